@@ -1,0 +1,43 @@
+# The two commands to know are `make demo` and `make test`.
+
+# Without this, the compiler keeps objects that depend on the old layout of another module's struct.
+SWIFT_FLAGS := -Xswiftc -disable-incremental-imports -Xswiftc -warnings-as-errors
+SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
+C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
+C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
+C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+
+.PHONY: all demo test lint format clean
+
+all:
+	@.ci/packages build
+	swift build -c release $(SWIFT_FLAGS)
+
+demo: all
+	.build/release/tessera demo
+
+test:
+	@.ci/packages build test
+	swift test $(SWIFT_FLAGS)
+
+lint:
+	@.ci/packages build lint
+	swift format lint --strict --recursive --parallel Package.swift $(SOURCES)
+	clang-format --dry-run --Werror $(C_FILES) $(C_HEADERS)
+	clang-tidy --quiet $(C_FILES) -- -std=c11 $(C_INCLUDES)
+	cc -std=c11 $(C_WARNINGS) -fsyntax-only $(C_INCLUDES) $(C_FILES)
+	for header in SDK/C/tessera.h SDK/C/tessera/*.h; do \
+	  cc -x c -std=c11 $(C_WARNINGS) -fsyntax-only $$header && \
+	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
+	done
+	shellcheck .ci/*
+	swift build $(SWIFT_FLAGS)
+
+format:
+	@.ci/packages lint
+	swift format --in-place --recursive --parallel Package.swift $(SOURCES)
+	clang-format -i $(C_FILES) $(C_HEADERS)
+
+clean:
+	rm -rf .build

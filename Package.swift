@@ -1,0 +1,46 @@
+// swift-tools-version: 6.3
+import PackageDescription
+
+/// A plugin sees only what a third party's does: the SDK's public declarations.
+func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [String] = ["product.json"]) -> Target {
+  .target(name: name, dependencies: [sdk], path: path, exclude: exclude, packageAccess: false)
+}
+
+let package: Package = Package(
+  name: "Tessera",
+  products: [
+    .library(name: "Tessera", targets: ["Tessera"]),
+    .library(name: "AppletKit", targets: ["AppletKit"]),
+    .library(name: "CTesseraABI", targets: ["CTesseraABI"]),
+    .library(name: "TesseraPayment", type: .dynamic, targets: ["TesseraPayment"]),
+    .library(name: "TesseraTransit", type: .dynamic, targets: ["TesseraTransit"]),
+    .library(name: "TesseraBadge", type: .dynamic, targets: ["TesseraBadge"]),
+    .executable(name: "tessera", targets: ["TesseraCLI"]),
+  ],
+  targets: [
+    // The SDK, and the plugins that are built on it.
+    .target(name: "CTesseraABI", path: "SDK/C", publicHeadersPath: "."),
+    .target(name: "AppletKit", dependencies: ["CTesseraABI", "TesseraISO7816"], path: "SDK/Swift"),
+    applet("TesseraPayment", path: "Plugins/Payment", sdk: "AppletKit"),
+    applet("TesseraTransit", path: "Plugins/Transit", sdk: "CTesseraABI"),
+    applet("TesseraBadge", path: "Plugins/Badge", sdk: "AppletKit", exclude: ["product.json", "issuer.pem"]),
+
+    // The host. Each layer imports only those above it.
+    .systemLibrary(name: "CTesseraOpenSSL", providers: [.apt(["libssl-dev"])]),
+    .target(name: "CTesseraLoader"),
+    .target(name: "TesseraISO7816"),
+    .target(name: "TesseraCrypto", dependencies: ["CTesseraOpenSSL", "TesseraISO7816"]),
+    .target(
+      name: "TesseraRuntime", dependencies: ["TesseraCrypto"], swiftSettings: [.enableExperimentalFeature("Lifetimes")]),
+    .target(name: "TesseraPlugins", dependencies: ["CTesseraABI", "CTesseraLoader", "TesseraRuntime"]),
+    .target(name: "TesseraGlobalPlatform", dependencies: ["TesseraRuntime"]),
+    .target(
+      name: "TesseraProducts", dependencies: ["TesseraGlobalPlatform", "TesseraPlugins"],
+      resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
+    .target(name: "TesseraTerminals", dependencies: ["TesseraRuntime"], resources: [.embedInCode("Badge/issuer.pem")]),
+    .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
+    .target(name: "Tessera", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
+    .executableTarget(name: "TesseraCLI", dependencies: ["Tessera"]),
+  ],
+  cLanguageStandard: .c11
+)

@@ -1,0 +1,78 @@
+import AppletKit
+
+// Names from NIST SP 800-73-4.
+
+extension Instruction {
+  /// The form with a tag list in its data field.
+  static let getDataObject: Instruction = 0xCB
+}
+
+extension TLV.Tag {
+  static let dataObject: TLV.Tag = 0x53
+  static let allocationAuthority: TLV.Tag = 0x79
+  static let dynamicAuthentication: TLV.Tag = 0x7C
+  static let challenge: TLV.Tag = 0x81
+  static let response: TLV.Tag = 0x82
+}
+
+/// The length of the provider's part of an AID.
+let providerLength: Int = 5
+/// P1 and P2 of GET DATA.
+let currentApplication: UInt16 = 0x3FFF
+
+/// The secrets that VERIFY and its kin name in P2.
+enum Secret: UInt8 {
+  case pin = 0x80
+  case puk = 0x81
+
+  /// Both are always this long; a PIN is padded with FF.
+  static let length: Int = 8
+
+  var stored: PIN { PIN("\(self)", tries: 3) }
+
+  /// A PIN is six to eight digits. A PUK is any eight bytes.
+  func isWellFormed(_ value: [UInt8]) -> Bool {
+    let digits: Int = value.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }.count
+    return value.count == Self.length
+      && (self == .puk || (digits >= 6 && value.dropFirst(digits).allSatisfy { $0 == 0xFF }))
+  }
+}
+
+/// The key references.
+enum Slot: UInt8 {
+  case authentication = 0x9A
+  case cardAuthentication = 0x9E
+
+  var key: Record<PrivateKey> { Record("key/\([rawValue].hex)") }
+}
+
+/// The algorithm identifiers of SP 800-78-4.
+enum Algorithm: UInt8 {
+  case tripleDES = 0x03
+  case p256 = 0x11
+}
+
+/// A container, by its tag.
+struct DataObject: Equatable {
+  let tag: [UInt8]
+
+  static let discovery: DataObject = DataObject(tag: [0x7E])
+  static let cardholderID: DataObject = DataObject(tag: [0x5F, 0xC1, 0x02])
+  static let cardAuthenticationCertificate: DataObject = DataObject(tag: [0x5F, 0xC1, 0x01])
+  static let fingerprints: DataObject = DataObject(tag: [0x5F, 0xC1, 0x03])
+  static let facialImage: DataObject = DataObject(tag: [0x5F, 0xC1, 0x08])
+  static let printedInformation: DataObject = DataObject(tag: [0x5F, 0xC1, 0x09])
+  static let irisImages: DataObject = DataObject(tag: [0x5F, 0xC1, 0x21])
+
+  /// The contents, as GET DATA returns them.
+  var stored: Record<[UInt8]> { Record("object/\(tag.hex)") }
+  var needsPIN: Bool { [.fingerprints, .facialImage, .printedInformation, .irisImages].contains(self) }
+  var isContactless: Bool { [.discovery, .cardholderID, .cardAuthenticationCertificate].contains(self) }
+}
+
+extension DataObject {
+  init(tagList: TLV) throws(StatusWord) {
+    guard tagList.tag == .tagList, (1...3).contains(tagList.value.count) else { throw .wrongData }
+    tag = tagList.value
+  }
+}

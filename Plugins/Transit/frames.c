@@ -1,0 +1,83 @@
+/* Joins the frames of a command, and cuts its reply into frames. */
+#include "desfire.h"
+
+enum { VERSION_FRAME_LENGTH = 7 };
+
+uint8_t *extend_reply(exchange *x, uint32_t length) {
+  session *s = x->session;
+  if (length > MESSAGE_SIZE - s->length) return NULL;
+  s->length += length;
+  return s->message + s->length - length;
+}
+
+outcome reply(exchange *x, const void *bytes, uint32_t length) {
+  uint8_t *space = extend_reply(x, length);
+  if (!space) return LENGTH_ERROR;
+  memcpy(space, bytes, length);
+  return OK;
+}
+
+outcome reply_number(exchange *x, uint32_t value, uint32_t length) {
+  uint8_t bytes[4];
+  write_number(bytes, value, sizeof bytes);
+  return reply(x, bytes, length);
+}
+
+static outcome send_frame(session *s, tessera_response *response) {
+  const uint32_t limit = s->version_frames > 0 ? VERSION_FRAME_LENGTH : FRAME_LENGTH;
+  const uint32_t length = s->length - s->sent < limit ? s->length - s->sent : limit;
+  if (s->version_frames > 0) s->version_frames--;
+  tessera_reply(response, s->message + s->sent, length);
+  s->sent += length;
+  s->expected = s->sent < s->length ? EXPECT_REPLY : EXPECT_NOTHING;
+  return s->sent < s->length ? ADDITIONAL_FRAME : OK;
+}
+
+/* Runs the command in `s->message`, and leaves the reply there. One that is short of data asks for another frame
+ * before it changes anything, and is run again from its start. */
+static outcome answer(const tessera_instance *self, session *s, bool is_proof, tessera_response *response) {
+  uint8_t command[MESSAGE_SIZE];
+  const uint32_t length = s->length;
+  memcpy(command, s->message, length);
+  exchange x = {.self = self, .session = s, .code = command[0], .data = command + 1, .length = length - 1};
+  s->length = s->sent = s->version_frames = 0;
+
+  const outcome result = is_proof ? check_proof(&x) : run_command(&x);
+  if (result == ADDITIONAL_FRAME && s->expected == EXPECT_PROOF) {
+    tessera_reply(response, s->message, s->length);
+  } else if (result == ADDITIONAL_FRAME) {
+    s->expected = EXPECT_COMMAND;
+    s->length = length;
+  }
+  TRY(result);
+  if (!is_proof) TRY(wrap_reply(&x));
+  return send_frame(s, response);
+}
+
+static outcome handle_frame(const tessera_instance *self, session *s, const tessera_command *command,
+                            tessera_response *response) {
+  const next_frame expected = command->ins == NEXT_FRAME ? s->expected : EXPECT_NOTHING;
+  s->expected = EXPECT_NOTHING;
+  if (expected == EXPECT_REPLY) return command->data_length == 0 ? send_frame(s, response) : LENGTH_ERROR;
+  if (expected != EXPECT_COMMAND) {
+    s->message[0] = command->ins;
+    s->length = 1;
+  } else if (command->data_length == 0) {
+    return LENGTH_ERROR;
+  }
+  if (command->data_length > MESSAGE_SIZE - s->length) return LENGTH_ERROR;
+  memcpy(s->message + s->length, command->data, command->data_length);
+  s->length += command->data_length;
+  return answer(self, s, expected == EXPECT_PROOF, response);
+}
+
+/* An error ends the authentication, and drops pending changes so that no later commit applies half of a fare. */
+outcome receive_frame(const tessera_instance *self, session *session, const tessera_command *command,
+                      tessera_response *response) {
+  const outcome result = handle_frame(self, session, command, response);
+  if (result != OK && result != ADDITIONAL_FRAME) {
+    session->is_authenticated = false;
+    discard_changes(session);
+  }
+  return result;
+}

@@ -1,0 +1,52 @@
+internal import CTesseraABI
+import Glibc
+
+/// What a plugin's entry point returns.
+public typealias PluginEntry = OpaquePointer
+
+/// A plugin's name and modules, in the form that a host reads. Make one, as a global constant, and export it:
+///
+/// ```swift
+/// private let plugin = PluginDescriptor(name: "Counter", version: "1.0", packageAID: "F000000001", applets: [Counter.self])
+///
+/// @c(tessera_plugin_entry)
+/// public func entry(hostABIVersion: UInt32) -> PluginEntry { plugin.entry }
+/// ```
+public struct PluginDescriptor: @unchecked Sendable {
+  /// The C descriptor. It is never changed or freed.
+  public let entry: PluginEntry
+
+  /// Describes a plugin. The package AID is in hex.
+  public init(name: String, version: String, packageAID: String, applets: [any Applet.Type]) {
+    let modules: [UnsafePointer<tessera_module>?] = applets.map { immortal([$0.descriptor]) }
+    let plugin: tessera_plugin = tessera_plugin(
+      size: UInt32(MemoryLayout<tessera_plugin>.stride), abi_version: UInt32(TESSERA_ABI_VERSION), name: strdup(name),
+      version: strdup(version), package_aid: strdup(packageAID), modules: immortal(modules),
+      module_count: UInt32(clamping: modules.count), reserved: 0)
+    entry = PluginEntry(immortal([plugin]))
+  }
+}
+
+private func immortal<Element>(_ elements: [Element]) -> UnsafePointer<Element> {
+  let pointer: UnsafeMutablePointer<Element> = .allocate(capacity: elements.count)
+  pointer.initialize(from: elements, count: elements.count)
+  return UnsafePointer(pointer)
+}
+
+extension Applet {
+  /// C function pointers cannot be generic, so all modules share these, and `context` says which type is meant.
+  fileprivate static var descriptor: tessera_module {
+    var descriptor: tessera_module = tessera_module()
+    descriptor.size = UInt32(MemoryLayout<tessera_module>.stride)
+    descriptor.flags = module.options.rawValue
+    descriptor.name = UnsafePointer(strdup(module.name))
+    descriptor.aid = UnsafePointer(strdup(module.aid))
+    descriptor.instance_aid = module.instanceAID.flatMap { UnsafePointer(strdup($0)) }
+    descriptor.context = UnsafeRawPointer(immortal([Self.self as any Applet.Type]))
+    descriptor.data_version = module.dataVersion
+    descriptor.clear_on_deselect_size = Card.transientSize(of: ClearOnDeselect.self)
+    descriptor.clear_on_reset_size = Card.transientSize(of: ClearOnReset.self)
+    descriptor.addCallbacks()
+    return descriptor
+  }
+}

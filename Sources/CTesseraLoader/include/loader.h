@@ -1,0 +1,36 @@
+/* What loading and calling plugins needs that Swift cannot say: a thread-local, and the GNU parts of dlfcn.h. */
+#ifndef TESSERA_LOADER_H
+#define TESSERA_LOADER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The callback that is running on a thread: the handle that it was given, and the host behind that handle. */
+typedef struct tessera_call {
+  const void *handle;
+  void *host;
+} tessera_call;
+
+extern _Thread_local tessera_call tessera_running_call;
+
+static inline tessera_call tessera_call_get(void) {
+  return tessera_running_call;
+}
+
+static inline void tessera_call_set(tessera_call call) {
+  tessera_running_call = call;
+}
+
+/* dlopen, with every symbol resolved now, none shared with other libraries, and the library's own ones first. */
+void *tessera_open_library(const char *path);
+
+/* Whether the address lies in a loaded library or the program. */
+bool tessera_is_in_library(const void *address);
+
+/* memcpy that returns false, instead of crashing, if the source cannot be read. At most 4,096 bytes. */
+bool tessera_copy_if_readable(void *target, const void *source, size_t length);
+
+/* The path of the library or program that holds this function, or null. */
+const char *tessera_own_path(void);
+
+#endif

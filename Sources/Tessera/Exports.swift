@@ -1,0 +1,8 @@
+// The one import for users.
+
+@_exported import TesseraISO7816
+@_exported import TesseraPlugins
+@_exported import TesseraProducts
+@_exported import TesseraRuntime
+@_exported import TesseraTerminals
+@_exported import TesseraTrace

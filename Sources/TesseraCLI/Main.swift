@@ -1,0 +1,57 @@
+import Glibc
+import Tessera
+
+/// The `tessera` command.
+@main
+enum Main {
+  private static let commands: [any Subcommand.Type] = [Demo.self, APDU.self, Inspect.self]
+
+  static func main() async {
+    do {
+      exit(try await run(Array(CommandLine.arguments.dropFirst())).rawValue)
+    } catch {
+      Output.complain("\(error)")
+      exit(ExitStatus.badInput.rawValue)
+    }
+  }
+
+  private static func run(_ words: [String]) async throws -> ExitStatus {
+    guard let name = words.first else {
+      try Output.standardError.write(overview)
+      return .badInput
+    }
+    if ["--help", "-h", "help"].contains(name) {
+      try Output.standard.write(words.count > 1 ? command(named: words[1]).help : overview)
+      return .done
+    }
+    let command: any Subcommand.Type = try command(named: name)
+    if words.contains("--help") || words.contains("-h") {
+      try Output.standard.write(command.help)
+      return .done
+    }
+    return try await command.run(Arguments(Array(words.dropFirst()), options: command.options, command: name))
+  }
+
+  private static func command(named name: String) throws(TesseraError) -> any Subcommand.Type {
+    if let command = commands.first(where: { $0.name == name }) { return command }
+    let advice: String =
+      name.nearest(among: commands.map { $0.name }).map { "did you mean \($0)?" } ?? "see tessera --help"
+    throw TesseraError(.invalidInput, "there is no command \"\(name)\"; \(advice)")
+  }
+
+  private static var overview: String {
+    """
+    Tessera is a Secure Element on your desk: it loads applets as shared libraries and routes APDUs to them.
+
+    Usage: tessera COMMAND [OPTION...]
+
+    \(table(commands.map { ($0.name, $0.summary) }))
+
+    Example:
+      tessera apdu --load payment 00A4040007A000000003101000
+
+    `tessera COMMAND --help` describes one command.
+    Exit status: 0 done, whatever the status words; 1 a check failed; 2 bad usage or input.
+    """
+  }
+}

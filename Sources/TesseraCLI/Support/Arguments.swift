@@ -1,0 +1,58 @@
+import Tessera
+
+struct Option: Sendable {
+  let name: String
+  /// What its value is called, if it takes one.
+  var value: String?
+  var isRepeatable: Bool = false
+  let help: String
+
+  var usage: String { name + (value.map { " " + $0 } ?? "") }
+}
+
+/// A subcommand's words, sorted into options and operands. They may come in any order, and `--` ends the options.
+struct Arguments {
+  private var values: [String: [String]] = [:]
+  private(set) var operands: [String] = []
+  private let command: String
+
+  init(_ words: [String], options: [Option], command: String) throws(TesseraError) {
+    self.command = command
+    var rest: ArraySlice<String> = words[...]
+    while let word = rest.popFirst() {
+      if word == "--" {
+        operands += rest
+        break
+      }
+      guard word.hasPrefix("-") else {
+        operands.append(word)
+        continue
+      }
+      let name: String = String(word.prefix { $0 != "=" })
+      guard let option = options.first(where: { $0.name == name }) else {
+        throw usageError(
+          "there is no option \(name)"
+            + (name.nearest(among: options.map(\.name)).map { " (did you mean \($0)?)" } ?? ""))
+      }
+      guard option.isRepeatable || values[name] == nil else { throw usageError("\(name) is given twice") }
+      var value: String? = name == word ? nil : String(word.dropFirst(name.count + 1))
+      if let placeholder = option.value {
+        if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
+        guard value?.isEmpty == false else { throw usageError("\(name) needs a value: \(name) \(placeholder)") }
+      } else if value != nil {
+        throw usageError("\(name) takes no value")
+      }
+      values[name, default: []].append(value ?? "")
+    }
+  }
+
+  func has(_ option: Option) -> Bool { values[option.name] != nil }
+
+  func value(of option: Option) -> String? { values[option.name]?.first }
+
+  func values(of option: Option) -> [String] { values[option.name] ?? [] }
+
+  func usageError(_ cause: String) -> TesseraError {
+    TesseraError(.invalidInput, "\(cause); see tessera \(command) --help")
+  }
+}

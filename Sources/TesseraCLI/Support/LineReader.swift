@@ -1,0 +1,51 @@
+import Glibc
+import Tessera
+
+/// Reads standard input a line at a time, as soon as each line is there.
+struct LineReader {
+  /// The longest command, written with `0x` and a space for every byte, is a third of this.
+  private static let lengthLimit: Int = 1 << 20
+
+  private var unread: ArraySlice<UInt8> = []
+  private var number: Int = 0
+
+  /// Where the last line was, for an error.
+  var place: String { "standard input, line \(number)" }
+
+  /// The next line without its end, or nil if there are no more. The last line needs no newline.
+  mutating func next() throws(TesseraError) -> String? {
+    number += 1
+    var line: [UInt8] = []
+    while try fill() {
+      let piece: ArraySlice<UInt8> = unread.prefix { $0 != UInt8(ascii: "\n") }
+      let isWhole: Bool = piece.count < unread.count
+      line += piece
+      unread = unread.dropFirst(piece.count + 1)
+      guard line.count <= Self.lengthLimit else {
+        throw TesseraError(.invalidInput, "a line has at most \(Self.lengthLimit) bytes").at(place)
+      }
+      if isWhole { return decode(line) }
+    }
+    return line.isEmpty ? nil : decode(line)
+  }
+
+  private func decode(_ line: [UInt8]) -> String {
+    let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+    return String(decoding: line.dropFirst(line.starts(with: byteOrderMark) ? byteOrderMark.count : 0), as: UTF8.self)
+  }
+
+  /// Returns whether there is anything left to read.
+  private mutating func fill() throws(TesseraError) -> Bool {
+    while unread.isEmpty {
+      var buffer: [UInt8] = [UInt8](repeating: 0, count: 4096)
+      let count: Int = read(STDIN_FILENO, &buffer, buffer.count)
+      if count == 0 { return false }
+      guard count > 0 || errno == EINTR else {
+        throw TesseraError(
+          .unreadableFile, "cannot read standard input: \(String(cString: strerror(errno)).lowercased())")
+      }
+      unread = buffer.prefix(max(count, 0))
+    }
+    return true
+  }
+}

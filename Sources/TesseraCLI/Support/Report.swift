@@ -1,0 +1,23 @@
+import FoundationEssentials
+
+/// What a command reports, for people or as JSON. The names of the stored properties are the JSON keys.
+protocol Report: Encodable {
+  var lines: [String] { get }
+}
+
+extension Report {
+  func json() throws -> String {
+    let encoder: JSONEncoder = JSONEncoder()
+    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
+    return String(decoding: try encoder.encode(self), as: UTF8.self)
+  }
+
+  /// A heading, the rows that have a value, and the parts, indented below it.
+  func section(_ heading: String, _ rows: [(String, String?)], parts: [any Report] = []) -> [String] {
+    let filled: [(String, String)] = rows.compactMap { name, value in
+      value.flatMap { $0.isEmpty ? nil : (name, $0.printable) }
+    }
+    return [heading] + table(filled).split(separator: "\n").map(String.init)
+      + parts.flatMap { [""] + $0.lines.map { $0.isEmpty ? "" : "  " + $0 } }
+  }
+}

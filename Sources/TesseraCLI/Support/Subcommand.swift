@@ -1,0 +1,41 @@
+enum ExitStatus: Int32 {
+  case done = 0
+  case checkFailed = 1
+  case badInput = 2
+}
+
+/// One of the things that `tessera` does. An error that it throws is bad usage or input.
+protocol Subcommand: SendableMetatype {
+  static var name: String { get }
+  static var summary: String { get }
+  /// What follows the options, as the usage line shows it.
+  static var operands: String { get }
+  static var details: String { get }
+  static var options: [Option] { get }
+  static var example: String { get }
+
+  static func run(_ arguments: Arguments) async throws -> ExitStatus
+}
+
+extension Subcommand {
+  static var help: String {
+    """
+    \(summary)
+
+    Usage: tessera \(name) [OPTION...]\(operands.isEmpty ? "" : " " + operands)
+
+    \(details)
+
+    \(table(options.map { ($0.usage, $0.help) }))
+
+    Example:
+      \(example)
+    """
+  }
+}
+
+/// Two columns, indented.
+func table(_ rows: [(String, String)]) -> String {
+  let width: Int = rows.map(\.0.count).max() ?? 0
+  return rows.map { "  " + $0 + String(repeating: " ", count: width + 2 - $0.count) + $1 }.joined(separator: "\n")
+}

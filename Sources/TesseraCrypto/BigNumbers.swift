@@ -1,0 +1,68 @@
+internal import CTesseraOpenSSL
+import TesseraISO7816
+
+/// OpenSSL's big-number arithmetic for one operation. The numbers that it makes are freed with it.
+final class BigNumbers {
+  typealias Number = OpaquePointer
+
+  let context: OpaquePointer
+
+  private init(context: OpaquePointer) {
+    self.context = context
+    BN_CTX_start(context)
+  }
+
+  deinit {
+    BN_CTX_end(context)
+    BN_CTX_free(context)
+  }
+
+  /// Runs `body`, which must not let a number escape.
+  static func with<Result>(_ body: (BigNumbers) throws(TesseraError) -> Result) throws(TesseraError) -> Result {
+    let numbers: BigNumbers = BigNumbers(context: try require(BN_CTX_new()))
+    defer { withExtendedLifetime(numbers) {} }
+    return try body(numbers)
+  }
+
+  /// A new number, which `fill` sets with a call that returns 1 on success.
+  func make(in operation: String = #function, _ fill: (Number) -> Int32) throws(TesseraError) -> Number {
+    let number: Number = try require(BN_CTX_get(context))
+    try check(fill(number), in: operation)
+    return number
+  }
+
+  func number(_ bytes: [UInt8]) throws(TesseraError) -> Number {
+    try make { BN_bin2bn(bytes, Int32(clamping: bytes.count), $0) == nil ? 0 : 1 }
+  }
+
+  func bytes(_ number: Number, count: Int) throws(TesseraError) -> [UInt8] {
+    var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
+    try check(BN_bn2binpad(number, &bytes, Int32(count)) == count ? 1 : 0)
+    return bytes
+  }
+
+  func predecessor(_ number: Number) throws(TesseraError) -> Number {
+    try make { BN_sub($0, number, BN_value_one()) }
+  }
+
+  func product(_ one: Number, _ other: Number) throws(TesseraError) -> Number {
+    try make { BN_mul($0, one, other, context) }
+  }
+
+  func product(_ one: Number, _ other: Number, modulo modulus: Number) throws(TesseraError) -> Number {
+    try make { BN_mod_mul($0, one, other, modulus, context) }
+  }
+
+  func remainder(_ number: Number, modulo modulus: Number) throws(TesseraError) -> Number {
+    try make { BN_nnmod($0, number, modulus, context) }
+  }
+
+  func power(_ base: Number, _ exponent: Number, modulo modulus: Number) throws(TesseraError) -> Number {
+    try make { BN_mod_exp($0, base, exponent, modulus, context) }
+  }
+
+  /// Nil if there is none.
+  func inverse(_ number: Number, modulo modulus: Number) -> Number? {
+    try? make { BN_mod_inverse($0, number, modulus, context) == nil ? 0 : 1 }
+  }
+}

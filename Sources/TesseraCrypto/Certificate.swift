@@ -1,0 +1,63 @@
+internal import CTesseraOpenSSL
+import TesseraISO7816
+
+/// An X.509 certificate.
+package final class Certificate: @unchecked Sendable {
+  private let certificate: OpaquePointer
+
+  package init(der: [UInt8]) throws(TesseraError) {
+    let parsed: OpaquePointer? = der.withUnsafeBufferPointer { buffer in
+      var cursor: UnsafePointer<UInt8>? = buffer.baseAddress
+      return buffer.isEmpty ? nil : d2i_X509(nil, &cursor, buffer.count)
+    }
+    guard let parsed else { throw invalid("it is not an X.509 certificate in DER") }
+    certificate = parsed
+  }
+
+  package init(pem: [UInt8]) throws(TesseraError) {
+    let parsed: OpaquePointer? = pem.withUnsafeBytes { buffer in
+      guard let start = buffer.baseAddress, let text = BIO_new_mem_buf(start, Int32(clamping: buffer.count)) else {
+        return nil
+      }
+      defer { BIO_free(text) }
+      // With no callback, a file that claims to be encrypted would make OpenSSL ask the terminal for a password.
+      return PEM_read_bio_X509(text, nil, { _, _, _, _ in -1 }, nil)
+    }
+    guard let parsed else { throw invalid("it is not an X.509 certificate in PEM") }
+    certificate = parsed
+  }
+
+  deinit { X509_free(certificate) }
+
+  /// The subject's common name, if it has one.
+  package var commonName: String? {
+    let subject: OpaquePointer? = X509_get_subject_name(certificate)
+    let index: Int32 = X509_NAME_get_index_by_NID(subject, NID_commonName, -1)
+    guard index >= 0 else { return nil }
+    var text: UnsafeMutablePointer<UInt8>?
+    let length: Int32 = ASN1_STRING_to_UTF8(&text, X509_NAME_ENTRY_get_data(X509_NAME_get_entry(subject, index)))
+    defer { CRYPTO_free(text, #fileID, #line) }
+    return length < 0 ? nil : String(decoding: UnsafeBufferPointer(start: text, count: Int(length)), as: UTF8.self)
+  }
+
+  /// Throws, with OpenSSL's reason, unless `issuer` signed this certificate and both are valid now.
+  package func verify(issuedBy issuer: Certificate) throws(TesseraError) {
+    let store: OpaquePointer = try require(X509_STORE_new())
+    defer { X509_STORE_free(store) }
+    let context: OpaquePointer = try require(X509_STORE_CTX_new())
+    defer { X509_STORE_CTX_free(context) }
+    try check(X509_STORE_add_cert(store, issuer.certificate))
+    // The trusted issuer need not be a root.
+    try check(X509_STORE_set_flags(store, UInt(X509_V_FLAG_PARTIAL_CHAIN)))
+    try check(X509_STORE_CTX_init(context, store, certificate, nil))
+    guard X509_verify_cert(context) == 1 else {
+      throw invalid(String(cString: X509_verify_cert_error_string(Int(X509_STORE_CTX_get_error(context)))))
+    }
+  }
+
+  /// Whether the subject's key made `signature` over the hash `digest`.
+  package func isValidSignature(_ signature: [UInt8], of digest: [UInt8]) throws(TesseraError) -> Bool {
+    guard let key = X509_get0_pubkey(certificate) else { throw invalid("the certificate has no usable key") }
+    return try verifySignature(signature, of: digest, key: key)
+  }
+}

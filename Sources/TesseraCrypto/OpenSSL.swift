@@ -1,0 +1,56 @@
+internal import CTesseraOpenSSL
+import TesseraISO7816
+
+extension TesseraError.Code {
+  /// OpenSSL lacks an algorithm, or ran out of memory.
+  public static let cryptoUnavailable: Self = Self("cryptoUnavailable")
+}
+
+/// Throws unless an OpenSSL call returned 1.
+func check(_ result: Int32, in operation: String = #function) throws(TesseraError) {
+  guard result == 1 else { throw openSSLFailure(in: operation) }
+}
+
+/// Throws unless an OpenSSL call returned an object.
+func require<Object>(_ object: Object?, in operation: String = #function) throws(TesseraError) -> Object {
+  guard let object else { throw openSSLFailure(in: operation) }
+  return object
+}
+
+/// An error for the caller's data. It empties this thread's error queue, which other users of OpenSSL share.
+func invalid(_ reason: String) -> TesseraError {
+  ERR_clear_error()
+  return TesseraError(.invalidInput, reason)
+}
+
+private func openSSLFailure(in operation: String) -> TesseraError {
+  let cause: String = ERR_reason_error_string(ERR_get_error()).map { String(cString: $0) } ?? "no reason given"
+  ERR_clear_error()
+  return TesseraError(.cryptoUnavailable, "OpenSSL failed in \(operation): \(cause)")
+}
+
+/// An OpenSSL object that is made once, never changed and never freed, so that threads can share it.
+struct Shared: @unchecked Sendable {
+  let pointer: OpaquePointer?
+}
+
+/// Compares in a time that does not depend on where the bytes differ.
+package func constantTimeEqual(_ one: [UInt8], _ other: [UInt8]) -> Bool {
+  one.count == other.count && CRYPTO_memcmp(one, other, one.count) == 0
+}
+
+extension Array where Element == UInt8 {
+  /// The bytewise exclusive or, as long as the shorter of the two.
+  package func xor(_ other: [UInt8]) -> [UInt8] { zip(self, other).map { $0 ^ $1 } }
+}
+
+/// Runs one of OpenSSL's MACs.
+func computeMAC(_ name: String, over algorithm: String, key: [UInt8], message: [UInt8]) throws(TesseraError) -> [UInt8]
+{
+  var mac: [UInt8] = [UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE))
+  var length: Int = 0
+  // The extra byte keeps the pointer to an empty key from being null, which OpenSSL reads as "no key".
+  _ = try require(
+    EVP_Q_mac(nil, name, nil, algorithm, nil, key + [0], key.count, message, message.count, &mac, mac.count, &length))
+  return Array(mac.prefix(length))
+}

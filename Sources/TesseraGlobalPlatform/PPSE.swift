@@ -1,0 +1,25 @@
+import TesseraISO7816
+import TesseraRuntime
+
+/// The directory that a payment terminal selects first. It lists the payment instances that are activated and that the
+/// terminal could select, as they are at each SELECT.
+package struct PPSE: BuiltInApplet {
+  /// "2PAY.SYS.DDF01".
+  package static let aid: AID = "325041592E5359532E4444463031"
+
+  package static let installation: Installation = Installation(
+    module: Module(name: "PPSE", aid: aid, packageAID: "325041592E", flags: .multiSelectable, applet: PPSE()))
+
+  package func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    guard command.isSelecting else { throw command.header.ins == .select ? .notFound : .instructionNotSupported }
+    let (card, interface): (CardState, CardInterface) = (host.card, command.channel.interface)
+    let entries: [TLV] = card.registry.entries.enumerated().compactMap { index, entry in
+      guard let details = entry.installation.directoryEntry, entry.isActivated, card.isSelectable(index, on: interface)
+      else { return nil }
+      return TLV(.applicationTemplate, children: [TLV(.aid, entry.aid.bytes)] + details)
+    }
+    guard !entries.isEmpty else { throw .notFound }
+    let directory: TLV = TLV(.fciProprietary, children: [TLV(.fciDiscretionary, children: entries)])
+    return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.aid.bytes), directory]))
+  }
+}

@@ -1,0 +1,37 @@
+/// Reads fields from bytes in order. Running out of bytes throws `6700`, so no index needs checking by hand.
+public struct ByteReader: Sendable {
+  private var rest: ArraySlice<UInt8>
+
+  /// Starts at the first byte.
+  public init(_ bytes: [UInt8]) { rest = bytes[...] }
+
+  /// Whether every byte has been read.
+  public var isAtEnd: Bool { rest.isEmpty }
+
+  /// The next `count` bytes.
+  public mutating func bytes(_ count: Int) throws(StatusWord) -> [UInt8] {
+    guard (0...rest.count).contains(count) else { throw .wrongLength }
+    defer { rest = rest.dropFirst(count) }
+    return Array(rest.prefix(count))
+  }
+
+  /// The next byte.
+  public mutating func byte() throws(StatusWord) -> UInt8 {
+    guard let byte = rest.popFirst() else { throw .wrongLength }
+    return byte
+  }
+
+  /// The next number, most significant byte first.
+  public mutating func integer<Number: FixedWidthInteger>(_ type: Number.Type = Number.self) throws(StatusWord)
+    -> Number
+  {
+    guard let number = Number(bigEndianBytes: try bytes(Number.bitWidth / 8)) else { throw .wrongLength }
+    return number
+  }
+
+  /// All that is left.
+  public mutating func remainder() -> [UInt8] {
+    defer { rest = [] }
+    return Array(rest)
+  }
+}

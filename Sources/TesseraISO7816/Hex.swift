@@ -1,0 +1,58 @@
+extension Array where Element == UInt8 {
+  /// Parses hex in either letter case. White space, colons and `0x` may stand between bytes, but not inside one.
+  public init(hex text: some StringProtocol) throws(TesseraError) {
+    self = []
+    let scalars: [Unicode.Scalar] = [Unicode.Scalar](text.unicodeScalars)
+    var index: Int = 0
+    while index < scalars.count {
+      if scalars[index].separatesBytes {
+        index += 1
+        continue
+      }
+      if scalars[index] == "0", index + 1 < scalars.count, scalars[index + 1] == "x" || scalars[index + 1] == "X" {
+        index += 2
+        guard index < scalars.count, !scalars[index].separatesBytes else {
+          throw TesseraError(.invalidInput, "the 0x at column \(index - 1) has no digits")
+        }
+      }
+      let high: UInt8 = try scalars[index].hexDigit(column: index + 1)
+      guard index + 1 < scalars.count, !scalars[index + 1].separatesBytes else {
+        throw TesseraError(.invalidInput, "odd number of hex digits: the one at column \(index + 1) is half a byte")
+      }
+      append(high << 4 | (try scalars[index + 1].hexDigit(column: index + 2)))
+      index += 2
+    }
+  }
+}
+
+extension Sequence where Element == UInt8 {
+  /// The bytes in unbroken upper-case hex.
+  public var hex: String {
+    var digits: [UInt8] = []
+    digits.reserveCapacity(2 * underestimatedCount)
+    for byte in self {
+      digits.append(asciiDigit(byte >> 4))
+      digits.append(asciiDigit(byte & 0x0F))
+    }
+    return String(decoding: digits, as: UTF8.self)
+  }
+}
+
+private func asciiDigit(_ nibble: UInt8) -> UInt8 {
+  nibble < 10 ? UInt8(ascii: "0") + nibble : UInt8(ascii: "A") + nibble - 10
+}
+
+extension Unicode.Scalar {
+  fileprivate var separatesBytes: Bool {
+    self == ":" || self == " " || (!("!"..."~" ~= self) && properties.isWhitespace)
+  }
+
+  fileprivate func hexDigit(column: Int) throws(TesseraError) -> UInt8 {
+    switch self {
+    case "0"..."9": return UInt8(ascii: self) - UInt8(ascii: "0")
+    case "A"..."F": return UInt8(ascii: self) - UInt8(ascii: "A") + 10
+    case "a"..."f": return UInt8(ascii: self) - UInt8(ascii: "a") + 10
+    default: throw TesseraError(.invalidInput, "'\(escaped(asASCII: true))' at column \(column) is not a hex digit")
+    }
+  }
+}

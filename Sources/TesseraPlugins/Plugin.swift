@@ -1,0 +1,57 @@
+import TesseraISO7816
+import TesseraRuntime
+
+/// A shared library of applet modules. It runs inside this process, so load only code that you trust.
+///
+/// A library is loaded once and never unloaded. Any number of cards can install its modules.
+public struct Plugin: Sendable {
+  /// The library's absolute path.
+  public let path: String
+  /// The name that it gives itself.
+  public let name: String
+  /// Its own version, in any form.
+  public let version: String
+  /// The AID of the package that its modules form.
+  public let packageAID: AID
+  /// Its modules. There is at least one.
+  public let modules: [Module]
+
+  package let abiVersion: UInt32
+}
+
+extension Plugin {
+  /// Loads the library at `path`, and checks its descriptor. An error names the path and the cause.
+  public init(path: String) throws(TesseraError) {
+    do { self = try Library.load(path) } catch { throw error.at(path) }
+  }
+}
+
+extension SecureElement {
+  /// Installs each module of a plugin under its default AID: all of them, or none.
+  public func install(_ plugin: Plugin) throws(TesseraError) {
+    try perform { dispatcher throws(TesseraError) in
+      do throws(TesseraError) {
+        try dispatcher.host.installing { host throws(TesseraError) in
+          for module in plugin.modules { try host.install(Installation(module: module)) }
+        }
+      } catch {
+        throw error.at(plugin.path)
+      }
+    }
+  }
+}
+
+extension TesseraError.Code {
+  /// The file is not a shared library, or is cut short.
+  public static let notALibrary: Self = Self("notALibrary")
+  /// The library was built for another processor.
+  public static let wrongArchitecture: Self = Self("wrongArchitecture")
+  /// The library needs another library, or a symbol, that cannot be found.
+  public static let missingDependency: Self = Self("missingDependency")
+  /// The library does not export `tessera_plugin_entry`.
+  public static let missingEntryPoint: Self = Self("missingEntryPoint")
+  /// The plugin needs a newer Tessera.
+  public static let unsupportedABI: Self = Self("unsupportedABI")
+  /// The plugin's descriptor is incomplete or contradicts itself.
+  public static let invalidDescriptor: Self = Self("invalidDescriptor")
+}

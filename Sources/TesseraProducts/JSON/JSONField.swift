@@ -1,0 +1,118 @@
+import TesseraISO7816
+
+/// A value in a JSON file. Its accessors throw errors that name the file, the line and the path to the value.
+struct JSONField {
+  private let value: JSONValue
+  private let file: String
+  private let path: String
+
+  private init(value: JSONValue, file: String, path: String) {
+    self.value = value
+    self.file = file
+    self.path = path
+  }
+
+  init(parsing bytes: [UInt8], file: String) throws(TesseraError) {
+    self.init(value: try JSONParser.parse(String(decodingFile: bytes), file: file), file: file, path: "")
+  }
+
+  var place: String { "\(file):\(value.line)" + (path.isEmpty ? "" : ": \(path)") }
+
+  func error(_ cause: String) -> TesseraError { TesseraError(.invalidProduct, cause).at(place) }
+
+  func optional(_ key: String) throws(TesseraError) -> JSONField? {
+    try members().first { $0.key == key }.map { member($0.key, $0.value) }
+  }
+
+  func required(_ key: String) throws(TesseraError) -> JSONField {
+    if let field = try optional(key) { return field }
+    let similar: String? = key.nearest(among: try members().map(\.key))
+    throw error("\"\(key)\" is missing" + (similar.map { "; is \"\($0.printable)\" meant to be it?" } ?? ""))
+  }
+
+  /// Refuses other keys. Every object may have a "comment", since JSON has no other kind.
+  func allowKeys(_ keys: String...) throws(TesseraError) {
+    guard let unknown = try members().first(where: { $0.key != "comment" && !keys.contains($0.key) }) else { return }
+    throw member(unknown.key, unknown.value).error(
+      "unknown key; " + Self.advice(for: unknown.key, known: keys + ["comment"]))
+  }
+
+  func elements(allowingNone: Bool = true) throws(TesseraError) -> [JSONField] {
+    guard case .array(let elements) = value.content else { throw mismatch("a list") }
+    guard allowingNone || !elements.isEmpty else { throw error("the list is empty") }
+    return elements.enumerated().map { JSONField(value: $1, file: file, path: "\(path)[\($0)]") }
+  }
+
+  func string() throws(TesseraError) -> String {
+    guard case .string(let text) = value.content else { throw mismatch("a string") }
+    return text
+  }
+
+  /// A string that is fit to be shown.
+  func name() throws(TesseraError) -> String {
+    let text: String = try string()
+    guard !text.isEmpty else { throw error("it is empty") }
+    guard !text.unicodeScalars.contains("\u{FFFD}") else {
+      throw error("it is not valid UTF-8; save the file as UTF-8")
+    }
+    guard text == text.printable else { throw error("\"\(text.printable)\" has a control character") }
+    return text
+  }
+
+  func integer(in range: ClosedRange<Int>) throws(TesseraError) -> Int {
+    guard case .literal(let text) = value.content, let number = Int(text), range.contains(number) else {
+      throw mismatch(
+        "a whole number from \(range.lowerBound)" + (range.upperBound == .max ? "" : " to \(range.upperBound)"))
+    }
+    return number
+  }
+
+  /// The position of the string among `names`, in any letter case.
+  func choice(among names: [String]) throws(TesseraError) -> Int {
+    let text: String = try string()
+    guard let position = names.firstIndex(where: { $0.lowercased() == text.lowercased() }) else {
+      throw error("unknown value \"\(text.printable)\"; " + Self.advice(for: text, known: names))
+    }
+    return position
+  }
+
+  /// Hex in a string, or in a list of strings that are joined.
+  func bytes(limit: Int) throws(TesseraError) -> [UInt8] {
+    var parts: [JSONField] = [self]
+    if case .array = value.content { parts = try elements() }
+    var bytes: [UInt8] = []
+    for part in parts {
+      let text: String = try part.string()
+      do { bytes += try [UInt8](hex: text) } catch { throw part.error(error.reason) }
+    }
+    guard bytes.count <= limit else { throw error("it has \(bytes.count) bytes, and at most \(limit) fit") }
+    return bytes
+  }
+
+  func aid() throws(TesseraError) -> AID {
+    let bytes: [UInt8] = try bytes(limit: .max)
+    do { return try AID(bytes: bytes) } catch { throw self.error(error.reason) }
+  }
+
+  private func members() throws(TesseraError) -> [(key: String, value: JSONValue)] {
+    guard case .object(let members) = value.content else { throw mismatch("an object") }
+    return members
+  }
+
+  private func member(_ key: String, _ value: JSONValue) -> JSONField {
+    JSONField(value: value, file: file, path: path.isEmpty ? key.printable : "\(path).\(key.printable)")
+  }
+
+  private func mismatch(_ expected: String) -> TesseraError {
+    switch value.content {
+    case .object: error("expected \(expected), found an object")
+    case .array: error("expected \(expected), found a list")
+    case .string: error("expected \(expected), found a string")
+    case .literal(let text): error("expected \(expected), found \(text)")
+    }
+  }
+
+  private static func advice(for word: String, known: [String]) -> String {
+    word.nearest(among: known).map { "did you mean \"\($0)\"?" } ?? "expected one of \(known.joined(separator: ", "))"
+  }
+}

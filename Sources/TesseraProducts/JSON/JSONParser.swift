@@ -1,0 +1,145 @@
+import TesseraISO7816
+
+/// A JSON value, and the line on which it starts.
+struct JSONValue {
+  enum Content {
+    case object([(key: String, value: JSONValue)])
+    case array([JSONValue])
+    case string(String)
+    /// A number, `true`, `false` or `null`, as written.
+    case literal(String)
+  }
+
+  let content: Content
+  let line: Int
+}
+
+/// Parses RFC 8259 JSON. Foundation's decoder cannot say on which line a value stands, and lets a repeated key pass.
+struct JSONParser {
+  private static let depthLimit: Int = 32
+  private static let escapes: [Unicode.Scalar: Unicode.Scalar] = [
+    "\"": "\"", "\\": "\\", "/": "/", "b": "\u{8}", "f": "\u{C}", "n": "\n", "r": "\r", "t": "\t",
+  ]
+
+  private let file: String
+  private var rest: Substring.UnicodeScalarView
+  private var line: Int = 1
+  private var column: Int = 1
+
+  static func parse(_ text: String, file: String) throws(TesseraError) -> JSONValue {
+    var parser: JSONParser = JSONParser(file: file, rest: text[...].unicodeScalars)
+    let value: JSONValue = try parser.value(depth: 1)
+    parser.skipSpace()
+    guard parser.rest.isEmpty else { throw parser.unexpected("the end of the file") }
+    return value
+  }
+
+  private mutating func value(depth: Int) throws(TesseraError) -> JSONValue {
+    skipSpace()
+    guard depth <= Self.depthLimit else { throw error("the values are nested more than \(Self.depthLimit) deep") }
+    let start: Int = line
+    switch rest.first {
+    case "{": return JSONValue(content: .object(try members(depth: depth)), line: start)
+    case "[": return JSONValue(content: .array(try elements(depth: depth)), line: start)
+    case "\"": return JSONValue(content: .string(try string()), line: start)
+    default: return JSONValue(content: .literal(try literal()), line: start)
+    }
+  }
+
+  private mutating func members(depth: Int) throws(TesseraError) -> [(key: String, value: JSONValue)] {
+    var members: [(key: String, value: JSONValue)] = []
+    var keys: Set<String> = []
+    try list(closedBy: "}") { parser throws(TesseraError) in
+      guard parser.rest.first == "\"" else { throw parser.unexpected("a key in double quotes") }
+      let key: String = try parser.string()
+      guard keys.insert(key).inserted else { throw parser.error("the key \"\(key.printable)\" appears twice") }
+      guard parser.take(":") else { throw parser.unexpected("':'") }
+      members.append((key, try parser.value(depth: depth + 1)))
+    }
+    return members
+  }
+
+  private mutating func elements(depth: Int) throws(TesseraError) -> [JSONValue] {
+    var elements: [JSONValue] = []
+    try list(closedBy: "]") { parser throws(TesseraError) in elements.append(try parser.value(depth: depth + 1)) }
+    return elements
+  }
+
+  private mutating func list(closedBy close: Unicode.Scalar, item: (inout JSONParser) throws(TesseraError) -> Void)
+    throws(TesseraError)
+  {
+    advance()
+    if take(close) { return }
+    repeat {
+      skipSpace()
+      guard rest.first != close else { throw error("JSON allows no comma before '\(close)'") }
+      try item(&self)
+    } while take(",")
+    guard take(close) else { throw unexpected("',' or '\(close)'") }
+  }
+
+  private mutating func string() throws(TesseraError) -> String {
+    advance()
+    // UTF-16, since an escape may be half of a surrogate pair.
+    var units: [UInt16] = []
+    while rest.first != "\"" {
+      guard let scalar = rest.first, scalar >= " " else { throw unexpected("the closing '\"'") }
+      advance()
+      if scalar == "\\" { units.append(try escape()) } else { units += scalar.utf16 }
+    }
+    advance()
+    return String(decoding: units, as: UTF16.self)
+  }
+
+  private mutating func escape() throws(TesseraError) -> UInt16 {
+    if let scalar = rest.first.flatMap({ Self.escapes[$0] }) {
+      advance()
+      return UInt16(scalar.value)
+    }
+    let digits: Substring.UnicodeScalarView = rest.dropFirst().prefix(4)
+    guard rest.first == "u", digits.count == 4, digits.allSatisfy(\.properties.isASCIIHexDigit),
+      let unit = UInt16(String(digits), radix: 16)
+    else { throw unexpected("an escape such as \\\\ or \\u00E9") }
+    for _ in 0..<5 { advance() }
+    return unit
+  }
+
+  /// Numbers are checked where they are used, since a product has only whole ones.
+  private mutating func literal() throws(TesseraError) -> String {
+    let word: String = String(
+      rest.prefix(64).prefix {
+        $0.isASCII && ($0.properties.isAlphabetic || "+-.0123456789".unicodeScalars.contains($0))
+      })
+    guard ["true", "false", "null"].contains(word) || word.first.map({ $0 == "-" || $0.isNumber }) == true else {
+      throw unexpected("a value")
+    }
+    for _ in word.unicodeScalars { advance() }
+    return word
+  }
+
+  private mutating func take(_ scalar: Unicode.Scalar) -> Bool {
+    skipSpace()
+    guard rest.first == scalar else { return false }
+    advance()
+    return true
+  }
+
+  /// Any Unicode space counts, such as the non-breaking ones that come with text pasted from a document.
+  private mutating func skipSpace() {
+    while let scalar = rest.first, scalar == " " || scalar.properties.isWhitespace { advance() }
+  }
+
+  private mutating func advance() {
+    let scalar: Unicode.Scalar? = rest.popFirst()
+    let endsLine: Bool = scalar == "\n" || (scalar == "\r" && rest.first != "\n")
+    (line, column) = endsLine ? (line + 1, 1) : (line, column + 1)
+  }
+
+  private func unexpected(_ expected: String) -> TesseraError {
+    error("expected \(expected), found \(rest.first.map { "'\(String($0).printable)'" } ?? "the end of the file")")
+  }
+
+  private func error(_ cause: String) -> TesseraError {
+    TesseraError(.invalidProduct, "\(file):\(line):\(column): \(cause)")
+  }
+}

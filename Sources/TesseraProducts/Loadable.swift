@@ -1,0 +1,40 @@
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+
+/// What a user can name for a card to load: a sample, a product file or a plugin library.
+package enum Loadable: Sendable {
+  case product(Product)
+  case plugin(Plugin)
+
+  /// A sample's name comes first; `./payment` is a file. A file's kind is told by its name, else by its content.
+  package init(_ name: String) throws(TesseraError) {
+    if let sample = Product.Sample.allCases.first(where: { $0.name == name }) {
+      self = .product(try Product(sample))
+    } else if try Self.isProductFile(name) {
+      self = .product(try Product(path: name))
+    } else {
+      self = .plugin(try Plugin(path: name))
+    }
+  }
+
+  package func install(on card: SecureElement) throws(TesseraError) {
+    switch self {
+    case .product(let product): try card.install(product)
+    case .plugin(let plugin): try card.install(plugin)
+    }
+  }
+
+  private static func isProductFile(_ path: String) throws(TesseraError) -> Bool {
+    if path.lowercased().hasSuffix(".json") { return true }
+    do throws(TesseraError) {
+      let start: [UInt8] = try RegularFile(path: path).read(256)
+      // White space, byte-order marks and the zeros of UTF-16 are all outside this range.
+      return !start.starts(with: ELFHeader.magic) && start.first { (0x21...0x7E).contains($0) } == UInt8(ascii: "{")
+    } catch {
+      guard !path.contains("/"), !path.contains(".") else { throw error.at(path) }
+      let samples: String = Product.Sample.allCases.map(\.name).joined(separator: ", ")
+      throw TesseraError(error.code, "\(path): \(error.reason), and it is not one of the samples (\(samples))")
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+
+/// Plugins, the instances to make of them, and their keys and data. It stands in for a configuration in Apple
+/// Business Register. `docs/products.md` has the file format.
+public struct Product: Sendable {
+  /// How an instance shares the user's authorization with the others of its product.
+  package enum Role: String, CaseIterable, Sendable {
+    case standalone
+    case head
+    case member
+  }
+
+  package struct Instance: Sendable {
+    package var installation: Installation
+    package let role: Role
+    /// Each block, and where in the file it stands.
+    package let personalization: [(block: PersonalizationBlock, place: String)]
+    let place: String
+  }
+
+  /// The UUID by which an app asks for it.
+  public let configurationUUID: UUID
+  /// Its name.
+  public let name: String
+  /// Its plugins, loaded.
+  public let plugins: [Plugin]
+
+  package let instances: [Instance]
+
+  /// The AIDs that its instances get, in order.
+  public var instanceAIDs: [AID] { instances.map(\.installation.aid) }
+}
+
+extension Product {
+  /// Far more than any card's data.
+  private static let fileSizeLimit: Int = 32 << 20
+
+  /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
+  public init(path: String) throws(TesseraError) {
+    let (bytes, resolved): ([UInt8], String)
+    do throws(TesseraError) {
+      let file: RegularFile = try RegularFile(path: path)
+      guard file.size <= Self.fileSizeLimit else {
+        throw TesseraError(.invalidProduct, "a product file has at most \(Self.fileSizeLimit >> 20) MiB")
+      }
+      (bytes, resolved) = (try file.read(file.size), file.resolvedPath)
+    } catch {
+      throw error.at(path)
+    }
+    let folder: String = String(resolved[..<(resolved.lastIndex(of: "/") ?? resolved.startIndex)])
+    self = try ProductFile(folder: folder).product(from: JSONField(parsing: bytes, file: path))
+  }
+
+  /// One of the products that come with Tessera. Its plugin must have been built beside the running program.
+  public init(_ sample: Sample) throws(TesseraError) {
+    self = try ProductFile(folder: nil).product(from: JSONField(parsing: sample.file, file: sample.name))
+  }
+}
+
+extension TesseraError.Code {
+  /// A product file is malformed or contradicts itself.
+  public static let invalidProduct: Self = Self("invalidProduct")
+}
+
+extension TesseraError: LocalizedError {
+  /// The reason.
+  public var errorDescription: String? { reason }
+}

@@ -1,0 +1,134 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+
+/// Turns the JSON of a product file into a ``Product``.
+struct ProductFile {
+  private static let formatVersion: Int = 1
+
+  /// GlobalPlatform 2.3.1, 11.1.2, from the top bit of the first byte down.
+  private static let privilegeNames: [String] = [
+    "securityDomain", "dapVerification", "delegatedManagement", "cardLock", "cardTerminate", "cardReset",
+    "cvmManagement", "mandatedDAP", "trustedPath", "authorizedManagement", "tokenVerification", "globalDelete",
+    "globalLock", "globalRegistry", "finalApplication", "globalService", "receiptGeneration", "cipheredLoadFile",
+    "contactlessActivation", "contactlessSelfActivation",
+  ]
+
+  /// Where the file is. A sample has no folder.
+  let folder: String?
+
+  func product(from root: JSONField) throws(TesseraError) -> Product {
+    // The version comes first: a later format may have keys that this one does not know.
+    let version: JSONField = try root.required("formatVersion")
+    guard try version.integer(in: 1 ... .max) == Self.formatVersion else {
+      throw version.error("this Tessera reads format \(Self.formatVersion), and the file is newer")
+    }
+    try root.allowKeys("formatVersion", "configurationUUID", "name", "plugins", "instances")
+    let uuidField: JSONField = try root.required("configurationUUID")
+    guard let uuid = UUID(uuidString: try uuidField.string()) else {
+      throw uuidField.error("expected a UUID, such as 7E55E7A0-0000-4000-8000-000000000001")
+    }
+    let name: String = try root.required("name").name()
+    let plugins: [Plugin] = try root.required("plugins").elements(allowingNone: false).map(plugin)
+
+    let list: JSONField = try root.required("instances")
+    var instances: [Product.Instance] = []
+    var aids: Set<AID> = []
+    for field in try list.elements(allowingNone: false) {
+      let instance: Product.Instance = try instance(from: field, modules: plugins.flatMap(\.modules))
+      guard aids.insert(instance.installation.aid).inserted else {
+        throw field.error("an earlier instance has the AID \(instance.installation.aid)")
+      }
+      instances.append(instance)
+    }
+    let heads: Int = instances.count { $0.role == .head }
+    guard heads <= 1 else { throw list.error("a product has at most one head") }
+    guard heads == 1 || !instances.contains(where: { $0.role == .member }) else {
+      throw list.error("members need a head")
+    }
+    return Product(configurationUUID: uuid, name: name, plugins: plugins, instances: instances)
+  }
+
+  /// A relative path starts at the product file. A bare name that is not there is looked for beside the program.
+  private func plugin(from field: JSONField) throws(TesseraError) -> Plugin {
+    let path: String = try field.name()
+    let folders: [String] = [folder, path.contains("/") ? nil : Library.homeFolder].compactMap { $0 }
+    let candidates: [String] = path.hasPrefix("/") ? [path] : folders.map { "\($0)/\(path)" }
+    guard let found = candidates.first(where: { RegularFile.resolve($0) != nil }) else {
+      let reason: String = "no such file: \(candidates.joined(separator: " or ")); has the plugin been built?"
+      throw TesseraError(.unreadableFile, reason).at(field.place)
+    }
+    do { return try Plugin(path: found) } catch { throw error.at(field.place) }
+  }
+
+  private func instance(from field: JSONField, modules: [Module]) throws(TesseraError) -> Product.Instance {
+    try field.allowKeys(
+      "module", "aid", "installParameters", "privileges", "defaultSelection", "memoryQuota", "ppse", "role",
+      "personalization")
+    var installation: Installation = try Installation(
+      module: module(named: field.required("module"), among: modules), aid: field.optional("aid")?.aid())
+    installation.parameters = try field.optional("installParameters")?.bytes(limit: 65_535) ?? []
+    installation.memoryQuota = try field.optional("memoryQuota")?.integer(in: 0...1 << 30)
+    installation.defaultOn = try field.optional("defaultSelection")?.elements().map(channel) ?? []
+    if let ppse = try field.optional("ppse") { installation.directoryEntry = try directoryEntry(from: ppse) }
+    for privilege in try field.optional("privileges")?.elements() ?? [] {
+      let position: Int = try privilege.choice(among: Self.privilegeNames)
+      installation.privileges.insert(Privileges(rawValue: 0x80_0000 >> position))
+    }
+    let role: Int? = try field.optional("role")?.choice(among: Product.Role.allCases.map(\.rawValue))
+    let steps: [JSONField] = try field.optional("personalization")?.elements() ?? []
+    return Product.Instance(
+      installation: installation, role: role.map { Product.Role.allCases[$0] } ?? .standalone,
+      personalization: try steps.map { step throws(TesseraError) in (try block(from: step), step.place) },
+      place: field.place)
+  }
+
+  private func module(named field: JSONField, among modules: [Module]) throws(TesseraError) -> Module {
+    let name: String = try field.string()
+    let aid: AID? = try? AID(hex: name)
+    let matches: [Module] = modules.filter { $0.name == name || $0.aid == aid }
+    guard let module = matches.first else {
+      let known: String = modules.map { "\($0.name) (\($0.aid))" }.joined(separator: ", ")
+      throw field.error("the plugins have no module \"\(name.printable)\"; they have \(known)")
+    }
+    guard matches.allSatisfy({ $0 === module }) else {
+      throw field.error("several plugins have such a module; give its AID")
+    }
+    return module
+  }
+
+  private func channel(from field: JSONField) throws(TesseraError) -> Channel {
+    try field.allowKeys("interface", "channel")
+    let interface: Int = try field.required("interface").choice(among: CardInterface.allCases.map { "\($0)" })
+    let number: Int = try field.optional("channel")?.integer(in: 0...Channel.limit - 1) ?? 0
+    return Channel(number, on: CardInterface.allCases[interface])
+  }
+
+  private func directoryEntry(from field: JSONField) throws(TesseraError) -> [TLV] {
+    try field.allowKeys("label", "priority")
+    var entry: [TLV] = []
+    if let label = try field.optional("label") {
+      let text: [UInt8] = Array(try label.name().utf8)
+      guard text.count <= 16, text.allSatisfy({ $0 < 0x80 }) else {
+        throw label.error("a label is at most 16 ASCII characters")
+      }
+      entry.append(TLV(.applicationLabel, text))
+    }
+    if let priority = try field.optional("priority")?.integer(in: 1...15) {
+      entry.append(TLV(.applicationPriority, [UInt8(priority)]))
+    }
+    return entry
+  }
+
+  private func block(from field: JSONField) throws(TesseraError) -> PersonalizationBlock {
+    try field.allowKeys("dgi", "data")
+    let data: [UInt8] = try field.required("data").bytes(limit: DataGroup.maximumLength)
+    guard let dgi = try field.optional("dgi") else { return PersonalizationBlock(unstructured: data) }
+    let bytes: [UInt8] = try dgi.bytes(limit: .max)
+    guard bytes.count == 2, let identifier = UInt16(bigEndianBytes: bytes) else {
+      throw dgi.error("a DGI has two bytes")
+    }
+    return PersonalizationBlock(try DataGroup(identifier: identifier, value: data))
+  }
+}

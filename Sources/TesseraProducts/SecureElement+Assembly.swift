@@ -1,0 +1,53 @@
+import TesseraGlobalPlatform
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+
+extension SecureElement {
+  private static let builtIns: [Installation] = [CardManager.installation, PPSE.installation]
+
+  /// A card with the standard profile that holds only the card manager and the PPSE.
+  ///
+  /// - Parameter seed: The seed of all its randomness, and of its UID. With none, one is drawn.
+  public convenience init(seed: UInt64? = nil) {
+    self.init(checked: .standard, seed: seed, uid: nil)
+  }
+
+  /// A card with its own profile or UID. The UID has 4, 7 or 10 bytes; with none, it is derived from the seed.
+  public convenience init(profile: CardProfile, seed: UInt64? = nil, uid: [UInt8]? = nil) throws(TesseraError) {
+    try profile.validate()
+    if let uid, ![4, 7, 10].contains(uid.count) {
+      throw TesseraError(.invalidInput, "a UID has 4, 7 or 10 bytes, not \(uid.count)")
+    }
+    self.init(checked: profile, seed: seed, uid: uid)
+  }
+
+  private convenience init(checked profile: CardProfile, seed: UInt64?, uid: [UInt8]?) {
+    self.init(
+      state: CardState(profile: profile, seed: seed ?? .random(in: 0 ... .max), uid: uid, builtIns: Self.builtIns))
+  }
+
+  /// Installs and personalizes every instance of a product: all of them, or none.
+  public func install(_ product: Product) throws(TesseraError) {
+    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(product.instances) }
+  }
+}
+
+extension AppletHost {
+  /// An error names the place in the product file.
+  package mutating func install(_ instances: [Product.Instance]) throws(TesseraError) {
+    try installing { host throws(TesseraError) in
+      for instance in instances {
+        do throws(TesseraError) { try host.install(instance.installation) } catch { throw error.at(instance.place) }
+        let blocks: [PersonalizationBlock] = instance.personalization.map(\.block)
+        for (number, step) in instance.personalization.enumerated() {
+          do throws(TesseraError) {
+            try host.personalize(instance.installation.aid, withBlock: number, of: blocks)
+          } catch {
+            throw error.at(step.place)
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import TesseraCrypto
+import TesseraISO7816
+
+/// A card's randomness: one stream for each AID, so that one applet's draws do not shift another's.
+///
+/// A position outlives its instance, so that one installed again under the same AID gets new keys.
+package struct CardRandom: Sendable {
+  package let seed: UInt64
+  /// Rises each time that a saved card is opened, which starts every stream afresh.
+  package let epoch: UInt64
+  private var positions: [AID: UInt64] = [:]
+  private var supplied: [AID: ArraySlice<UInt8>] = [:]
+
+  package init(seed: UInt64, epoch: UInt64 = 0) {
+    self.seed = seed
+    self.epoch = epoch
+  }
+
+  mutating func supply(_ bytes: [UInt8], to aid: AID) { supplied[aid, default: []] += bytes }
+
+  mutating func draw(_ count: Int, for aid: AID) throws(TesseraError) -> [UInt8] {
+    var bytes: [UInt8] = []
+    if let waiting = supplied.removeValue(forKey: aid) {
+      bytes += waiting.prefix(count)
+      if waiting.count > count { supplied[aid] = waiting.dropFirst(count) }
+    }
+    var stream: RandomStream = RandomStream(seed: seed, epoch: epoch, name: aid.bytes, position: positions[aid] ?? 0)
+    bytes += try stream.next(count - bytes.count)
+    positions[aid] = stream.position
+    return bytes
+  }
+
+  /// The UID of a card that was given none: 04, then the top six bytes of (seed + 1) * 9E3779B97F4A7C15 modulo 2^64.
+  var uid: [UInt8] { [0x04] + ((seed &+ 1) &* 0x9E37_79B9_7F4A_7C15).bigEndianBytes.prefix(6) }
+}

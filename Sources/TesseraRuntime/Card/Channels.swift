@@ -1,0 +1,66 @@
+import TesseraISO7816
+
+/// A logical channel of one interface.
+package struct Channel: Hashable, Sendable {
+  /// How many an interface can have.
+  package static var limit: Int { 20 }
+
+  package let interface: CardInterface
+  package let number: Int
+
+  package init(_ number: Int, on interface: CardInterface) {
+    self.number = number
+    self.interface = interface
+  }
+
+  /// Channel 0.
+  package init(basicOf interface: CardInterface) { self.init(0, on: interface) }
+
+  fileprivate var slot: Int { Int(interface.rawValue) * Self.limit + number }
+}
+
+/// Which channels are open, and what is selected on them. An interface is idle while its channel 0 is closed.
+package struct Channels: Sendable {
+  /// What a channel keeps from one command for the next.
+  enum Pending: Sendable {
+    case reply(HeldReply)
+    case chain(CommandChain)
+  }
+
+  private var openSlots: UInt64 = 0
+  /// -1 where nothing is selected.
+  private var selections: InlineArray<40, Int32> = InlineArray(repeating: -1)
+  var pending: [Channel: Pending] = [:]
+
+  package func isOpen(_ channel: Channel) -> Bool { openSlots >> channel.slot & 1 != 0 }
+
+  mutating func open(_ channel: Channel) { openSlots |= 1 << channel.slot }
+
+  mutating func close(_ channel: Channel) {
+    openSlots &= ~(1 << channel.slot)
+    self[channel] = nil
+    pending[channel] = nil
+  }
+
+  /// The instance that is selected on a channel.
+  package internal(set) subscript(channel: Channel) -> InstanceIndex? {
+    get { selections[channel.slot] < 0 ? nil : Int(selections[channel.slot]) }
+    set { selections[channel.slot] = Int32(newValue ?? -1) }
+  }
+
+  /// Whether an instance that passes `test` is selected on any channel but `excluded`.
+  func isAnySelected(except excluded: Channel? = nil, where test: (InstanceIndex) -> Bool) -> Bool {
+    var slots: UInt64 = openSlots
+    if let excluded { slots &= ~(1 << excluded.slot) }
+    while slots != 0 {
+      let selected: Int32 = selections[slots.trailingZeroBitCount]
+      if selected >= 0, test(Int(selected)) { return true }
+      slots &= slots - 1
+    }
+    return false
+  }
+
+  mutating func renumber(afterRemoving index: InstanceIndex) {
+    for slot in selections.indices where selections[slot] > index { selections[slot] -= 1 }
+  }
+}

@@ -1,0 +1,41 @@
+import TesseraISO7816
+
+/// All that is fixed about an instance when it is installed.
+package struct Installation: Sendable {
+  package var module: Module
+  package var aid: AID
+  /// The applet's own install parameters.
+  package var parameters: [UInt8] = []
+  package var privileges: Privileges = []
+  /// The channels on which it is selected with no command.
+  package var defaultOn: [Channel] = []
+  /// What the PPSE lists for it beside its AID. Only payment applications have this.
+  package var directoryEntry: [TLV]?
+  /// The most persistent memory that its records may take.
+  package var memoryQuota: Int?
+  /// The names of the extensions that it is offered.
+  package var extensions: [String] = []
+  /// Whether it starts SELECTABLE rather than INSTALLED.
+  package var isSelectable: Bool = true
+
+  package init(module: Module, aid: AID? = nil) {
+    self.module = module
+    self.aid = aid ?? module.defaultInstanceAID
+  }
+
+  /// `defaultOn`, with channel 0 of both interfaces for the Card Reset privilege.
+  var claimedChannels: [Channel] {
+    defaultOn + (privileges.contains(.cardReset) ? CardInterface.allCases.map { Channel(basicOf: $0) } : [])
+  }
+}
+
+/// GlobalPlatform's three privilege bytes. The runtime acts on those that are named here, and keeps the rest.
+package struct Privileges: OptionSet, Sendable {
+  package let rawValue: UInt32
+
+  package init(rawValue: UInt32) { self.rawValue = rawValue }
+
+  package static var securityDomain: Privileges { Privileges(rawValue: 0x80_0000) }
+  package static var cardReset: Privileges { Privileges(rawValue: 0x04_0000) }
+  package static var finalApplication: Privileges { Privileges(rawValue: 0x00_0200) }
+}

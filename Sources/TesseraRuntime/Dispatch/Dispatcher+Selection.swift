@@ -1,0 +1,128 @@
+import TesseraISO7816
+
+/// SELECT by AID, as in the Java Card runtime specification, 4.6, and GlobalPlatform 2.3.1, 6.4.
+extension Dispatcher {
+  /// Why no candidate has been selected so far. The gravest reason is the one that the reader hears.
+  private enum Obstacle: Comparable {
+    case noMatch
+    case notSelectable
+    case selectedElsewhere
+    case refused
+  }
+
+  mutating func select(_ command: AppletCommand) -> StatusWord {
+    let channel: Channel = command.channel
+    guard channel.number < host.card.profile.channels else { return .channelNotSupported }
+    let isCardLocked: Bool = host.card.lifeCycle == .locked
+    guard !isCardLocked || channel.number == 0 else { return .functionNotSupported }
+    host.card.channels.open(channel)
+
+    var obstacle: Obstacle = .noMatch
+    let name: PartialAID? = PartialAID(command.data)
+    let exact: InstanceIndex? = name.flatMap {
+      $0.count == 0 ? host.card.registry.cardManager : host.card.registry.exactMatch($0)
+    }
+    // The usual case, a whole AID that is accepted, needs no list of candidates.
+    if !command.header.asksForNextOccurrence, let exact, let status = attempt(exact, command, &obstacle) {
+      return status
+    }
+    for candidate in laterCandidates(name, exact: exact, command) {
+      if let status = attempt(candidate, command, &obstacle) { return status }
+    }
+
+    switch obstacle {
+    case .refused: return .selectionFailed
+    case .selectedElsewhere: return .conditionsNotSatisfied
+    case _ where isCardLocked: return .functionNotSupported
+    case .notSelectable: return .notFound
+    case .noMatch:
+      guard !command.header.asksForNextOccurrence, let current = host.card.channels[channel] else { return .notFound }
+      return forward(command, to: current)
+    }
+  }
+
+  /// The candidates are the exact match, then the partial matches in the order of installation. The next occurrence
+  /// resumes after the selected instance: after its place in that list, or else after its place in the registry.
+  private func laterCandidates(_ name: PartialAID?, exact: InstanceIndex?, _ command: AppletCommand) -> [InstanceIndex]
+  {
+    guard let name, name.count > 0 else { return [] }
+    let partial: [InstanceIndex] = host.card.registry.partialMatches(name)
+    guard command.header.asksForNextOccurrence else { return partial }
+    guard let current = host.card.channels[command.channel] else { return [] }
+    if current == exact { return partial }
+    let list: [InstanceIndex] = partial.contains(current) ? partial : (exact.map { [$0] } ?? []) + partial
+    return list.filter { $0 > current }
+  }
+
+  /// Tries one candidate. Returns the card's answer, or nil to go on to the next.
+  private mutating func attempt(_ candidate: InstanceIndex, _ command: AppletCommand, _ obstacle: inout Obstacle)
+    -> StatusWord?
+  {
+    let channel: Channel = command.channel
+    let isCardLocked: Bool = host.card.lifeCycle == .locked
+    let isCurrent: Bool = host.card.channels[channel] == candidate
+    guard host.card.isSelectable(candidate, on: channel.interface),
+      !isCardLocked || candidate == host.card.registry.finalApplication
+    else {
+      // An instance that was locked or hidden while it was selected has run until now.
+      if isCurrent { deselect(channel, reason: .otherSelection) }
+      obstacle = max(obstacle, .notSelectable)
+      return nil
+    }
+    guard !isHeldElsewhere(candidate, than: channel) else {
+      obstacle = max(obstacle, .selectedElsewhere)
+      return nil
+    }
+    guard accepts(command.header, candidate) else { return obstacle == .refused ? nil : .wrongLength }
+
+    deselect(channel, reason: isCurrent ? .reselect : .otherSelection)
+    guard activate(candidate, on: channel) else {
+      obstacle = .refused
+      return nil
+    }
+    var selecting: AppletCommand = command
+    selecting.isSelecting = true
+    let status: StatusWord = deliver(selecting, to: candidate)
+    return isCardLocked && status == .success ? .selectedFileDeactivated : status
+  }
+
+  /// Whether an instance that can be on only one channel at a time is on another.
+  func isHeldElsewhere(_ index: InstanceIndex, than channel: Channel) -> Bool {
+    host.card.channels.isAnySelected(except: channel) { $0 == index } && !host.card.registry[index].isMultiSelectable
+  }
+
+  /// Asks an instance to be selected on an empty channel, and returns whether it agreed.
+  mutating func activate(_ index: InstanceIndex, on channel: Channel) -> Bool {
+    let selection: Selection = selection(of: index, on: channel)
+    guard host.call(index, { applet, host in applet.select(selection, host: &host) }) == .success else {
+      host.card.clearIfDeselected(index)
+      host.trace(index, .refusedSelection(channel))
+      return false
+    }
+    host.card.channels[channel] = index
+    host.trace(index, .selected(channel))
+    return true
+  }
+
+  /// Empties a channel. A fault in the applet's deselect changes nothing.
+  mutating func deselect(_ channel: Channel, reason: DeselectReason) {
+    guard let index = host.card.channels[channel] else { return }
+    let selection: Selection = selection(of: index, on: channel)
+    _ = host.call(index) { applet, host in
+      applet.deselect(selection, reason: reason, host: &host)
+      return .success
+    }
+    host.card.channels[channel] = nil
+    host.card.clearIfDeselected(index)
+    host.trace(index, .deselected(channel, reason))
+  }
+
+  private func selection(of index: InstanceIndex, on channel: Channel) -> Selection {
+    Selection(
+      channel: channel,
+      isInstanceActiveElsewhere: host.card.channels.isAnySelected(except: channel) { $0 == index },
+      isModuleActiveElsewhere: host.card.channels.isAnySelected(except: channel) {
+        host.card.registry[$0].module === host.card.registry[index].module
+      })
+  }
+}

@@ -1,0 +1,27 @@
+import TesseraISO7816
+
+extension TesseraError.Code {
+  /// The power failed at the write that was chosen with `cutPower(_:)`. The reply is lost and the card is reset.
+  public static let powerLost: Self = Self("powerLost")
+  /// The card or the applet refused an install.
+  public static let installFailed: Self = Self("installFailed")
+  /// The applet refused its personalization data.
+  public static let personalizationFailed: Self = Self("personalizationFailed")
+  /// An instance's records could not be brought to another version of its module.
+  public static let upgradeFailed: Self = Self("upgradeFailed")
+  /// The card has no instance with that AID.
+  public static let noSuchInstance: Self = Self("noSuchInstance")
+  /// The instance is in no state for that: selected, locked or built in.
+  public static let conditionsNotSatisfied: Self = Self("conditionsNotSatisfied")
+}
+
+/// Why a host service failed. The raw values are the ABI's.
+package enum ServiceError: Int32, Error, Sendable {
+  case notFound = 1
+  case noSpace
+  case commitCapacity
+  case badData
+  case unsupported
+  case misuse
+  case staleHandle
+}

@@ -1,0 +1,57 @@
+import TesseraISO7816
+
+/// One kind of applet: code that any number of instances, on any number of cards, can share.
+public final class Module: Sendable {
+  /// The raw values are the ABI's.
+  package struct Flags: OptionSet, Sendable {
+    package let rawValue: UInt32
+
+    package init(rawValue: UInt32) { self.rawValue = rawValue }
+
+    package static var extendedLength: Flags { Flags(rawValue: 0x01) }
+    package static var multiSelectable: Flags { Flags(rawValue: 0x02) }
+    package static var joinsChains: Flags { Flags(rawValue: 0x04) }
+    package static var contactOnly: Flags { Flags(rawValue: 0x08) }
+    package static var contactlessOnly: Flags { Flags(rawValue: 0x10) }
+    package static var known: Flags {
+      [.extendedLength, .multiSelectable, .joinsChains, .contactOnly, .contactlessOnly]
+    }
+
+    package func allows(_ interface: CardInterface) -> Bool {
+      !contains(interface == .contact ? .contactlessOnly : .contactOnly)
+    }
+  }
+
+  /// The name that traces and product files use.
+  public let name: String
+  /// The module's own AID.
+  public let aid: AID
+  /// The AID of the package that holds it.
+  public let packageAID: AID
+  /// The AID of an instance for which none is given.
+  public let defaultInstanceAID: AID
+  /// The version of the layout of its records.
+  public let dataVersion: UInt32
+
+  package let flags: Flags
+  package let clearOnDeselectSize: Int
+  package let clearOnResetSize: Int
+  let applet: any Applet
+
+  package init(
+    name: String, aid: AID, packageAID: AID, defaultInstanceAID: AID? = nil, dataVersion: UInt32 = 0, flags: Flags = [],
+    clearOnDeselectSize: Int = 0, clearOnResetSize: Int = 0, applet: any Applet
+  ) {
+    self.name = name
+    self.aid = aid
+    self.packageAID = packageAID
+    self.defaultInstanceAID = defaultInstanceAID ?? aid
+    self.dataVersion = dataVersion
+    self.flags = flags
+    self.clearOnDeselectSize = clearOnDeselectSize
+    self.clearOnResetSize = clearOnResetSize
+    self.applet = applet
+  }
+
+  var transientSize: Int { clearOnDeselectSize + clearOnResetSize }
+}

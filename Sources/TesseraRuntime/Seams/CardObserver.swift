@@ -1,0 +1,45 @@
+import TesseraISO7816
+
+/// Hears what a card does, in order. It is called with the card locked, so it must not call the card.
+package protocol CardObserver: AnyObject, Sendable {
+  func record(_ event: CardEvent)
+}
+
+package enum CardEvent: Equatable, Sendable {
+  /// The first event: what it takes to replay the rest.
+  case card(seed: UInt64, uid: [UInt8])
+  case reset(CardInterface, ATR)
+  case powerLost
+  case fieldLost
+  case restored
+
+  case command(CardInterface, [UInt8])
+  case response(ResponseAPDU)
+
+  /// Something that concerns one instance, with the name of its module.
+  case instance(AID, module: String, InstanceEvent)
+}
+
+package enum InstanceEvent: Equatable, Sendable {
+  case installed
+  case deleted
+  case upgraded(from: UInt32, to: UInt32)
+  case selected(Channel)
+  case refusedSelection(Channel)
+  case deselected(Channel, DeselectReason)
+  case activation(Bool)
+  case lifeCycle(LifeCycle)
+
+  case wrote(key: [UInt8], offset: Int, bytes: [UInt8], escapesRollback: Bool)
+  case resized(key: [UInt8], length: Int)
+  case deletedRecord(key: [UInt8])
+  case began
+  case committed
+  case aborted
+
+  case log(String)
+  /// The applet's own reason for a refusal.
+  case explanation(String)
+  /// The runtime's account of a service that failed, or of a rule that the applet broke.
+  case fault(String)
+}

@@ -1,0 +1,17 @@
+import TesseraISO7816
+
+/// Makes a card's writes durable. The reply to a command is released only once `commit` has returned.
+package protocol CardStore: AnyObject, Sendable {
+  /// Saves the named parts of `card`, all or none. It is not called for a command that wrote nothing.
+  /// If it throws, the card goes back to its state before the command, and the caller gets the error.
+  func commit(_ changes: [Change], of card: CardState) throws(TesseraError)
+}
+
+/// An entry in the journal: a persistent part of the card that a command wrote. Its value is in the card.
+package enum Change: Hashable, Sendable {
+  case record(AID, key: [UInt8])
+  /// An instance's registry entry and all its records, which may be gone.
+  case instance(AID)
+  /// Anything at all.
+  case card
+}

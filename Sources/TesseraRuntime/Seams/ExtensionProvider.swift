@@ -1,0 +1,14 @@
+import TesseraISO7816
+
+/// The host's side of an optional service. It is a value inside the card, so forks and snapshots have their own.
+///
+/// Calls are bytes in and bytes out, so that they can cross from a worker process unchanged.
+package protocol ExtensionProvider: Sendable {
+  /// The versioned name by which applets ask for it.
+  static var name: String { get }
+
+  mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8]
+
+  /// Forgets what does not outlive the power.
+  mutating func powerDown()
+}

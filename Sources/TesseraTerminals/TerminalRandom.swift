@@ -1,0 +1,16 @@
+import Synchronization
+import TesseraCrypto
+import TesseraISO7816
+
+/// A terminal's challenges and unpredictable numbers. With a seed, they repeat from run to run.
+final class TerminalRandom: Sendable {
+  private let stream: Mutex<RandomStream>
+
+  init(seed: UInt64?, name: String) {
+    stream = Mutex(RandomStream(seed: seed ?? .random(in: 0 ... .max), name: Array(name.utf8)))
+  }
+
+  func next(_ count: Int) throws(TesseraError) -> [UInt8] {
+    try stream.withLock { stream throws(TesseraError) in try stream.next(count) }
+  }
+}

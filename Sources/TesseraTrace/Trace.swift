@@ -1,0 +1,28 @@
+import Synchronization
+import TesseraISO7816
+import TesseraRuntime
+
+/// A record of what a card does: commands, responses, selections, writes, and its applets' logs.
+///
+/// It grows for as long as its card is used. A card that has none spends nothing on tracing.
+public final class Trace: CardObserver, CustomStringConvertible {
+  private let recorded: Mutex<[CardEvent]> = Mutex([])
+
+  /// Starts to record a card.
+  public init(of card: SecureElement) { card.add(self) }
+
+  /// What the applets have logged, in order.
+  public var logs: [String] {
+    events.compactMap { if case .instance(_, _, .log(let text)) = $0 { text } else { nil } }
+  }
+
+  /// The whole trace as text, with the names of commands, status words and tags. Its wording may change.
+  public var description: String {
+    var formatter: TextFormatter = TextFormatter()
+    return events.flatMap { formatter.lines(for: $0) }.map { $0.text + "\n" }.joined()
+  }
+
+  package var events: [CardEvent] { recorded.withLock { $0 } }
+
+  package func record(_ event: CardEvent) { recorded.withLock { $0.append(event) } }
+}
