@@ -1,11 +1,11 @@
 # The two commands to know are `make demo` and `make test`.
 
-# Without this, the compiler keeps objects that depend on the old layout of another module's struct.
-SWIFT_FLAGS := -Xswiftc -disable-incremental-imports -Xswiftc -warnings-as-errors
+SWIFT_FLAGS := -Xswiftc -warnings-as-errors
 SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+PYTHON_FILES := .ci/check-docs
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
 .PHONY: all demo test lint format clean
@@ -31,7 +31,9 @@ lint:
 	  cc -x c -std=c11 $(C_WARNINGS) -fsyntax-only $$header && \
 	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
 	done
-	shellcheck .ci/*
+	shellcheck .ci/run .ci/packages
+	flake8 --max-line-length 120 $(PYTHON_FILES)
+	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	swift build $(SWIFT_FLAGS)
 
 format:

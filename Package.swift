@@ -6,6 +6,12 @@ func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [Stri
   .target(name: name, dependencies: [sdk], path: path, exclude: exclude, packageAccess: false)
 }
 
+let tested: [String] = [
+  "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPlugins",
+  "TesseraProducts",
+  "TesseraRuntime", "TesseraTrace",
+]
+
 let package: Package = Package(
   name: "Tessera",
   products: [
@@ -16,6 +22,8 @@ let package: Package = Package(
     .library(name: "TesseraTransit", type: .dynamic, targets: ["TesseraTransit"]),
     .library(name: "TesseraBadge", type: .dynamic, targets: ["TesseraBadge"]),
     .executable(name: "tessera", targets: ["TesseraCLI"]),
+    // Not for users: only a product can be a shared library, and our tests load this one.
+    .library(name: "_TesseraTestApplet", type: .dynamic, targets: ["TestApplet"]),
   ],
   targets: [
     // The SDK, and the plugins that are built on it.
@@ -41,6 +49,9 @@ let package: Package = Package(
     .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
     .target(name: "Tessera", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
     .executableTarget(name: "TesseraCLI", dependencies: ["Tessera"]),
-  ],
+
+    .target(name: "TestSupport", dependencies: ["Tessera"], path: "Tests/TestSupport"),
+    applet("TestApplet", path: "Tests/TestApplet", sdk: "AppletKit", exclude: []),
+  ] + tested.map { .testTarget(name: $0 + "Tests", dependencies: ["TestSupport"]) },
   cLanguageStandard: .c11
 )

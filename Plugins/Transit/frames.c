@@ -72,12 +72,12 @@ static outcome handle_frame(const tessera_instance *self, session *s, const tess
 }
 
 /* An error ends the authentication, and drops pending changes so that no later commit applies half of a fare. */
-outcome receive_frame(const tessera_instance *self, session *session, const tessera_command *command,
+outcome receive_frame(const tessera_instance *self, session *s, const tessera_command *command,
                       tessera_response *response) {
-  const outcome result = handle_frame(self, session, command, response);
+  const outcome result = handle_frame(self, s, command, response);
   if (result != OK && result != ADDITIONAL_FRAME) {
-    session->is_authenticated = false;
-    discard_changes(session);
+    s->is_authenticated = false;
+    discard_changes(s);
   }
   return result;
 }

@@ -1,9 +1,9 @@
 /* Commit and abort. One host transaction applies every pending change, so a torn commit leaves all of them or none. */
 #include "desfire.h"
 
-void discard_changes(session *session) {
-  session->pending.files = 0;
-  session->pending.records_length = 0;
+void discard_changes(session *s) {
+  s->pending.files = 0;
+  s->pending.records_length = 0;
 }
 
 /* A cyclic file made for n records holds the newest n - 1, oldest first. */

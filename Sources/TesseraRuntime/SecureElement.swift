@@ -68,7 +68,7 @@ public final class SecureElement: Sendable {
     try dispatcher.withLock { dispatcher throws(TesseraError) in try dispatcher.host.power.schedule(cut) }
   }
 
-  /// How many writes the card has made. The difference across a scenario is its number of places to cut the power.
+  /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
   public var writeCount: Int { dispatcher.withLock { $0.host.power.writeCount } }
 
   /// The card's limits and habits.

@@ -158,7 +158,7 @@ typedef struct exchange {
 } exchange;
 
 /* frames.c */
-outcome receive_frame(const tessera_instance *self, session *session, const tessera_command *command,
+outcome receive_frame(const tessera_instance *self, session *s, const tessera_command *command,
                       tessera_response *response);
 uint8_t *extend_reply(exchange *x, uint32_t length);
 outcome reply(exchange *x, const void *bytes, uint32_t length);
@@ -223,7 +223,7 @@ outcome read_records(exchange *x);
 outcome write_record(exchange *x);
 
 /* transactions.c */
-void discard_changes(session *session);
+void discard_changes(session *s);
 outcome commit_transaction(exchange *x);
 outcome abort_transaction(exchange *x);
 

@@ -1,0 +1,106 @@
+import Tessera
+import TestSupport
+import Testing
+
+@Suite struct AppletKitTests {
+  let aid: AID = "F00000000101"
+  let plugin: Plugin
+  let card = SecureElement(seed: 7)
+
+  init() throws {
+    plugin = try Plugin(path: Paths.build + "/lib_TesseraTestApplet.so")
+    try card.install(plugin.modules[1], as: aid, parameters: [0x12, 0x34])
+    try card.transmit(.select(aid))
+  }
+
+  @Test func theDescriptorHasWhatTheTypesDeclare() {
+    #expect(
+      plugin.modules.map { "\($0.name) \($0.aid) \($0.defaultInstanceAID) \($0.dataVersion)" } == [
+        "echo F00000000A01 F00000000A01 0", "kit F00000000A02 F00000000A0201 3",
+      ])
+    #expect(plugin.modules.map(\.flags) == [.extendedLength, .multiSelectable])
+  }
+
+  @Test func eachCallbackReachesItsMethod() throws {
+    try card.expect(
+      """
+      contactless
+      02A40400 05 F000000001 -> F00000000101 9000 | select contactless 2 true
+      82010000 01 AA 20      -> 8201000001AA20 80 02 01 9000
+      02A40400 05 D000000000 -> F00000000101 6200
+      00708002               -> 9000 | deselect true
+      03A40400 05 F000000001 -> 6999
+      reset
+      """)
+    let trace = Trace(of: card)
+    #expect(
+      try failure { try card.personalize(aid, with: [DataGroup(identifier: 1, value: [])]) }.reason.hasSuffix(
+        "no personalization"))
+    try card.delete(aid)
+    #expect(trace.logs == ["uninstall"])
+    #expect(try failure { try card.install(plugin.modules[1], parameters: [0xFF]) }.reason.hasSuffix("6A80: not FF"))
+  }
+
+  @Test func commandsOfChangingLengthsAreEchoedExactly() throws {
+    try card.install(plugin.modules[0])
+    try card.transmit(.select("F00000000A01"))
+    var random = SeededGenerator(seed: 1)
+    for count in [5, 300, 0, 2, 65_535, 1] {
+      let data = random.bytes(count)
+      #expect(try card.transmit(CommandAPDU(ins: 1, data: data, ne: 65_536)) == ResponseAPDU(data))
+    }
+  }
+
+  @Test func recordsHaveTheirDocumentedEncodings() throws {
+    try card.expect("00020000 -> 9000\n00060000 -> \("bool,bytes,colour,int,text".utf8.hex) 9000\n00080000 -> 6F00")
+    #expect(
+      card.records(of: aid) == ["int": "FFFFFFFE", "bool": "01", "text": "C3A9", "colour": "0102", "bytes": "01020809"])
+  }
+
+  @Test func aTransactionCommitsOnReturnAndAbortsOnAnyError() throws {
+    let trace = Trace(of: card)
+    try card.expect(
+      "00030000 -> 0001 9000\n00030100 -> 6985\n00030200 -> 6F00\n00030300 -> 6F00\n00030000 -> 0002 9000\n00040000 -> 6F00"
+    )
+    #expect(trace.description.contains("refuses: the applet threw Mishap()"))
+    #expect(trace.description.contains("the 2 bytes of record \"counter\" are not a UInt32"))
+  }
+
+  @Test func transientStateStartsAndIsClearedAsItsInitializerSays() throws {
+    try card.expect(
+      """
+      00050000 02 AABB       -> 01 07 9000
+      00050000 05 0102030405 -> 6700
+      00050000 01 CC         -> 02 FF AABB 9000
+      00A40400 01 F0         -> <6> 9000
+      00050000               -> 03 07 9000
+      reset
+      00A40400 01 F0         -> <6> 9000
+      00050000               -> 01 07 9000
+      """)
+  }
+
+  @Test func aPINSpendsItsTriesEvenInsideATransactionThatAborts() throws {
+    try card.expect(
+      """
+      00200000 02 1235 -> 63C1
+      00200000 02 1234 -> 9000
+      00200000 01 12   -> 63C1
+      00200000         -> 63C0
+      00200000 02 1234 -> 6983
+      """)
+  }
+
+  /// If the first write told a right guess from a wrong one, cutting the power there would give free guesses.
+  @Test(arguments: ["1234", "9999"]) func theTryIsSpentBeforeTheGuessIsLookedAt(guess: String) throws {
+    try card.cutPower(.afterWrite(1))
+    #expect(try failure { try card.transmit(hex: "0020000002" + guess) }.code == .powerLost)
+    #expect(card.records(of: aid) == ["pin": "011234"])
+  }
+
+  @Test func cryptographyReachesTheHost() throws {
+    let key = "2F3AB6428B6205790A59B48C2C808E219BB3F3275DFFE4DB32A612F4F04FF05E"
+    let hash = "AF2BDBE1AA9B6EC1E2ADE1D694F41FC71A831D0268E9891562113D8A62ADD1BF"
+    try card.expect("00070000 00 -> \(key) \(hash) 01010101010101 9000")
+  }
+}

@@ -1,0 +1,40 @@
+import Tessera
+import TestSupport
+import Testing
+
+@Suite struct TraceTests {
+  @Test func itNamesCommandsStatusWordsAndTagsAndShowsLogsAndWrites() async throws {
+    let card = try SecureElement.holding(.payment, .transit, .badge)
+    let trace = Trace(of: card)
+    try await PaymentTerminal().pay(cents: 1, with: Reader(card))
+    try await FareGate().admit(Reader(card), fare: 1)
+    try await Door().open(for: Reader(card))
+    for command in ["01B0000000", "00"] { try card.transmit(hex: command) }
+    let lines = trace.description.split(separator: "\n").map { String($0.drop { $0 == " " }) }
+    for expected in [
+      "> GET PROCESSING OPTIONS (contactless)", "[payment] write \"counter\": 0001", "9F36 ATC: 0001",
+      "50 label: 5445535345524120504159 \"TESSERA PAY\"", "[payment] log: cryptogram for transaction 1",
+      "> Debit (contactless)",
+      "< 91AF additional frame", "[transit] commit", "71 certificate information: 00", "82 response",
+      "> READ BINARY (contact, channel 1)", "< 6881 channel closed or not supported", "> malformed command (contact)",
+    ] {
+      #expect(lines.contains(expected))
+    }
+  }
+
+  @Test func textFromAPluginStaysText() throws {
+    let card = try SecureElement.probing("a")
+    let trace = Trace(of: card)
+    try card.transmit(.select("F00000000101"))
+    try card.transmit(hex: script(.store("\u{1B}", 1), .store("\n", 2)))
+    #expect(trace.description.contains(#"write "\u{1B}": 01"#) && trace.description.contains(#"write "\n": 02"#))
+  }
+
+  @Test func deepNestingIsCutOff() throws {
+    let card = try SecureElement.probing("wide")
+    let trace = Trace(of: card)
+    let nested = (1...3000).reduce(TLV(0x01, [])) { inner, _ in TLV(0x7C, children: [inner]) }
+    try card.transmit(CommandAPDU(ins: .generalAuthenticate, data: nested.bytes))
+    #expect(trace.description.ranges(of: "dynamic authentication").count == 13)
+  }
+}

@@ -1,0 +1,44 @@
+import Foundation
+import Tessera
+import Testing
+
+package func bytes(_ hex: String) throws -> [UInt8] { try [UInt8](hex: hex) }
+
+/// The error that `body` throws. It is a failure if there is none.
+package func failure(_ body: () throws -> Any, sourceLocation: SourceLocation = #_sourceLocation) throws -> TesseraError
+{
+  try #require(throws: TesseraError.self, sourceLocation: sourceLocation) { _ = try body() }
+}
+
+extension Trait where Self == ConditionTrait {
+  package static var needsTestData: Self { .enabled(if: Paths.data("") != nil, "TESSERA_TEST_DATA is not set") }
+}
+
+package func testData(_ name: String) throws -> Data { try Data(contentsOf: URL(filePath: #require(Paths.data(name)))) }
+
+/// The error that `body` throws. It is a failure if there is none.
+package func failure(_ body: () async throws -> Any, sourceLocation: SourceLocation = #_sourceLocation) async throws
+  -> TesseraError
+{
+  try await #require(throws: TesseraError.self, sourceLocation: sourceLocation) { _ = try await body() }
+}
+
+/// Runs `scenario` on a fork of `card` once for each place at which the power can fail, and `check` after each.
+/// Returns how many places there were.
+@discardableResult
+package func tear(
+  _ card: SecureElement, _ scenario: (SecureElement) async throws -> Void,
+  check: (SecureElement, PowerCut) async throws -> Void
+) async throws -> Int {
+  let whole = try card.fork()
+  try await scenario(whole)
+  try #require(whole.writeCount > 0)
+  for cut in (1...whole.writeCount).flatMap({ [PowerCut.beforeWrite($0), .afterWrite($0)] }) {
+    let torn = try card.fork()
+    try torn.cutPower(cut)
+    let error = await #expect(throws: TesseraError.self) { try await scenario(torn) }
+    #expect(error?.code == .powerLost)
+    try await check(torn, cut)
+  }
+  return 2 * whole.writeCount
+}

@@ -1,0 +1,63 @@
+import Foundation
+import Tessera
+import Testing
+
+package enum Fixtures {
+  /// Builds a plugin from Tests/Fixtures with one `cc` command, as a third party does.
+  package static func compile(_ name: String, to path: String, flags: [String] = []) throws -> String {
+    let source = "\(Paths.repository)/Tests/Fixtures/\(name).c"
+    try require(["cc", "-shared", "-fPIC", "-I", Paths.repository + "/SDK/C", source, "-o", path] + flags)
+    return path
+  }
+
+  private static let loadedProbe = Result { try Plugin(path: compile("probe", to: Paths.build + "/probe-fixture.so")) }
+
+  package static var probe: Plugin {
+    get throws { try loadedProbe.get() }
+  }
+
+  package static func module(_ name: String) throws -> Module { try #require(probe.modules.first { $0.name == name }) }
+}
+
+extension SecureElement {
+  /// A card with these modules of the probe plugin, each at its default AID.
+  package static func probing(
+    _ names: String..., seed: UInt64 = 7, profile change: (inout CardProfile) -> Void = { _ in }
+  )
+    throws -> SecureElement
+  {
+    var profile = CardProfile.standard
+    change(&profile)
+    let card = try SecureElement(profile: profile, seed: seed)
+    for name in names { try card.install(Fixtures.module(name)) }
+    return card
+  }
+
+  package static func holding(_ samples: Product.Sample..., seed: UInt64 = 7) throws -> SecureElement {
+    let card = SecureElement(seed: seed)
+    for sample in samples { try card.install(Product(sample)) }
+    return card
+  }
+
+  /// Installs a module of the probe plugin with settings that only products and security domains can give.
+  package func installProbe(_ name: String, _ configure: (inout Installation) -> Void) throws {
+    var installation = Installation(module: try Fixtures.module(name))
+    configure(&installation)
+    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(installation) }
+  }
+
+  package func setLocked(_ isLocked: Bool, _ aid: AID) throws {
+    try perform { dispatcher throws(TesseraError) in
+      let index = try dispatcher.host.index(of: aid)
+      dispatcher.host.setLifeCycle(dispatcher.host.card.registry[index].lifeCycle.locked(isLocked), of: index)
+    }
+  }
+
+  /// An instance's records as the runtime holds them, in hex.
+  package func records(of aid: AID) -> [String: String] {
+    read { card in
+      let records = card.registry.index(of: aid).map { card.memories[$0].records.all } ?? []
+      return Dictionary(uniqueKeysWithValues: records.map { (String(decoding: $0.key, as: UTF8.self), $0.value.hex) })
+    }
+  }
+}
