@@ -24,9 +24,10 @@ test:
 lint:
 	@.ci/packages build lint
 	swift format lint --strict --recursive --parallel Package.swift $(SOURCES)
-	clang-format --dry-run --Werror $(C_FILES) $(C_HEADERS)
-	clang-tidy --quiet $(C_FILES) -- -std=c11 $(C_INCLUDES)
-	cc -std=c11 $(C_WARNINGS) -fsyntax-only $(C_INCLUDES) $(C_FILES)
+	@echo "clang-format, clang-tidy and cc on $(words $(C_FILES) $(C_HEADERS)) C files"
+	@clang-format --dry-run --Werror $(C_FILES) $(C_HEADERS)
+	@clang-tidy --quiet $(C_FILES) -- -std=c11 $(C_INCLUDES)
+	@cc -std=c11 $(C_WARNINGS) -fsyntax-only $(C_INCLUDES) $(C_FILES)
 	for header in SDK/C/tessera.h SDK/C/tessera/*.h; do \
 	  cc -x c -std=c11 $(C_WARNINGS) -fsyntax-only $$header && \
 	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
@@ -39,7 +40,7 @@ lint:
 format:
 	@.ci/packages lint
 	swift format --in-place --recursive --parallel Package.swift $(SOURCES)
-	clang-format -i $(C_FILES) $(C_HEADERS)
+	@clang-format -i $(C_FILES) $(C_HEADERS)
 
 clean:
 	rm -rf .build

@@ -129,7 +129,7 @@ static tessera_result misuse(const tessera_instance *self, uint8_t kind, tessera
   memset(long_key, 'k', TESSERA_KEY_MAX + 1);
   switch (kind) {
   case 0: kept = self; return TESSERA_OK;
-  case 1: return tessera_store(kept, "x", "\xEE", 1);
+  case 1: return self->host->record_write(kept, "x", 0, "\xEE", 1, 0);
   case 2: return tessera_store(self, NULL, "", 0);
   case 3: return tessera_store(self, long_key, "", 0);
   case 4: return tessera_store(self, "x", NULL, 1);
