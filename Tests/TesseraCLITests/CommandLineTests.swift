@@ -49,7 +49,7 @@ import Testing
   @Test func apduReadsLinesAsPeopleSaveThem() throws {
     let result = try tessera(
       "apdu", "--load", "transit",
-      input: "\u{FEFF}# select\r\n00A4040007D2760000850100 # it\r\n\r\n  RESET\r\n906E000000")
+      input: "\u{FEFF}# select\r\n00A4040007D2760000850100 # it\r\n\r\n  RESET\r906E000000")
     #expect(result.status == 0 && result.lines == ["9000", "3B858001534553494D45", "6D00"])
   }
 
@@ -107,7 +107,7 @@ import Testing
   }
 
   @Test func badInputOnALineStopsThereAndNamesIt() throws {
-    let result = try tessera("apdu", input: "00060000\n\n00A\n00060000\n")
+    let result = try tessera("apdu", input: "00060000\r\n\r00A\n00060000\n")
     #expect(
       result.status == 2 && result.lines == ["6D00"]
         && result.errors.hasPrefix("tessera: standard input, line 3: odd number"))

@@ -5,9 +5,12 @@ import Tessera
 struct LineReader {
   /// The longest command, written with `0x` and a space for every byte, is a third of this.
   private static let lengthLimit: Int = 1 << 20
+  private static let (lineFeed, carriageReturn): (UInt8, UInt8) = (0x0A, 0x0D)
 
   private var unread: ArraySlice<UInt8> = []
   private var number: Int = 0
+  /// A line may end in LF, CR or both. After a CR, waiting to see what follows would hold the answer back.
+  private var followsReturn: Bool = false
 
   /// Where the last line was, for an error.
   var place: String { "standard input, line \(number)" }
@@ -17,8 +20,10 @@ struct LineReader {
     number += 1
     var line: [UInt8] = []
     while try fill() {
-      let piece: ArraySlice<UInt8> = unread.prefix { $0 != UInt8(ascii: "\n") }
+      if followsReturn, unread.first == Self.lineFeed { unread = unread.dropFirst() }
+      let piece: ArraySlice<UInt8> = unread.prefix { $0 != Self.lineFeed && $0 != Self.carriageReturn }
       let isWhole: Bool = piece.count < unread.count
+      followsReturn = unread.dropFirst(piece.count).first == Self.carriageReturn
       line += piece
       unread = unread.dropFirst(piece.count + 1)
       guard line.count <= Self.lengthLimit else {
