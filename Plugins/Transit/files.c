@@ -31,6 +31,7 @@ static outcome check_parameters(const file *f) {
   if (f->mode > ENCRYPTED || memory_of(f) == 0) return PARAMETER_ERROR;
   /* One record of a cyclic file is always the spare that the next write goes to. */
   if (f->type == CYCLIC_FILE && read_number(f->cyclic.record_count, 3) < 2) return PARAMETER_ERROR;
+  if (f->type == CYCLIC_FILE && read_number(f->cyclic.record_size, 3) > PENDING_RECORD_SIZE) return OUT_OF_MEMORY;
   if (f->type != VALUE_FILE) return OK;
   const int32_t value = (int32_t)read_number(f->value.initial, 4);
   const bool is_in_range =
@@ -130,7 +131,7 @@ outcome delete_file(exchange *x) {
   TRY(load_file(x->self, x->session->application, x->data[0], &f));
   const record_key settings = file_key(x->session->application, x->data[0]);
   const record_key contents = contents_key(x->session->application, x->data[0]);
-  x->session->pending.files &= ~(1U << x->data[0]);
+  if (x->session->pending.files >> x->data[0] & 1) discard_changes(x->session);
   TRY(outcome_of(x->self->host->begin(x->self)));
   tessera_result result = x->self->host->record_delete(x->self, settings.text);
   if (result == TESSERA_OK) result = x->self->host->record_delete(x->self, contents.text);

@@ -137,4 +137,19 @@ import Testing
         == .protocolViolation)
     #expect(try await gate.balance(of: Reader(card)) == 2000)
   }
+
+  @Test func deletingAFileFreesWhatItHadPendingAndNoFileHasRecordsTooLongToWrite() throws {
+    try card.expect(
+      """
+      00A40400 07 D2760000850100 -> 9000
+      90CA0000 05 020000 0F 81 00 -> 9100
+      905A0000 03 020000 00 -> 9100
+      90C00000 0A 03 00 EEEE 010800 020000 00 -> 910E
+      90C00000 0A 03 00 EEEE 000800 020000 00 -> 9100
+      903B0000 08 03 000000 010000 AA 00 -> 9100
+      90DF0000 01 03 00 -> 9100
+      90C00000 0A 03 00 EEEE 040000 020000 00 -> 9100
+      903B0000 08 03 000000 010000 AA 00 -> 9100
+      """)
+  }
 }

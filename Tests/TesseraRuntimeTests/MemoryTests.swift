@@ -178,4 +178,14 @@ import Testing
     }
     #expect(card.writeCount == 1 + 8 * 300 * 2)
   }
+
+  @Test func roomFreedInATransactionIsNotForAWriteThatEscapesIt() throws {
+    let card = try SecureElement.probing()
+    try card.installProbe("a") { $0.memoryQuota = 12 }
+    try card.expect(
+      """
+      00A40400 06 F00000000101 -> 9000
+      \(script(.store("k", 1), .begin, .delete("k"), .storeForGood("t", 1), .store("l", 1), .abort, .list)) -> 00 00 00 02 00 00 6B01 9000
+      """)
+  }
 }

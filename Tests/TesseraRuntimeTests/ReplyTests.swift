@@ -183,4 +183,18 @@ import Testing
     #expect(try card.transmit(bytes("0001000001AA"), into: &data) == .success)
     #expect(data == [0xAA])
   }
+
+  @Test func aBadCommandEndsWhatItsChannelHadPending() throws {
+    try card.expect(
+      """
+      01A40400 06 F00000000401 -> 9000
+      11010000 01 AA -> 9000
+      00CA0004 01    -> 00 6103
+      11010000 05 BB -> 6700
+      01010000 01 CC -> CC 9000
+      00C00000 01    -> 01 6102
+      20060000       -> 6E00
+      00C00000 01    -> 6D00
+      """)
+  }
 }

@@ -20,7 +20,8 @@
 #define TESSERA_COMMAND_SELECTING 0x1U /* This is the SELECT that has just selected the instance. */
 #define TESSERA_COMMAND_EXTENDED 0x2U  /* The lengths are in extended form. */
 
-/* A well-formed command. A chain that the host has joined arrives as one command, in `raw` too. */
+/* A well-formed command. A chain that the host has joined arrives as one command, in `raw` too: past 255 bytes it is in
+ * extended form, whatever the module's flags. */
 typedef struct tessera_command {
   uint32_t size;
   uint32_t flags;

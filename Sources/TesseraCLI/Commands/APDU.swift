@@ -32,6 +32,9 @@ enum APDU: Subcommand {
         throw error.at("command \(index + 1) (\"\(text.count > 24 ? text.prefix(24) + "..." : text[...])\")")
       }
     }
+    if steps.count >= 4, arguments.operands.allSatisfy({ $0.count == 2 }) {
+      Output.complain("each argument is a command of its own; put quotes around a command that has spaces")
+    }
     let options: CardOptions = try CardOptions(arguments)
     for step in steps { try perform(step, options) }
     guard steps.isEmpty else { return .done }

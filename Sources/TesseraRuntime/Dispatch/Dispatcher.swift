@@ -25,8 +25,8 @@ package struct Dispatcher: ~Copyable, Sendable {
   }
 
   @inline(__always) private mutating func route(_ bytes: Span<UInt8>, over interface: CardInterface) -> StatusWord {
-    guard let header = CommandHeader(parsing: bytes) else { return .wrongLength }
-    guard header.cla.isValid else { return .classNotSupported }
+    guard let header = CommandHeader(parsing: bytes) else { return refuse(bytes, over: interface, with: .wrongLength) }
+    guard header.cla.isValid else { return refuse(bytes, over: interface, with: .classNotSupported) }
     let command: AppletCommand = AppletCommand(
       bytes: bytes, header: header, channel: Channel(header.cla.channel, on: interface))
 
@@ -71,6 +71,14 @@ package struct Dispatcher: ~Copyable, Sendable {
 
   @inline(__always) func usesT0(_ interface: CardInterface) -> Bool {
     host.card.profile.transmissionProtocol == .t0 && interface == .contact
+  }
+
+  /// Like any other command, a bad one ends what its channel had pending: else a chain would go on without a piece.
+  /// With no class that names a channel, it counts as on channel 0.
+  private mutating func refuse(_ bytes: Span<UInt8>, over interface: CardInterface, with status: StatusWord) -> StatusWord {
+    let cla: ClassByte = ClassByte(bytes.isEmpty ? 0 : bytes[0])
+    host.card.channels.pending[Channel(cla.isValid ? cla.channel : 0, on: interface)] = nil
+    return status
   }
 
   /// Everything goes to the final application, and there is no selection any more.

@@ -64,9 +64,11 @@ extension AppletHost {
   ) throws(ServiceError) {
     let oldLength: Int? = try self.length(ofRecord: key)
     let growth: Int = Records.footprint(key: key, length: length) - Records.footprint(key: key, length: oldLength)
-    if growth > 0 { try checkRoom(for: growth, key: key) }
+    // What the open transaction has freed is not for a write that outlasts it: an abort needs that room back.
+    if growth > 0 { try checkRoom(for: growth + (escapes ? max(0, -transaction.growth) : 0), key: key) }
     if transaction.isOpen, !escapes {
       try reserveCommitCapacity(max(bytes.count, (length ?? 0) - (oldLength ?? 0)))
+      transaction.growth += growth
       transaction.save(
         card.memories[current].records[key], key: key, length: length, offset: offset, count: bytes.count)
     }

@@ -18,6 +18,8 @@ struct Transaction: Sendable {
   private(set) var isOpen: Bool = false
   /// How much of the commit capacity is used.
   var cost: Int = 0
+  /// How much persistent memory its writes have taken, or freed if it is negative.
+  var growth: Int = 0
   /// The instance's state before the transaction first changed it.
   var originalState: (lifeCycle: LifeCycle, isActivated: Bool)?
   private var reversals: [Reversal] = []
@@ -28,6 +30,7 @@ struct Transaction: Sendable {
   mutating func close() {
     isOpen = false
     cost = 0
+    growth = 0
     originalState = nil
     reversals.removeAll(keepingCapacity: true)
     bytes.removeAll(keepingCapacity: true)
