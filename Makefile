@@ -2,13 +2,14 @@
 
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors
 SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
+SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name "*.swift" -print)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-docs
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo test examples races lint format clean
 
 all:
 	@.ci/packages build
@@ -21,9 +22,18 @@ test:
 	@.ci/packages build test
 	swift test $(SWIFT_FLAGS)
 
+examples:
+	@.ci/packages build
+	swift test --package-path Examples/Wallet $(SWIFT_FLAGS)
+
+races:
+	@.ci/packages build test
+	swift test --scratch-path .build/races --sanitize thread --filter 'SideBySide|SeveralThreads'
+
 lint:
 	@.ci/packages build lint
-	swift format lint --strict --recursive --parallel Package.swift $(SOURCES)
+	@echo "swift format lint --strict on $(words $(SWIFT_FILES)) files"
+	@swift format lint --strict --parallel $(SWIFT_FILES)
 	@echo "clang-format, clang-tidy and cc on $(words $(C_FILES) $(C_HEADERS)) C files"
 	@clang-format --dry-run --Werror $(C_FILES) $(C_HEADERS)
 	@clang-tidy --quiet $(C_FILES) -- -std=c11 $(C_INCLUDES)
@@ -39,8 +49,8 @@ lint:
 
 format:
 	@.ci/packages lint
-	swift format --in-place --recursive --parallel Package.swift $(SOURCES)
+	@swift format --in-place --parallel $(SWIFT_FILES)
 	@clang-format -i $(C_FILES) $(C_HEADERS)
 
 clean:
-	rm -rf .build
+	rm -rf .build Examples/*/.build

@@ -6,9 +6,12 @@ func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [Stri
   .target(name: name, dependencies: [sdk], path: path, exclude: exclude, packageAccess: false)
 }
 
+/// Many of Apple's types are not Sendable. With this, an app's actor can keep one and still call its async methods.
+let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsendingByDefault")
+
 let tested: [String] = [
-  "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPlugins",
-  "TesseraProducts",
+  "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPhone",
+  "TesseraPlugins", "TesseraProducts", "CoreNFC", "SecureElementCredential",
   "TesseraRuntime", "TesseraTrace",
 ]
 
@@ -16,6 +19,8 @@ let package: Package = Package(
   name: "Tessera",
   products: [
     .library(name: "Tessera", targets: ["Tessera"]),
+    .library(name: "SecureElementCredential", targets: ["SecureElementCredential"]),
+    .library(name: "CoreNFC", targets: ["CoreNFC"]),
     .library(name: "AppletKit", targets: ["AppletKit"]),
     .library(name: "CTesseraABI", targets: ["CTesseraABI"]),
     .library(name: "TesseraPayment", type: .dynamic, targets: ["TesseraPayment"]),
@@ -47,10 +52,15 @@ let package: Package = Package(
       resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
     .target(name: "TesseraTerminals", dependencies: ["TesseraRuntime"], resources: [.embedInCode("Badge/issuer.pem")]),
     .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
-    .target(name: "Tessera", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
-    .executableTarget(name: "TesseraCLI", dependencies: ["Tessera"]),
+    .target(name: "TesseraScenes"),
+    .target(name: "TesseraPhone", dependencies: ["TesseraProducts", "TesseraScenes", "TesseraTerminals"]),
+    .target(name: "SecureElementCredential", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
+    .target(name: "CoreNFC", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
+    .target(name: "Tessera", dependencies: ["TesseraPhone", "TesseraTrace"]),
+    .executableTarget(name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera"]),
 
-    .target(name: "TestSupport", dependencies: ["Tessera"], path: "Tests/TestSupport"),
+    .target(
+      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera"], path: "Tests/TestSupport"),
     applet("TestApplet", path: "Tests/TestApplet", sdk: "AppletKit", exclude: []),
   ] + tested.map { .testTarget(name: $0 + "Tests", dependencies: ["TestSupport"]) },
   cLanguageStandard: .c11

@@ -38,6 +38,9 @@ struct Payment: Applet {
     let options: ProcessingOptions = try personalized(Stored.processingOptions)
     let counter: UInt16 = try card.read(Stored.counter) ?? 0
     guard counter < .max else { throw card.refusal(.conditionsNotSatisfied, "the transaction counter is used up") }
+    guard card.broker?.consumeToken() != false else {
+      throw card.refusal(.conditionsNotSatisfied, "in a phone, each payment needs the user's authorization")
+    }
     try card.write(counter + 1, to: Stored.counter)
     clearOnDeselect.stage = .started
     return Response(TLV(.responseTemplate, options.recordBytes))
@@ -63,13 +66,12 @@ struct Payment: Applet {
       .cryptogram(over: command.data + profile + counter.bigEndianBytes + issuerData)
     clearOnDeselect.stage = .finished
     card.log("cryptogram for transaction \(counter)")
-    return Response(
-      TLV(
-        .responseTemplate,
-        children: [
-          TLV(.cryptogramInformation, [type.rawValue]), TLV(.transactionCounter, counter.bigEndianBytes),
-          TLV(.applicationCryptogram, cryptogram), TLV(.issuerApplicationData, issuerData),
-        ]))
+    let outcome: [TLV] = [
+      TLV(.cryptogramInformation, [type.rawValue]), TLV(.transactionCounter, counter.bigEndianBytes),
+    ]
+    try card.broker?.raiseEvent(outcome.flatMap(\.bytes))
+    let proof: [TLV] = [TLV(.applicationCryptogram, cryptogram), TLV(.issuerApplicationData, issuerData)]
+    return Response(TLV(.responseTemplate, children: outcome + proof))
   }
 
   private func personalized<Value>(_ record: Record<Value>) throws(StatusWord) -> Value {

@@ -1,6 +1,7 @@
 // The one import for users.
 
 @_exported import TesseraISO7816
+@_exported import TesseraPhone
 @_exported import TesseraPlugins
 @_exported import TesseraProducts
 @_exported import TesseraRuntime

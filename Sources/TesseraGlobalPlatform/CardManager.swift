@@ -14,6 +14,16 @@ package struct CardManager: BuiltInApplet {
     return installation
   }()
 
+  /// A further security domain, such as each credential of a phone has.
+  package static func supplementaryDomain(_ aid: AID) -> Installation {
+    var domain: Installation = Installation(module: installation.module, aid: aid)
+    domain.privileges = .securityDomain
+    return domain
+  }
+
+  /// How many secure channels a domain has opened. It has no secure channel protocol, so that is none.
+  package static func sequenceCounter(of domain: AID, in card: CardState) -> Int { 0 }
+
   /// What GlobalPlatform 2.3.1, 6.6.2, gives a new card's issuer security domain.
   private static let issuerPrivileges: Privileges = Privileges(rawValue: 0x9E_FE80)
   private static let maximumDataLength: TLV = TLV(0x9F65, [0xFF])

@@ -56,7 +56,11 @@ struct ProductFile {
     let folders: [String] = [folder, path.contains("/") ? nil : Library.homeFolder].compactMap { $0 }
     let candidates: [String] = path.hasPrefix("/") ? [path] : folders.map { "\($0)/\(path)" }
     guard let found = candidates.first(where: { RegularFile.resolve($0) != nil }) else {
-      let reason: String = "no such file: \(candidates.joined(separator: " or ")); has the plugin been built?"
+      let advice: String =
+        folder == nil
+        ? "in a Swift package, add the product \(path.dropFirst("lib".count).dropLast(".so".count)) to your dependencies"
+        : "has the plugin been built?"
+      let reason: String = "no such file: \(candidates.joined(separator: " or ")); \(advice)"
       throw TesseraError(.unreadableFile, reason).at(field.place)
     }
     do { return try Plugin(path: found) } catch { throw error.at(field.place) }

@@ -111,6 +111,16 @@ public final class SecureElement: Sendable {
     }
   }
 
+  /// Puts an event from outside the card on its timeline.
+  package func record(_ event: @autoclosure () -> CardEvent) {
+    dispatcher.withLock { $0.host.trace(event()) }
+  }
+
+  /// Changes what is not persistent, which can neither tear nor fail to be saved.
+  package func configure<Value: Sendable>(_ body: (inout CardState) -> Value) -> Value {
+    dispatcher.withLock { body(&$0.host.card) }
+  }
+
   package func save(to store: any CardStore) {
     dispatcher.withLock { $0.host.store = store }
   }

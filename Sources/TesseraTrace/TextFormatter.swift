@@ -7,6 +7,7 @@ package struct TextFormatter: Sendable {
     /// What a terminal may colour it by.
     package enum Kind: Sendable {
       case note
+      case phone
       case command
       case response
       case failure
@@ -32,11 +33,18 @@ package struct TextFormatter: Sendable {
     case .powerLost: [Line(kind: .failure, text: "* power lost")]
     case .fieldLost: [note("field lost")]
     case .restored: [note("restored from a snapshot")]
+    case .phone(let time, let source, let text):
+      [Line(kind: .phone, text: "@ \(Self.seconds(time)) \(source): \(text)".printable)]
     case .command(let interface, let bytes): command(bytes, over: interface)
     case .response(let response): self.response(response)
     case .instance(let aid, let module, let event):
       [Line(kind: event.isFault ? .failure : .applet, text: "  [\(module)] \(event.text(aid: aid).printable)")]
     }
+  }
+
+  private static func seconds(_ time: Duration) -> String {
+    let milliseconds: Int64 = time.components.attoseconds / 1_000_000_000_000_000
+    return "\(time.components.seconds).\(String(1000 + milliseconds).dropFirst())s"
   }
 
   private func note(_ text: String) -> Line { Line(kind: .note, text: "* \(text)") }

@@ -13,7 +13,10 @@ import Testing
   @Test func theDemoPaysRidesAndOpensADoorAndRepeatsWithASeed() throws {
     let result = try tessera("demo", "--seed", "5")
     #expect(result.status == 0 && result.errors.isEmpty && !result.output.contains("\u{1B}"))
-    for outcome in ["Payment approved: $12.50", "Fare debited: $2.75, which leaves $17.25", "Door opened"] {
+    for outcome in [
+      "Payment approved: $12.50", "Fare debited: $2.75, which leaves $17.25", "Door opened",
+      "Web payment approved: $42.00", "CardSession answered: $2.75",
+    ] {
       #expect(result.lines.contains { $0.hasPrefix("ok      " + outcome) })
     }
     #expect(try tessera("demo", "--seed=5").output == result.output)
@@ -33,7 +36,7 @@ import Testing
     let broken = try run([scratch.path + "/tessera", "demo", "--json"])
     let report = try JSONSerialization.jsonObject(with: Data(broken.output.utf8)) as? [String: Any]
     let failed = (report?["transactions"] as? [[String: Any]])?.filter { $0["succeeded"] as? Bool == false }
-    #expect(broken.status == 1 && failed?.map { $0["name"] as? String } == ["transit"])
+    #expect(broken.status == 1 && failed?.map { $0["name"] as? String } == ["transit", "card session"])
   }
 
   @Test func apduPrintsOneLineForEachCommandAndSendsNothingOfItsOwn() throws {

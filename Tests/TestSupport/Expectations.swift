@@ -17,7 +17,9 @@ extension Trait where Self == ConditionTrait {
 package func testData(_ name: String) throws -> Data { try Data(contentsOf: URL(filePath: #require(Paths.data(name)))) }
 
 /// The error that `body` throws. It is a failure if there is none.
-package func failure(_ body: () async throws -> Any, sourceLocation: SourceLocation = #_sourceLocation) async throws
+package nonisolated(nonsending) func failure(
+  _ body: nonisolated(nonsending) () async throws -> Any, sourceLocation: SourceLocation = #_sourceLocation
+) async throws
   -> TesseraError
 {
   try await #require(throws: TesseraError.self, sourceLocation: sourceLocation) { _ = try await body() }
@@ -41,4 +43,8 @@ package func tear(
     try await check(torn, cut)
   }
   return 2 * whole.writeCount
+}
+
+package func errors(of result: ExitTest.Result?) -> String {
+  String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)
 }

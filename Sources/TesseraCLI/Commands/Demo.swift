@@ -1,11 +1,15 @@
 import FoundationEssentials
+import Synchronization
 import Tessera
 
 enum Demo: Subcommand {
   static let name: String = "demo"
   static let summary: String = "Pay, ride and open a door with the three sample products, and show the trace."
   static let operands: String = ""
-  static let details: String = "It exits with status 1 if any transaction fails."
+  static let details: String = """
+    A wallet app on a simulated phone provisions them through CredentialSession. It also pays on the web in wired mode,
+    and passes a gate with a CardSession. The exit status is 1 if any transaction fails.
+    """
   static let options: [Option] = [.seed, .inProcess, .trace, .json]
   static let example: String = "tessera demo --seed 1 --trace demo.txt"
 
@@ -29,24 +33,30 @@ enum Demo: Subcommand {
     let options: CardOptions = try CardOptions(arguments)
     let screen: Output? = arguments.has(.json) ? nil : .standard
 
-    try screen?.write("== Provision a card", .bold)
+    try screen?.write("== Provision three credentials on a phone", .bold)
     for product in products {
-      try options.card.install(product)
-      let (aids, files) = (product.instanceAIDs.map(\.description), product.plugins.map(\.path.printable))
-      try screen?.write("  \(product.name) as \(aids.joined(separator: ", ")), from \(files.joined(separator: ", "))")
+      try screen?.write("  \(product.name), from \(product.plugins.map(\.path.printable).joined(separator: ", "))")
     }
-    if let screen { options.card.add(TraceWriter(to: screen)) }
+    // Personalization is a screenful of keys and certificates. A trace file has it.
+    let isProvisioned: Atomic<Bool> = Atomic(false)
+    if let screen {
+      options.card.add(TraceWriter(to: screen) { isProvisioned.load(ordering: .relaxed) || $0.isHeadline })
+    }
 
     // The date goes into the cryptogram and the log, so a run that is to be repeated has a fixed one.
     let date: Date = arguments.has(.seed) ? Date(timeIntervalSince1970: 1_767_225_600) : .now
+    let phone: Phone = Phone(products: products, card: options.card)
     var outcomes: Outcomes = Outcomes(seed: "\(options.card.seed)")
-    for scene in DemoScene.all(seed: options.card.seed, date: date) {
-      try screen?.write("\n== \(scene.title)", .bold)
-      do {
-        outcomes.transactions.append(
-          .init(name: scene.name, succeeded: true, summary: try await scene.play(options.card)))
-      } catch {
-        outcomes.transactions.append(.init(name: scene.name, succeeded: false, summary: "\(scene.title): \(error)"))
+    try await phone.run {
+      let wallet: DemoWallet = try await DemoWallet(provisioning: products, on: phone, date: date)
+      isProvisioned.store(true, ordering: .relaxed)
+      for scene in wallet.scenes {
+        try screen?.write("\n== \(scene.title)", .bold)
+        do {
+          outcomes.transactions.append(.init(name: scene.name, succeeded: true, summary: try await scene.play()))
+        } catch {
+          outcomes.transactions.append(.init(name: scene.name, succeeded: false, summary: "\(scene.title): \(error)"))
+        }
       }
     }
 
@@ -54,5 +64,11 @@ enum Demo: Subcommand {
     try screen?.write("\n== Results", .bold)
     try Output.standard.write(screen == nil ? outcomes.json() : outcomes.lines.joined(separator: "\n"))
     return outcomes.transactions.allSatisfy(\.succeeded) ? .done : .checkFailed
+  }
+}
+
+extension CardEvent {
+  fileprivate var isHeadline: Bool {
+    if case .instance(_, _, let event) = self { event == .installed } else { true }
   }
 }

@@ -44,6 +44,7 @@ final class TraceWriter: CardObserver {
     case .response: .green
     case .failure: .red
     case .applet: .yellow
+    case .phone: .magenta
     case .bytes: .faint
     case .note, .detail: nil
     }

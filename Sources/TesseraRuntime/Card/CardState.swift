@@ -25,6 +25,8 @@ package struct CardState: Sendable {
 
   /// Where an interface has a filter, only the instances in it can be selected there.
   package var filters: [CardInterface: Set<AID>] = [:]
+  /// Where an interface has one of these, it is the default on all its channels, whatever the registry says.
+  package var defaultOverrides: [CardInterface: AID] = [:]
   /// Whether the card keeps its power without a reader's field, as it does in a phone.
   package var hasOwnPower: Bool = false
   package var providers: [String: any ExtensionProvider] = [:]

@@ -24,7 +24,7 @@ package struct Installation: Sendable {
   }
 
   /// `defaultOn`, with channel 0 of both interfaces for the Card Reset privilege.
-  var claimedChannels: [Channel] {
+  package var claimedChannels: [Channel] {
     defaultOn + (privileges.contains(.cardReset) ? CardInterface.allCases.map { Channel(basicOf: $0) } : [])
   }
 }

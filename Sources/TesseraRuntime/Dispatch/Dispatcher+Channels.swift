@@ -83,7 +83,8 @@ extension Dispatcher {
   /// is locked or hidden, and for all of them on a locked card.
   private func defaultInstance(of channel: Channel) -> InstanceIndex? {
     let claimant: AID? =
-      host.card.registry.defaults[channel] ?? host.card.registry.defaults[Channel(basicOf: channel.interface)]
+      host.card.defaultOverrides[channel.interface] ?? host.card.registry.defaults[channel]
+      ?? host.card.registry.defaults[Channel(basicOf: channel.interface)]
     if !host.card.lifeCycle.isRestricted,
       let index = claimant.flatMap(host.card.registry.index) ?? host.card.registry.cardManager,
       host.card.isSelectable(index, on: channel.interface)

@@ -75,7 +75,9 @@ package struct Dispatcher: ~Copyable, Sendable {
 
   /// Like any other command, a bad one ends what its channel had pending: else a chain would go on without a piece.
   /// With no class that names a channel, it counts as on channel 0.
-  private mutating func refuse(_ bytes: Span<UInt8>, over interface: CardInterface, with status: StatusWord) -> StatusWord {
+  private mutating func refuse(_ bytes: Span<UInt8>, over interface: CardInterface, with status: StatusWord)
+    -> StatusWord
+  {
     let cla: ClassByte = ClassByte(bytes.isEmpty ? 0 : bytes[0])
     host.card.channels.pending[Channel(cla.isValid ? cla.channel : 0, on: interface)] = nil
     return status

@@ -63,7 +63,8 @@ extension AppletHost {
   }
 
   /// Runs `body` so that a power cut inside it undoes all of it.
-  mutating func indivisibly<Result>(_ body: (inout AppletHost) throws(TesseraError) -> Result) throws(TesseraError)
+  package mutating func indivisibly<Result>(_ body: (inout AppletHost) throws(TesseraError) -> Result)
+    throws(TesseraError)
     -> Result
   {
     guard power.cut != nil, power.checkpoint == nil else { return try body(&self) }

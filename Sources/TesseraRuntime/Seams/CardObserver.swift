@@ -16,6 +16,9 @@ package enum CardEvent: Equatable, Sendable {
   case command(CardInterface, [UInt8])
   case response(ResponseAPDU)
 
+  /// What happened around the card: at what time on the phone's clock, to which app or part of the phone, and what.
+  case phone(Duration, source: String, String)
+
   /// Something that concerns one instance, with the name of its module.
   case instance(AID, module: String, InstanceEvent)
 }

@@ -1,0 +1,95 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraProducts
+import TesseraScenes
+
+extension Phone {
+  /// An app on a phone, as its test sees it.
+  public struct App: Sendable {
+    /// The user's answer to an app's first request, which Settings can change later.
+    public enum Consent: Sendable {
+      /// The next request asks.
+      case notAsked
+      /// Allowed.
+      case granted
+      /// Requests fail at once.
+      case refused
+    }
+
+    let engine: PhoneEngine
+    let id: AppID
+
+    /// What Apple has granted it.
+    public var entitlements: Entitlements {
+      get { self[\.entitlements] }
+      nonmutating set { self[\.entitlements] = newValue }
+    }
+
+    /// Whether it may use the Secure Element.
+    public var secureElementConsent: Consent {
+      get { self[\.secureElementConsent] }
+      nonmutating set { self[\.secureElementConsent] = newValue }
+    }
+
+    /// Whether it may use a `CardSession`.
+    public var cardSessionConsent: Consent {
+      get { self[\.cardSessionConsent] }
+      nonmutating set { self[\.cardSessionConsent] = newValue }
+    }
+
+    /// Its scene, for the calls that take one. It is valid while the app runs; after ``quit()`` there is a new one.
+    public var scene: UIWindowScene { self[\.scene] }
+
+    /// The object that hears of a reader or a double press, if this is the default contactless app.
+    @MainActor public var sceneDelegate: (any UISceneDelegate)? {
+      get { self[\.sceneEvents].delegate }
+      nonmutating set { self[\.sceneEvents].delegate = newValue }
+    }
+
+    /// Whether it is the one app in the foreground.
+    public var isInForeground: Bool { engine.update { $0.foregroundApp == id } }
+
+    /// Brings it to the foreground, and sends the app that was there to the background.
+    public func enterForeground() { engine.update { $0.setForegroundApp(id) } }
+
+    /// Sends it to the background.
+    public func enterBackground() { engine.update { if $0.foregroundApp == id { $0.setForegroundApp(nil) } } }
+
+    /// Ends its sessions and its scene at once. Its credentials stay.
+    public func quit() { engine.update { $0.quit(id) } }
+
+    /// Gives it an installed credential at once, for a test that is not about provisioning. Returns its identifier.
+    @discardableResult
+    public func provision(_ product: Product, name: String? = nil) throws(TesseraError) -> UUID {
+      try engine.update { state throws(TesseraError) in
+        try state.provisionAtOnce(product, name: name ?? product.name, for: id)
+      }
+    }
+
+    /// Lets it list and transact with another app's credential. Maintenance and deletion stay with the owner.
+    public func grantAccess(to credential: UUID) throws(TesseraError) {
+      try engine.update { state throws(TesseraError) in
+        _ = state.credentials[try state.position(of: credential)].guests.insert(id)
+      }
+    }
+
+    /// Ends its `CredentialSession` as a fault in the system would, with the reason `internalError`.
+    public func failCredentialSession() {
+      engine.update { $0.invalidateCredentialSession(of: id, reason: .internalError) }
+    }
+
+    /// Ends its `CardSession` for any reason that the system can give.
+    public func invalidateCardSession(reason: CardSessionEnd) {
+      engine.update { $0.invalidateCardSession(of: id, reason: reason) }
+    }
+
+    private subscript<Value: Sendable>(path: KeyPath<AppState, Value>) -> Value {
+      engine.update { $0.apps[id][keyPath: path] }
+    }
+
+    private subscript<Value: Sendable>(path: WritableKeyPath<AppState, Value>) -> Value {
+      get { engine.update { $0.apps[id][keyPath: path] } }
+      nonmutating set { engine.update { $0.apps[id][keyPath: path] = newValue } }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+
+/// Hands applets the user's authorization, and collects their events. Each mode of the phone starts a new one.
+struct Broker: ExtensionProvider {
+  static let name: String = BrokerExtension.name
+  /// How many events one command may raise.
+  private static let eventLimit: Int = 16
+
+  /// The instances that have a token.
+  var tokens: Set<AID>
+  var events: [(instance: AID, data: [UInt8])] = []
+
+  mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8] {
+    switch BrokerExtension.Function(rawValue: function) {
+    case .consumeToken:
+      guard tokens.remove(host.aid) != nil else { throw .notFound }
+    case .raiseEvent:
+      guard events.count < Self.eventLimit else {
+        throw host.fail(.noSpace, "one command may raise at most \(Self.eventLimit) events")
+      }
+      events.append((host.aid, input))
+    case nil: throw .unsupported
+    }
+    return []
+  }
+
+  mutating func powerDown() { (tokens, events) = ([], []) }
+}
+
+/// The part of a phone's card that one interface may reach.
+struct Exposure: Sendable {
+  let interface: CardInterface
+  let visible: Set<AID>
+  let defaultInstance: AID?
+  let tokens: Set<AID>
+}
+
+extension CardState {
+  /// Hides all else, and takes back the tokens that were not used.
+  mutating func expose(_ exposure: Exposure?) {
+    filters = [.contact: [], .contactless: []]
+    defaultOverrides = [:]
+    providers[Broker.name] = Broker(tokens: exposure?.tokens ?? [])
+    guard let exposure else { return }
+    filters[exposure.interface] = exposure.visible
+    defaultOverrides[exposure.interface] = exposure.defaultInstance
+  }
+
+  mutating func takeConnectivityEvents() -> [(instance: AID, data: [UInt8])] {
+    guard let broker = providers[Broker.name] as? Broker, !broker.events.isEmpty else { return [] }
+    providers[Broker.name] = Broker(tokens: broker.tokens)
+    return broker.events
+  }
+}

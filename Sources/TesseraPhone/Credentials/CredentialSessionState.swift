@@ -1,0 +1,153 @@
+import FoundationEssentials
+import TesseraISO7816
+
+/// The cases of Apple's `ErrorCode` that iOS still throws.
+package enum CredentialFailure: Error, Sendable {
+  case accessDenied
+  case invalidSessionState
+  case invalidCredentialState
+  case credentialDoesNotExist
+  case instanceDoesNotExist
+  case sessionInvalidated
+  case userCanceledAuthorization
+  case commandNotSupported
+  case network
+  case resourceUnavailable
+  case insufficientSpace
+  case presentmentIntentAssertionTimeout
+  case featureUnavailable
+  case ineligible
+  case invalidView
+  case acquiredResourceRelinquished
+  case conditionsNotSatisfied
+  case invalidInput
+  case invalidProductConfigID
+  case internalError
+}
+
+package enum CredentialMode: Sendable {
+  case management
+  case wired(Phone.StoredCredential)
+  case cardEmulation(Phone.StoredCredential)
+  case invalid
+}
+
+package enum CredentialEvent: Sendable {
+  case sessionInvalidated(CredentialFailure)
+  case finishedInstalling(Phone.StoredCredential)
+  case field(isPresent: Bool)
+  case connectivity(AID, [UInt8])
+  case cardEmulationTimeout
+  case assertionTimeout
+
+  fileprivate var summary: String {
+    switch self {
+    case .sessionInvalidated(let reason): "sessionInvalidated(\(reason))"
+    case .finishedInstalling(let credential): "credentialFinishedInstalling(\"\(credential.name)\")"
+    case .field(let isPresent): "fieldStateChanged(\(isPresent ? "fieldPresent" : "fieldAbsent"))"
+    case .connectivity(let aid, let data): "connectivityEvent(\(aid), \(data.hex))"
+    case .cardEmulationTimeout: "cardEmulationTimeout"
+    case .assertionTimeout: "presentmentIntentAssertionTimeout"
+    }
+  }
+}
+
+struct CredentialSessionState: Sendable {
+  let app: AppID
+  var mode: CredentialMode = .management
+  var events: EventQueue<CredentialEvent> = EventQueue()
+  /// The authorization that a transaction call is waiting for.
+  var authorizationSheet: SheetID?
+  var emulationSheet: SheetID?
+  /// Whether the app has sent a command since it entered wired mode.
+  var isTransceiving: Bool = false
+
+  var isLive: Bool {
+    if case .invalid = mode { false } else { true }
+  }
+
+  var currentCredential: UUID? {
+    switch mode {
+    case .wired(let credential), .cardEmulation(let credential): credential.identifier
+    case .management, .invalid: nil
+    }
+  }
+
+  /// A transaction holds one while it asks the user, and while it emulates.
+  var holdsInternalAssertion: Bool { authorizationSheet != nil || emulationSheet != nil }
+}
+
+/// The start and the end of a credential session.
+extension PhoneState {
+  /// The one session that is in wired mode or emulation.
+  var sessionWithCard: Int? { credentialSessions.first { $0.value.currentCredential != nil }?.key }
+
+  func liveCredentialSession(of app: AppID) -> Int? {
+    credentialSessions.first { $0.value.app == app && $0.value.isLive }?.key
+  }
+
+  func live(_ id: Int) throws(CredentialFailure) -> CredentialSessionState {
+    guard let session = credentialSessions[id], session.isLive else { throw .sessionInvalidated }
+    return session
+  }
+
+  func requireService() throws(CredentialFailure) {
+    guard !faults.isResourceBusy else {
+      throw refuse(CredentialFailure.resourceUnavailable, "the system's service is busy")
+    }
+  }
+
+  mutating func isEligibleForCredentials(_ app: AppID) throws -> Bool {
+    guard apps[app].entitlements.secureElementCredential else {
+      throw crash(app, "it lacks the entitlement com.apple.developer.secure-element-credential")
+    }
+    try requireService()
+    return settings.isEligible && settings.hasNFC
+  }
+
+  /// The session exists from here, so that a second start finds it while the first waits for the user.
+  mutating func openCredentialSession(for app: AppID) throws -> Int {
+    guard try isEligibleForCredentials(app) else { throw CredentialFailure.ineligible }
+    guard apps[app].secureElementConsent != .refused else {
+      throw refuse(CredentialFailure.accessDenied, "the user has refused this app the Secure Element")
+    }
+    guard foregroundApp == app else {
+      throw refuse(CredentialFailure.resourceUnavailable, "the app is not in the foreground")
+    }
+    guard liveCredentialSession(of: app) == nil else {
+      throw refuse(CredentialFailure.resourceUnavailable, "the app already has a session")
+    }
+    let id: Int = newID()
+    credentialSessions[id] = CredentialSessionState(app: app)
+    return id
+  }
+
+  mutating func post(_ event: CredentialEvent, to id: Int) {
+    guard let session = credentialSessions[id] else { return }
+    note(session.app, "event \(event.summary)")
+    credentialSessions[id]?.events.post(event, isLast: !session.isLive)
+  }
+
+  mutating func invalidate(_ id: Int, reason: CredentialFailure, because cause: String) {
+    guard let session = try? live(id) else { return }
+    dismissAuthorization(of: id)
+    returnToManagement(id)
+    if assertion?.session == id { endAssertion() }
+    stop(.background(session: id))
+    credentialSessions[id]?.mode = .invalid
+    note(session.app, "the session is invalid: \(cause)")
+    post(.sessionInvalidated(reason), to: id)
+  }
+
+  mutating func invalidateCredentialSession(of app: AppID, reason: CredentialFailure) {
+    if let id = liveCredentialSession(of: app) { invalidate(id, reason: reason, because: "the system ended it") }
+  }
+
+  /// Coming back to the foreground does not stop it, and leaving again does not prolong it.
+  mutating func startBackgroundTimer(of app: AppID) {
+    guard let id = liveCredentialSession(of: app), !timers.contains(where: { $0.timer == .background(session: id) })
+    else { return }
+    let isTransceiving: Bool = credentialSessions[id]?.isTransceiving == true
+    start(.background(session: id), after: isTransceiving ? Limit.transceivingInBackground : settings.backgroundDelay)
+  }
+}

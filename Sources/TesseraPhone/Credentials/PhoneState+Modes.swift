@@ -1,0 +1,219 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraRuntime
+import TesseraScenes
+
+/// A credential as an app passes it back: a snapshot.
+package struct CredentialReference: Sendable {
+  let identifier: UUID
+  let isInstalled: Bool
+
+  package init(identifier: UUID, isInstalled: Bool) {
+    self.identifier = identifier
+    self.isInstalled = isInstalled
+  }
+}
+
+/// What an app asks the user to authorize.
+package enum TransactionRequest: Sendable {
+  case wired(CredentialReference, instance: [UInt8])
+  case cardEmulation(CredentialReference)
+  case cardEmulationOfCurrentCredential
+}
+
+/// Wired mode and card emulation.
+extension PhoneState {
+  private typealias Usable = (credential: Phone.StoredCredential, contents: Phone.StoredCredential.Contents)
+
+  /// Applies Apple's rule that three errors of these calls end the mode, and that the others leave it.
+  mutating func changingMode<Value>(_ id: Int, _ body: (inout PhoneState) throws -> Value) throws -> Value {
+    do {
+      return try body(&self)
+    } catch let failure as CredentialFailure
+      where [.resourceUnavailable, .userCanceledAuthorization, .acquiredResourceRelinquished].contains(failure)
+    {
+      returnToManagement(id)
+      throw failure
+    }
+  }
+
+  mutating func enterMaintenance(_ id: Int, using reference: CredentialReference) throws {
+    let app: AppID = try live(id).app
+    let usable: Usable = try usable(reference, by: app)
+    guard usable.credential.owner == app else {
+      throw refuse(CredentialFailure.accessDenied, "maintenance is for the owner")
+    }
+    try requireCard(for: id)
+    try enterWiredMode(id, usable, authorizing: nil)
+  }
+
+  /// Checks a transaction, and asks the user.
+  mutating func beginTransaction(_ id: Int, _ request: TransactionRequest, over scene: UIScene?) throws -> SheetID {
+    let (app, name): (AppID, String) = try (live(id).app, check(request, in: id, over: scene).credential.name)
+    guard credentialSessions[id]?.authorizationSheet == nil else {
+      throw refuse(CredentialFailure.resourceUnavailable, "another transaction is waiting for the user")
+    }
+    guard assertion == nil else {
+      throw refuse(
+        CredentialFailure.resourceUnavailable, "a transaction takes its own assertion: relinquish the app's first")
+    }
+    let sheet: SheetID = show(.authorization, for: app, text: name)
+    credentialSessions[id]?.authorizationSheet = sheet
+    return sheet
+  }
+
+  /// Anything may have changed while the sheet was showing, so the transaction is checked again.
+  mutating func completeTransaction(
+    _ id: Int, _ request: TransactionRequest, over scene: UIScene?, after sheet: SheetID
+  ) throws {
+    let session: CredentialSessionState = try live(id)
+    guard session.authorizationSheet == sheet else { throw CredentialFailure.userCanceledAuthorization }
+    credentialSessions[id]?.authorizationSheet = nil
+    guard sheets[sheet].outcome == .approved else { throw CredentialFailure.userCanceledAuthorization }
+    let usable: Usable = try check(request, in: id, over: scene)
+    if case .wired(_, let instance) = request {
+      try enterWiredMode(id, usable, authorizing: AID(bytes: instance))
+    } else {
+      enterCardEmulation(id, usable, for: session.app)
+    }
+    billableEvents.append(
+      Phone.BillableEvent(app: apps[session.app].name, credential: usable.credential.identifier, mode: mode))
+  }
+
+  mutating func transceive(_ id: Int, _ command: [UInt8]) throws -> [UInt8] {
+    guard case .wired = try live(id).mode else { throw CredentialFailure.invalidSessionState }
+    try requireService()
+    if exchange(&faults.reclaimsCard, with: false) { throw CredentialFailure.acquiredResourceRelinquished }
+    guard CommandHeader(parsing: command.span)?.cla.isValid == true else {
+      throw refuse(CredentialFailure.commandNotSupported, "the command is malformed, or its class is reserved")
+    }
+    credentialSessions[id]?.isTransceiving = true
+    start(.wiredIdle(session: id), after: Limit.wiredIdle)
+    return try sendWired(command, in: id).bytes
+  }
+
+  mutating func end(_ mode: Phone.Mode, of id: Int) throws(CredentialFailure) {
+    guard try live(id).currentCredential != nil, self.mode == mode else { throw .invalidSessionState }
+    returnToManagement(id)
+  }
+
+  mutating func dismissAuthorization(of id: Int) {
+    close(sheet: credentialSessions[id]?.authorizationSheet.take(), .dismissed)
+  }
+
+  mutating func returnToManagement(_ id: Int) {
+    guard let session = credentialSessions[id], session.currentCredential != nil else { return }
+    switchCard(to: nil, for: id)
+    credentialSessions[id]?.mode = .management
+    note(session.app, "the session is in management")
+  }
+
+  mutating func cardEmulationTimedOut(_ id: Int) {
+    returnToManagement(id)
+    if assertion?.session == id { endAssertion() }
+    post(.cardEmulationTimeout, to: id)
+  }
+
+  mutating func credentialFieldChanged() {
+    guard mode == .cardEmulation, let id = sessionWithCard else { return }
+    // If a deselect is torn, the card has reset, which leaves nothing selected either.
+    if !isFieldPresent { try? card.loseField() }
+    deliverConnectivityEvents()
+    post(.field(isPresent: isFieldPresent), to: id)
+  }
+
+  /// Apple delivers them only during card emulation.
+  mutating func deliverConnectivityEvents() {
+    let events: [(instance: AID, data: [UInt8])] = card.configure { $0.takeConnectivityEvents() }
+    guard mode == .cardEmulation, let id = sessionWithCard else { return }
+    for event in events { post(.connectivity(event.instance, event.data), to: id) }
+  }
+
+  private func usable(_ reference: CredentialReference, by app: AppID) throws(CredentialFailure) -> Usable {
+    let credential: Phone.StoredCredential = try credential(reference.identifier, for: app)
+    guard let contents = credential.contents else { throw .invalidCredentialState }
+    guard reference.isInstalled else {
+      throw refuse(
+        CredentialFailure.invalidCredentialState, "this snapshot is from before the installation: list again")
+    }
+    return (credential, contents)
+  }
+
+  private func check(_ request: TransactionRequest, in id: Int, over scene: UIScene?) throws(CredentialFailure)
+    -> Usable
+  {
+    let session: CredentialSessionState = try live(id)
+    let usable: Usable
+    switch (request, session.mode) {
+    case (.wired(let reference, let instance), _):
+      usable = try self.usable(reference, by: session.app)
+      guard usable.contents.instances.contains(where: { $0.aid.bytes == instance }) else { throw .instanceDoesNotExist }
+    case (.cardEmulation(let reference), .management), (.cardEmulation(let reference), .wired):
+      usable = try self.usable(reference, by: session.app)
+    case (.cardEmulationOfCurrentCredential, .wired(let current)):
+      usable = try self.usable(CredentialReference(identifier: current.identifier, isInstalled: true), by: session.app)
+    default: throw .invalidSessionState
+    }
+    guard scene === apps[session.app].scene else {
+      throw refuse(CredentialFailure.invalidView, "the scene is not the app's")
+    }
+    if let obstacle = obstacleToPresenting(session.app) {
+      throw refuse(CredentialFailure.resourceUnavailable, obstacle)
+    }
+    try requireCard(for: id)
+    if case .wired = request { return usable }
+    guard !faults.isRadioOff else { throw refuse(CredentialFailure.resourceUnavailable, "the radio is off") }
+    return usable
+  }
+
+  private func requireCard(for id: Int) throws(CredentialFailure) {
+    try requireService()
+    guard sessionWithCard ?? id == id, emulatingCardSession == nil else {
+      throw refuse(CredentialFailure.resourceUnavailable, "another session is using the card or the antenna")
+    }
+  }
+
+  private mutating func enterWiredMode(_ id: Int, _ usable: Usable, authorizing aid: AID?) throws(CredentialFailure) {
+    switchCard(to: usable.contents.wiredExposure(authorizing: aid), for: id)
+    credentialSessions[id]?.mode = .wired(usable.credential)
+    note(credentialSessions[id]?.app, "the session is wired to \"\(usable.credential.name)\"")
+    start(.wiredIdle(session: id), after: Limit.wiredIdle)
+    guard settings.selectsOnEnteringWiredMode, let target = aid ?? usable.contents.instances.first?.aid else { return }
+    _ = try sendWired(CommandAPDU.select(target).bytes, in: id)
+  }
+
+  private mutating func enterCardEmulation(_ id: Int, _ usable: Usable, for app: AppID) {
+    switchCard(to: usable.contents.contactlessExposure, for: id)
+    credentialSessions[id]?.mode = .cardEmulation(usable.credential)
+    note(app, "the session emulates \"\(usable.credential.name)\"")
+    let sheet: SheetID = show(.emulation, for: app, text: usable.credential.name)
+    credentialSessions[id]?.emulationSheet = sheet
+    start(.cardEmulation(session: id), after: Limit.emulation)
+    post(.field(isPresent: isFieldPresent), to: id)
+  }
+
+  /// Ends a mode by deselecting on every channel. There is no reset, so clear-on-reset memory survives.
+  private mutating func switchCard(to exposure: Exposure?, for id: Int) {
+    // If a deselect is torn, the card has reset, which leaves nothing selected either.
+    try? card.perform { dispatcher in
+      dispatcher.shutDown(.contact, reason: .channelClosed)
+      dispatcher.shutDown(.contactless, reason: .fieldLost)
+    }
+    card.configure { $0.expose(exposure) }
+    stop(.wiredIdle(session: id))
+    stop(.cardEmulation(session: id))
+    close(sheet: credentialSessions[id]?.emulationSheet.take(), .dismissed)
+    credentialSessions[id]?.isTransceiving = false
+  }
+
+  /// A card that loses its power is one of the underlying errors that end a session.
+  private mutating func sendWired(_ command: [UInt8], in id: Int) throws(CredentialFailure) -> ResponseAPDU {
+    defer { deliverConnectivityEvents() }
+    do {
+      return try card.transmit(command, over: .contact)
+    } catch {
+      invalidate(id, reason: .internalError, because: error.reason)
+      throw .internalError
+    }
+  }
+}

@@ -1,0 +1,146 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraProducts
+import TesseraRuntime
+
+/// Listing, provisioning and deleting credentials.
+extension PhoneState {
+  var endOfInstallations: Duration? {
+    timers.compactMap { if case .installation = $0.timer { $0.deadline } else { nil } }.max()
+  }
+
+  func position(of identifier: UUID) throws(TesseraError) -> Int {
+    guard let position = credentials.firstIndex(where: { $0.identifier == identifier }) else {
+      throw TesseraError(.invalidInput, "the phone has no credential \(identifier)")
+    }
+    return position
+  }
+
+  /// A credential as it is now, if the app may see it.
+  func credential(_ identifier: UUID, for app: AppID) throws(CredentialFailure) -> Phone.StoredCredential {
+    guard let credential = credentials.first(where: { $0.identifier == identifier }), credential.isVisible(to: app)
+    else {
+      throw .credentialDoesNotExist
+    }
+    return refreshed(credential)
+  }
+
+  /// In a seeded random order. This is what reveals a failed installation.
+  mutating func listCredentials(_ id: Int) throws -> [Phone.StoredCredential] {
+    let app: AppID = try managing(id)
+    var list: [(rank: [UInt8], credential: Phone.StoredCredential)] = []
+    for position in credentials.indices where credentials[position].isVisible(to: app) {
+      if case .failed = credentials[position].status { credentials[position].status = .failed(isRevealed: true) }
+      list.append((try random.next(4), refreshed(credentials[position])))
+    }
+    return list.sorted { $0.rank.lexicographicallyPrecedes($1.rank) }.map(\.credential)
+  }
+
+  /// The product to provision, or nil if there is no room for it.
+  func productToProvision(_ id: Int, configuration: UUID, name: String) throws(CredentialFailure) -> Product? {
+    _ = try managing(id)
+    guard !name.isEmpty else { throw refuse(CredentialFailure.invalidInput, "a credential needs a name") }
+    guard settings.hasPasscodeAndAccount else { throw .conditionsNotSatisfied }
+    guard !faults.hasNoNetwork else { throw .network }
+    guard let product = register[configuration] else {
+      throw refuse(CredentialFailure.invalidProductConfigID, "no product is registered as \(configuration)")
+    }
+    do throws(TesseraError) {
+      // Only the applets know how much they will store, so the product is tried on a fork.
+      _ = try Phone.StoredCredential.Contents.install(product, on: card.fork())
+    } catch {
+      if error.status == .notEnoughMemory { return nil }
+    }
+    return faults.isCardFull ? nil : product
+  }
+
+  mutating func startInstallation(of product: Product, name: String, for app: AppID) throws(TesseraError)
+    -> Phone.StoredCredential
+  {
+    let credential: Phone.StoredCredential = try newCredential(product, name: name, for: app)
+    credentials.append(credential)
+    start(.installation(credential.identifier), after: settings.installationTime)
+    return credential
+  }
+
+  mutating func provisionAtOnce(_ product: Product, name: String, for app: AppID) throws(TesseraError) -> UUID {
+    var credential: Phone.StoredCredential = try newCredential(product, name: name, for: app)
+    credential.status = .installed(try .install(product, on: card))
+    credentials.append(credential)
+    return credential.identifier
+  }
+
+  /// It goes on without a session. The event is for whichever session its owner has by then.
+  mutating func finishInstallation(of identifier: UUID) {
+    guard let position = try? position(of: identifier) else { return }
+    do throws(TesseraError) {
+      guard !faults.hasNoNetwork else { throw TesseraError(.installFailed, "the network went away") }
+      guard !faults.isCardFull else { throw TesseraError(.installFailed, "the card is full", status: .notEnoughMemory) }
+      credentials[position].status = .installed(try .install(credentials[position].product, on: card))
+    } catch {
+      (credentials[position].status, credentials[position].failure) = (.failed(isRevealed: false), error)
+      note(nil, "the installation of \"\(credentials[position].name)\" failed: \(error)")
+      return
+    }
+    guard let session = liveCredentialSession(of: credentials[position].owner) else { return }
+    post(.finishedInstalling(refreshed(credentials[position])), to: session)
+  }
+
+  mutating func deleteCredential(_ identifier: UUID, in id: Int) throws {
+    let app: AppID = try managing(id)
+    let credential: Phone.StoredCredential = try credential(identifier, for: app)
+    guard credential.owner == app else {
+      throw refuse(CredentialFailure.accessDenied, "only its owner may delete a credential")
+    }
+    if case .pending = credential.status {
+      throw refuse(CredentialFailure.invalidCredentialState, "it is being installed")
+    }
+    guard !isInUse(identifier) else { throw refuse(CredentialFailure.resourceUnavailable, "another app is using it") }
+    try removeCredential(identifier)
+  }
+
+  /// The credential stays listed until all of it is off the card, so that a power cut orphans nothing.
+  mutating func removeCredential(_ identifier: UUID) throws(TesseraError) {
+    let position: Int = try position(of: identifier)
+    guard !isInUse(identifier) else { throw TesseraError(.conditionsNotSatisfied, "the credential is in use") }
+    if let contents = refreshed(credentials[position]).contents {
+      try card.perform { dispatcher throws(TesseraError) in
+        try dispatcher.host.indivisibly { host throws(TesseraError) in
+          for aid in contents.instances.map(\.aid).reversed() + [contents.securityDomain] { try host.delete(aid) }
+        }
+      }
+    }
+    stop(.installation(identifier))
+    credentials.remove(at: position)
+  }
+
+  private func isInUse(_ identifier: UUID) -> Bool {
+    credentialSessions.values.contains { $0.currentCredential == identifier }
+  }
+
+  private func managing(_ id: Int) throws(CredentialFailure) -> AppID {
+    let session: CredentialSessionState = try live(id)
+    guard case .management = session.mode else { throw .invalidSessionState }
+    try requireService()
+    return session.app
+  }
+
+  private func refreshed(_ credential: Phone.StoredCredential) -> Phone.StoredCredential {
+    var credential: Phone.StoredCredential = credential
+    if let contents = credential.contents { credential.status = .installed(card.read(contents.refreshed)) }
+    return credential
+  }
+
+  /// Its identifier is a version 4 UUID from the seed.
+  private mutating func newCredential(_ product: Product, name: String, for app: AppID) throws(TesseraError)
+    -> Phone.StoredCredential
+  {
+    let b: [UInt8] = try random.next(16)
+    let identifier: UUID = UUID(
+      uuid: (
+        b[0], b[1], b[2], b[3], b[4], b[5], b[6] & 0x0F | 0x40, b[7], b[8] & 0x3F | 0x80, b[9], b[10], b[11], b[12],
+        b[13], b[14], b[15]
+      ))
+    return Phone.StoredCredential(identifier: identifier, name: name, product: product, owner: app)
+  }
+}

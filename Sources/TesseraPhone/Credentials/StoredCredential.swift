@@ -1,0 +1,121 @@
+import FoundationEssentials
+import TesseraGlobalPlatform
+import TesseraISO7816
+import TesseraPlugins
+import TesseraProducts
+import TesseraRuntime
+
+extension Phone {
+  /// A credential as the phone keeps it, at the moment when it was asked.
+  public struct StoredCredential: Sendable {
+    package struct Instance: Sendable {
+      package let aid: AID
+      package let module: Module
+      package let role: Product.Role
+      package var lifeCycle: LifeCycle
+      let isContactlessDefault: Bool
+    }
+
+    package struct Contents: Sendable {
+      package let securityDomain: AID
+      package var keyInformation: [UInt8] = []
+      package var instances: [Instance]
+    }
+
+    package enum Status: Sendable {
+      case pending
+      /// An app learns of a failure only by listing, so until then it is shown as pending.
+      case failed(isRevealed: Bool)
+      case installed(Contents)
+    }
+
+    /// The identifier that its app sees.
+    public let identifier: UUID
+    /// The name that its app gave it.
+    public let name: String
+    /// Why its installation failed, which no app can learn.
+    public internal(set) var failure: TesseraError?
+
+    package internal(set) var status: Status = .pending
+    let product: Product
+    let owner: AppID
+    var guests: Set<AppID> = []
+
+    /// The AIDs of its instances, once it is installed.
+    public var instanceAIDs: [AID] { contents?.instances.map(\.aid) ?? [] }
+
+    var contents: Contents? {
+      if case .installed(let contents) = status { contents } else { nil }
+    }
+
+    func isVisible(to app: AppID) -> Bool { owner == app || guests.contains(app) }
+  }
+}
+
+extension Phone.StoredCredential.Contents {
+  /// GlobalPlatform's RID and "SD". Each credential's domain has a suffix.
+  private static let domainPrefix: AID = "A0000001515344"
+
+  /// Installs a security domain and the product's instances: all of them, or none.
+  static func install(_ product: Product, on card: SecureElement) throws(TesseraError) -> Self {
+    try card.perform { dispatcher throws(TesseraError) in
+      var taken: Set<AID> = Set(dispatcher.host.card.registry.entries.map(\.aid) + [domainPrefix])
+      var contents: Self = Self(securityDomain: try claim(domainPrefix, from: &taken), instances: [])
+      var instances: [Product.Instance] = product.instances
+      for index in instances.indices {
+        let asked: Installation = instances[index].installation
+        let aid: AID = try claim(asked.aid, from: &taken)
+        // Credentials take turns at the interfaces, so none may hold a default, or stand in for the card manager.
+        instances[index].installation.aid = aid
+        instances[index].installation.defaultOn = []
+        instances[index].installation.privileges.subtract([.cardReset, .finalApplication])
+        instances[index].installation.extensions.append(Broker.name)
+        contents.instances.append(
+          Phone.StoredCredential.Instance(
+            aid: aid, module: asked.module, role: instances[index].role, lifeCycle: .selectable,
+            isContactlessDefault: asked.claimedChannels.contains(Channel(basicOf: .contactless))))
+      }
+      try dispatcher.host.installing { host throws(TesseraError) in
+        try host.install(CardManager.supplementaryDomain(contents.securityDomain))
+        try host.install(instances)
+      }
+      return contents
+    }
+  }
+
+  /// The AID itself if it is free, or else with the first suffix that is. A reader's SELECT still matches it.
+  private static func claim(_ aid: AID, from taken: inout Set<AID>) throws(TesseraError) -> AID {
+    if taken.insert(aid).inserted { return aid }
+    for number: UInt16 in 1 ... .max {
+      guard let longer = try? AID(bytes: aid.bytes + number.bigEndianBytes.drop { $0 == 0 }) else { break }
+      if taken.insert(longer).inserted { return longer }
+    }
+    throw TesseraError(.installFailed, "\(aid) is taken, and has no room for a suffix")
+  }
+
+  /// The same, with what the card's registry says now. An instance that its domain has deleted is gone.
+  func refreshed(from card: CardState) -> Self {
+    var contents: Self = self
+    contents.instances = instances.compactMap { instance in
+      guard let index = card.registry.index(of: instance.aid) else { return nil }
+      var instance: Phone.StoredCredential.Instance = instance
+      instance.lifeCycle = card.registry[index].lifeCycle
+      return instance
+    }
+    return contents
+  }
+
+  func wiredExposure(authorizing aid: AID?) -> Exposure {
+    let isHead: Bool = instances.contains { $0.aid == aid && $0.role == .head }
+    let tokens: [AID] = instances.filter { $0.aid == aid || (isHead && $0.role == .member) }.map(\.aid)
+    return Exposure(
+      interface: .contact, visible: Set(instances.map(\.aid) + [securityDomain]), defaultInstance: nil,
+      tokens: Set(tokens))
+  }
+
+  var contactlessExposure: Exposure {
+    Exposure(
+      interface: .contactless, visible: Set(instances.map(\.aid) + [PPSE.aid]),
+      defaultInstance: instances.first(where: \.isContactlessDefault)?.aid, tokens: Set(instances.map(\.aid)))
+  }
+}

@@ -1,0 +1,161 @@
+import TesseraISO7816
+
+extension Phone {
+  /// Why a `CardSession` ended: each case of `CardSession.Error` but `transmissionError`.
+  public enum CardSessionEnd: Error, CaseIterable, Sendable {
+    /// The system or the app ended it.
+    case invalidated
+    /// The user closed its sheet.
+    case userInvalidated
+    /// It emulated for 60 seconds.
+    case maxSessionDurationReached
+    /// A system resource is busy.
+    case systemNotAvailable
+    /// The user has not allowed it.
+    case accessNotAccepted
+    /// The phone does not qualify.
+    case systemEligibilityFailed
+    /// Emulation has stopped.
+    case emulationStopped
+    /// The radio is off.
+    case radioDisabled
+  }
+}
+
+package enum CardSessionEvent: Sendable {
+  case sessionStarted
+  case readerDetected
+  case received(command: Int, [UInt8])
+  case readerDeselected
+  case sessionInvalidated(Phone.CardSessionEnd)
+}
+
+struct CardSessionState: Sendable {
+  let app: AppID
+  let prefixes: [[UInt8]]
+  var end: Phone.CardSessionEnd?
+  var events: EventQueue<CardSessionEvent> = EventQueue()
+  var alertMessage: String = ""
+  /// It is showing for as long as the session emulates.
+  var emulationSheet: SheetID?
+  var restartableAt: Duration = .zero
+
+  /// What the reader last selected, if it was one of the app's AIDs.
+  var selection: [UInt8]?
+  /// Whether the app is owed a `readerDeselected` when the link drops.
+  var isLinked: Bool = false
+  /// The command that the reader is waiting on.
+  var pendingCommand: Int?
+}
+
+/// The life of a `CardSession`.
+extension PhoneState {
+  private typealias End = Phone.CardSessionEnd
+
+  /// A phone has at most one.
+  var liveCardSession: Int? { cardSessions.first { $0.value.end == nil }?.key }
+  var emulatingCardSession: Int? { cardSessions.first { $0.value.emulationSheet != nil }?.key }
+  var supportsCardSession: Bool { settings.hasNFC && settings.supportsCardSession }
+
+  func isEligibleForCardSession(_ app: AppID) -> Bool {
+    supportsCardSession && settings.isEligible && apps[app].entitlements.hce
+  }
+
+  /// Crashes where iOS does, and returns the app's AID prefixes.
+  mutating func requireHostEmulationSupport(_ app: AppID) throws(TesseraError) -> [[UInt8]] {
+    let entitlements: Phone.Entitlements = apps[app].entitlements
+    let key: String = "com.apple.developer.nfc.hce.iso7816.select-identifier-prefixes"
+    guard supportsCardSession else {
+      throw crash(app, "this phone does not support card sessions; check isSupported first")
+    }
+    guard entitlements.hce else { throw crash(app, "it lacks the entitlement com.apple.developer.nfc.hce") }
+    guard !entitlements.selectIdentifierPrefixes.isEmpty else { throw crash(app, "it lacks the entitlement \(key)") }
+    var prefixes: [[UInt8]] = []
+    for text in entitlements.selectIdentifierPrefixes {
+      guard let prefix = try? AID(hex: text) else {
+        throw crash(app, "\"\(text.printable)\" in \(key) is not 5 to 16 bytes of hex")
+      }
+      prefixes.append(prefix.bytes)
+    }
+    return prefixes
+  }
+
+  /// The four errors of `init()` and `startEmulation()`.
+  func checkHostEmulation(for app: AppID) throws(Phone.CardSessionEnd) {
+    guard settings.isEligible else { throw .systemEligibilityFailed }
+    guard apps[app].cardSessionConsent != .refused else { throw .accessNotAccepted }
+    guard !faults.isRadioOff else { throw .radioDisabled }
+    if let obstacle = obstacleToPresenting(app) { throw refuse(End.systemNotAvailable, obstacle) }
+  }
+
+  mutating func openCardSession(for app: AppID, prefixes: [[UInt8]]) throws(Phone.CardSessionEnd) -> Int {
+    guard apps[app].cardSessionConsent == .granted else { throw .accessNotAccepted }
+    try checkHostEmulation(for: app)
+    guard liveCardSession == nil else { throw refuse(End.systemNotAvailable, "another card session is alive") }
+    let id: Int = newID()
+    cardSessions[id] = CardSessionState(app: app, prefixes: prefixes)
+    post(CardSessionEvent.sessionStarted, to: id)
+    if isFieldPresent { post(.readerDetected, to: id) }
+    return id
+  }
+
+  mutating func startEmulation(_ id: Int) throws(Phone.CardSessionEnd) {
+    guard let session = cardSessions[id], session.end == nil else { throw .invalidated }
+    try checkHostEmulation(for: session.app)
+    guard mode == .idle else { throw refuse(End.systemNotAvailable, "the phone is already in the mode \(mode)") }
+    guard now >= max(session.restartableAt, hostEmulationAvailableAt) else {
+      throw refuse(End.systemNotAvailable, "emulation is cooling down")
+    }
+    let sheet: SheetID = show(.emulation, for: session.app, text: session.alertMessage)
+    cardSessions[id]?.emulationSheet = sheet
+    let isInField: Bool = isFieldPresent
+    cardSessions[id]?.isLinked = isInField
+    start(.hostEmulation(session: id), after: Limit.emulation)
+  }
+
+  mutating func stopEmulation(_ id: Int, showing outcome: Phone.Sheet.Outcome) {
+    guard emulatingCardSession == id else { return }
+    endEmulation(id, showing: outcome)
+    cardSessions[id]?.restartableAt = now + settings.emulationCoolDown
+    if settings.stopEmulationEndsSession { invalidateCardSession(id, reason: .emulationStopped) }
+  }
+
+  mutating func setAlertMessage(_ text: String, of id: Int) {
+    cardSessions[id]?.alertMessage = text
+    if let sheet = cardSessions[id]?.emulationSheet { sheets[sheet].text = text }
+  }
+
+  mutating func hostEmulationTimedOut(_ id: Int) {
+    hostEmulationAvailableAt = now + settings.emulationCoolDown
+    invalidateCardSession(id, reason: .maxSessionDurationReached)
+  }
+
+  mutating func invalidateCardSession(_ id: Int, reason: Phone.CardSessionEnd) {
+    guard liveCardSession == id else { return }
+    endEmulation(id, showing: .dismissed)
+    cardSessions[id]?.end = reason
+    post(CardSessionEvent.sessionInvalidated(reason), to: id)
+  }
+
+  mutating func invalidateCardSession(of app: AppID, reason: Phone.CardSessionEnd) {
+    if let id = liveCardSession, cardSessions[id]?.app == app { invalidateCardSession(id, reason: reason) }
+  }
+
+  mutating func post(_ event: CardSessionEvent, to id: Int) {
+    guard let session = cardSessions[id] else { return }
+    switch event {
+    case .received: note(session.app, "event received")
+    case .sessionInvalidated(let reason): note(session.app, "event sessionInvalidated(\(reason))")
+    default: note(session.app, "event \(event)")
+    }
+    cardSessions[id]?.events.post(event, isLast: session.end != nil)
+  }
+
+  /// The app cuts the reader off, so it is not told that the reader has gone.
+  private mutating func endEmulation(_ id: Int, showing outcome: Phone.Sheet.Outcome) {
+    cardSessions[id]?.isLinked = false
+    dropLink(of: id, because: "the app stopped emulating")
+    close(sheet: cardSessions[id]?.emulationSheet.take(), outcome)
+    stop(.hostEmulation(session: id))
+  }
+}

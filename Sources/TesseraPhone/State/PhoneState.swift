@@ -1,0 +1,113 @@
+import FoundationEssentials
+import TesseraCrypto
+import TesseraISO7816
+import TesseraProducts
+import TesseraRuntime
+
+/// All that a phone is. Its rules are the extensions in this folder, `Credentials` and `HostEmulation`.
+struct PhoneState: Sendable {
+  let card: SecureElement
+  var settings: Phone.Settings = Phone.Settings()
+  var faults: Phone.Faults = Phone.Faults()
+  var now: Duration = .zero
+  var timers: [(timer: Timer, deadline: Duration)] = []
+
+  var apps: [AppState] = []
+  var foregroundApp: AppID?
+  var defaultApp: AppID?
+  var reactions: [Phone.Sheet.Kind: Phone.User.Reaction] = [:]
+  var sheets: [Phone.Sheet] = []
+  /// The present stay in a reader's field.
+  var field: Int?
+
+  var register: [UUID: Product] = [:]
+  var credentials: [Phone.StoredCredential] = []
+  var credentialSessions: [Int: CredentialSessionState] = [:]
+  var assertion: HeldAssertion?
+  var billableEvents: [Phone.BillableEvent] = []
+
+  var cardSessions: [Int: CardSessionState] = [:]
+  var nfcAssertion: (id: Int, app: AppID)?
+  var nfcAssertionAvailableAt: Duration = .zero
+  var hostEmulationAvailableAt: Duration = .zero
+  /// How commands that went to an app ended, until their reader has seen it.
+  var readerResults: [Int: Result<ResponseAPDU, TesseraError>] = [:]
+
+  private(set) var fatalErrors: [String] = []
+  var random: RandomStream
+  private var lastID: Int = 0
+
+  init(card: SecureElement) {
+    self.card = card
+    random = RandomStream(seed: card.seed, name: Array("phone".utf8))
+    card.configure { state in
+      state.hasOwnPower = true
+      state.expose(nil)
+    }
+  }
+
+  mutating func newID() -> Int {
+    lastID += 1
+    return lastID
+  }
+
+  var mode: Phone.Mode {
+    if emulatingCardSession != nil { return .hostCardEmulation }
+    switch sessionWithCard.flatMap({ credentialSessions[$0]?.mode }) {
+    case .wired: return .wired
+    case .cardEmulation: return .cardEmulation
+    default: return .idle
+    }
+  }
+
+  /// Puts a line on the card's timeline.
+  func note(_ app: AppID?, _ text: @autoclosure () -> String) {
+    card.record(.phone(now, source: app.map { apps[$0].name } ?? "phone", text()))
+  }
+
+  /// Crashes as iOS does, or records the cause and returns an error to throw.
+  mutating func crash(_ app: AppID, _ cause: String) -> TesseraError {
+    let message: String = "\(apps[app].name) would crash on iOS: \(cause)"
+    guard settings.throwsInsteadOfCrashing else { fatalError("Tessera: \(message)") }
+    fatalErrors.append(message)
+    return TesseraError(.fatalOnDevice, message)
+  }
+
+  /// Returns an error to throw. Apple's errors carry no reason, so the trace gets it.
+  func refuse<Failure: Error>(_ failure: Failure, _ reason: @autoclosure () -> String) -> Failure {
+    note(nil, reason())
+    return failure
+  }
+
+  /// Runs one of Apple's calls, and traces it and its error.
+  mutating func call<Value>(_ name: String, by app: AppID, _ body: (inout PhoneState) throws -> Value) throws -> Value {
+    note(app, name)
+    do {
+      return try body(&self)
+    } catch {
+      note(app, "\(name) throws \(error)")
+      throw error
+    }
+  }
+}
+
+/// Events that an app has not read yet.
+struct EventQueue<Event: Sendable>: Sendable {
+  /// An app that never reads its events loses the oldest, and does not fill the memory.
+  private static var limit: Int { 10_000 }
+
+  private var events: ArraySlice<Event> = []
+  private var isFinished: Bool = false
+
+  mutating func post(_ event: Event, isLast: Bool = false) {
+    if events.count == Self.limit { events.removeFirst() }
+    events.append(event)
+    isFinished = isLast
+  }
+
+  /// Nil if there is nothing yet, and `.some(nil)` after the last.
+  mutating func take() -> Event?? {
+    if let event = events.popFirst() { return event }
+    return isFinished ? .some(nil) : nil
+  }
+}

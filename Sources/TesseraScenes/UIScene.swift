@@ -1,0 +1,45 @@
+// The few UIKit names that the signatures of Apple's two card frameworks need. This module is not called UIKit, since
+// that would turn `canImport(UIKit)` on for other code.
+
+/// A stand-in for one instance of an app's user interface. A test gets one from its app, as `app.scene`.
+@MainActor public class UIScene {
+  /// Why a scene is being connected.
+  @MainActor public final class ConnectionOptions {
+    package let credentialTrigger: _SceneTrigger?
+    package let nfcTrigger: _SceneTrigger?
+
+    package init(credentialTrigger: _SceneTrigger?, nfcTrigger: _SceneTrigger?) {
+      self.credentialTrigger = credentialTrigger
+      self.nfcTrigger = nfcTrigger
+    }
+  }
+
+  package nonisolated init() {}
+}
+
+/// A stand-in for a scene that has windows.
+@MainActor public final class UIWindowScene: UIScene {
+  package nonisolated override init() {}
+}
+
+/// A stand-in for the information about a scene.
+@MainActor public final class UISceneSession {
+  package init() {}
+}
+
+/// A stand-in for the object that responds to a scene's life cycle.
+@MainActor public protocol UISceneDelegate: AnyObject {
+  /// The system has made a scene for the app. `connectionOptions` holds the event that caused it.
+  func scene(
+    _ scene: UIScene, willConnectTo session: UISceneSession, options connectionOptions: UIScene.ConnectionOptions)
+}
+
+extension UISceneDelegate {
+  /// Does nothing.
+  public func scene(
+    _ scene: UIScene, willConnectTo session: UISceneSession, options connectionOptions: UIScene.ConnectionOptions
+  ) {}
+}
+
+/// A stand-in for the delegate of a window scene.
+@MainActor public protocol UIWindowSceneDelegate: UISceneDelegate {}
