@@ -5,11 +5,11 @@ SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
 SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name "*.swift" -print)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
-C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+C_INCLUDES = -I SDK/C $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I libpcsclite)) $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-docs
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test examples races lint format clean
+.PHONY: all demo test interop examples races lint format clean
 
 all:
 	@.ci/packages build
@@ -22,13 +22,19 @@ test:
 	@.ci/packages build test
 	swift test $(SWIFT_FLAGS)
 
+interop: all
+	@.ci/packages interop
+	@$(MAKE) --no-print-directory .build/interop/clients .build/interop/emvtool
+	.build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider Tests/Interop
+
 examples:
 	@.ci/packages build
 	swift test --package-path Examples/Wallet $(SWIFT_FLAGS)
 
+# A Swift plugin calls parts of the sanitizer that the test program exports only when it is told to.
 races:
 	@.ci/packages build test
-	swift test --scratch-path .build/races --sanitize thread --filter 'SideBySide|SeveralThreads'
+	swift test --scratch-path .build/races --sanitize thread -Xlinker --export-dynamic --filter 'SideBySide|SeveralThreads'
 
 lint:
 	@.ci/packages build lint
@@ -43,7 +49,7 @@ lint:
 	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
 	done
 	shellcheck .ci/run .ci/packages
-	flake8 --max-line-length 120 $(PYTHON_FILES)
+	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	swift build $(SWIFT_FLAGS)
 
@@ -54,3 +60,10 @@ format:
 
 clean:
 	rm -rf .build Examples/*/.build
+
+.build/interop/clients: Tests/Interop/requirements.txt
+.build/interop/emvtool: Tests/Interop/requirements-emvtool.txt
+.build/interop/clients .build/interop/emvtool:
+	rm -rf $@
+	/usr/bin/python3 -m venv $@
+	$@/bin/pip install --quiet --requirement $< || { rm -rf $@; exit 1; }

@@ -26,6 +26,7 @@ let package: Package = Package(
     .library(name: "TesseraPayment", type: .dynamic, targets: ["TesseraPayment"]),
     .library(name: "TesseraTransit", type: .dynamic, targets: ["TesseraTransit"]),
     .library(name: "TesseraBadge", type: .dynamic, targets: ["TesseraBadge"]),
+    .library(name: "TesseraReaderDriver", type: .dynamic, targets: ["TesseraReaderDriver"]),
     .executable(name: "tessera", targets: ["TesseraCLI"]),
     // Not for users: only a product can be a shared library, and our tests load this one.
     .library(name: "_TesseraTestApplet", type: .dynamic, targets: ["TestApplet"]),
@@ -46,18 +47,26 @@ let package: Package = Package(
     .target(
       name: "TesseraRuntime", dependencies: ["TesseraCrypto"], swiftSettings: [.enableExperimentalFeature("Lifetimes")]),
     .target(name: "TesseraPlugins", dependencies: ["CTesseraABI", "CTesseraLoader", "TesseraRuntime"]),
-    .target(name: "TesseraGlobalPlatform", dependencies: ["TesseraRuntime"]),
+    .target(name: "TesseraGlobalPlatform", dependencies: ["TesseraPlugins"]),
     .target(
       name: "TesseraProducts", dependencies: ["TesseraGlobalPlatform", "TesseraPlugins"],
       resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
-    .target(name: "TesseraTerminals", dependencies: ["TesseraRuntime"], resources: [.embedInCode("Badge/issuer.pem")]),
+    .target(
+      name: "TesseraTerminals", dependencies: ["TesseraGlobalPlatform"], resources: [.embedInCode("Badge/issuer.pem")]),
     .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
     .target(name: "TesseraScenes"),
     .target(name: "TesseraPhone", dependencies: ["TesseraProducts", "TesseraScenes", "TesseraTerminals"]),
     .target(name: "SecureElementCredential", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
     .target(name: "CoreNFC", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
     .target(name: "Tessera", dependencies: ["TesseraPhone", "TesseraTrace"]),
-    .executableTarget(name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera"]),
+    .target(name: "CTesseraProcess"),
+    .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraTerminals"]),
+    .executableTarget(
+      name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"]),
+
+    // pcscd loads this one.
+    .systemLibrary(name: "CTesseraPCSCHeaders", pkgConfig: "libpcsclite", providers: [.apt(["libpcsclite-dev"])]),
+    .target(name: "TesseraReaderDriver", dependencies: ["CTesseraPCSCHeaders"]),
 
     .target(
       name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera"], path: "Tests/TestSupport"),

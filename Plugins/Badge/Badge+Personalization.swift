@@ -2,7 +2,7 @@ import AppletKit
 
 extension Badge {
   private enum Group {
-    /// A tag list and the object's contents, as in PUT DATA.
+    /// The data field of PUT DATA.
     static let dataObject: UInt16 = 0x7000
     /// 80, then the secret's reference.
     static let secrets: ClosedRange<UInt16> = 0x8000...0x80FF
@@ -26,13 +26,6 @@ extension Badge {
     return .success
   }
 
-  private func storeObject(_ bytes: [UInt8]) throws(StatusWord) {
-    guard let parts = try? TLV.parse(bytes), parts.count == 2, parts[1].tag == .dataObject,
-      let object = try? DataObject(tagList: parts[0])
-    else { throw card.refusal(.wrongData, "a data object is a tag list (5C), then its contents (53)") }
-    try card.write(parts[1].bytes, to: object.stored)
-  }
-
   private func store(_ secret: Secret, _ value: [UInt8]) throws(StatusWord) {
     guard secret.isWellFormed(value) else {
       throw card.refusal(.wrongData, "a PIN is 6 to 8 ASCII digits padded to 8 bytes with FF, and a PUK is 8 bytes")
@@ -41,18 +34,20 @@ extension Badge {
   }
 
   private func storeAdminKey(_ value: [UInt8]) throws(StatusWord) {
-    guard value.first == Algorithm.tripleDES.rawValue, value.count == 1 + 24 else {
-      throw card.refusal(.wrongData, "the admin key is 03, then 24 bytes of 3DES key")
+    var reader: ByteReader = ByteReader(value)
+    guard let key = try? AdminKey(from: &reader) else {
+      throw card.refusal(.wrongData, "the admin key is 03 and a 24-byte 3DES key, or 08, 0A or 0C and an AES key")
     }
-    try card.write(value, to: Record<[UInt8]>("key/9B"))
+    try card.write(key, to: AdminKey.stored)
   }
 
   private func storeKey(_ value: [UInt8], in slot: Slot) throws(StatusWord) {
-    guard value.first == Algorithm.p256.rawValue else {
-      throw card.refusal(.wrongData, "a key is 11, then a P-256 scalar")
+    guard let algorithm = value.first.flatMap(Algorithm.init), value.count == 1 + algorithm.keyLength else {
+      throw card.refusal(
+        .wrongData, "a key is 11 or 14 and a scalar, or 07 and the 4-byte exponent, p and q of RSA-2048")
     }
-    let key: PrivateKey = PrivateKey(.p256, Array(value.dropFirst()))
-    _ = try card.publicKey(of: key)  // The host refuses a key that is not of its form, and says why.
+    let key: PrivateKey = PrivateKey(algorithm.kind, Array(value.dropFirst()))
+    _ = try card.publicKey(of: key)  // The host refuses a key that is out of range, and says why.
     try card.write(key, to: slot.key)
   }
 }

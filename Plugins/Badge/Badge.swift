@@ -1,6 +1,6 @@
 import AppletKit
 
-/// A subset of a PIV card: certificates, a PIN, and keys that sign a door's challenge.
+/// A subset of a PIV card. This file has its data objects; the extensions beside it have the PIN and the keys.
 struct Badge: Applet {
   static let module: ModuleDescriptor = ModuleDescriptor(
     name: "badge", aid: "F07E55E7A00301", instanceAID: "A000000308000010000100",
@@ -9,6 +9,14 @@ struct Badge: Applet {
   /// PIV keeps a login when it is selected again, which clear-on-deselect memory would not.
   struct ClearOnReset: TransientState {
     var isPINVerified: Bool = false
+    var isAdmin: Bool = false
+  }
+
+  /// What one command leaves for the very next.
+  struct ClearOnDeselect: TransientState {
+    var followsVerify: Bool = false
+    /// What the admin must send to finish authenticating, and under which tag.
+    var expectedProof: (tag: UInt32, bytes: TransientBytes<16>)?
   }
 
   let card: Card
@@ -18,14 +26,33 @@ struct Badge: Applet {
   }
 
   func process(_ command: Command) throws(StatusWord) -> Response {
+    let previous: ClearOnDeselect = clearOnDeselect
+    clearOnDeselect = ClearOnDeselect()
     guard command.baseClass == 0 else { throw .classNotSupported }
     return switch command.ins {
     case .select: try select(command)
     case .getDataObject: try getData(command)
-    case .verify: try verify(command)
-    case .generalAuthenticate: try generalAuthenticate(command)
+    case .generalAuthenticate where command.p2 == AdminKey.reference:
+      try authenticateAdmin(overContact(command), after: previous)
+    case .generalAuthenticate: try useKey(command, after: previous)
+    case .verify: try verify(overContact(command))
+    case .changeReferenceData: try changeSecret(overContact(command))
+    case .resetRetryCounter: try unblockPIN(overContact(command))
+    case .putDataObject: try putData(asAdmin(command))
+    case .generateKeyPair: try generateKeyPair(asAdmin(command))
     default: throw .instructionNotSupported
     }
+  }
+
+  private func overContact(_ command: Command) throws(StatusWord) -> Command {
+    guard command.interface == .contact else { throw .functionNotSupported }
+    return command
+  }
+
+  private func asAdmin(_ command: Command) throws(StatusWord) -> Command {
+    let command: Command = try overContact(command)
+    guard clearOnReset.isAdmin else { throw .securityStatusNotSatisfied }
+    return command
   }
 
   private func select(_ command: Command) throws(StatusWord) -> Response {
@@ -44,37 +71,24 @@ struct Badge: Applet {
     return Response(contents)
   }
 
-  /// With no data it only reports the state, and spends no try.
-  private func verify(_ command: Command) throws(StatusWord) -> Response {
-    guard command.interface == .contact else { throw .functionNotSupported }
-    guard command.p1 == 0 else { throw .wrongP1P2 }
-    guard Secret(rawValue: command.p2) == .pin else { throw .referencedDataNotFound }
-    if command.data.isEmpty {
-      guard clearOnReset.isPINVerified else { throw .triesLeft(try Secret.pin.stored.triesLeft(on: card)) }
-      return .success
-    }
-    guard Secret.pin.isWellFormed(command.data) else { throw .wrongData }
-    clearOnReset.isPINVerified = false
-    try Secret.pin.stored.verify(command.data, on: card)
-    clearOnReset.isPINVerified = true
+  private func putData(_ command: Command) throws(StatusWord) -> Response {
+    guard command.p1p2 == currentApplication else { throw .wrongP1P2 }
+    try storeObject(command.data)
     return .success
   }
 
-  /// Signs a challenge. The card authentication key needs no PIN, and is the only one that works without contact.
-  private func generalAuthenticate(_ command: Command) throws(StatusWord) -> Response {
-    guard let slot = Slot(rawValue: command.p2), let key = try card.read(slot.key),
-      Algorithm(rawValue: command.p1) == .p256
-    else { throw .wrongP1P2 }
-    guard slot == .cardAuthentication || (command.interface == .contact && clearOnReset.isPINVerified) else {
-      throw .securityStatusNotSatisfied
+  /// The discovery object stands alone. Any other has a tag list first. Empty contents delete it.
+  func storeObject(_ bytes: [UInt8]) throws(StatusWord) {
+    let parts: [TLV] = (try? TLV.parse(bytes)) ?? []
+    let object: DataObject? = parts.count == 2 && parts[1].tag == .dataObject ? try? DataObject(tagList: parts[0]) : nil
+    guard let object = parts.map(\.tag) == [.discovery] ? .discovery : object, let contents = parts.last else {
+      throw card.refusal(
+        .wrongData, "expected a tag list (5C) and the object's contents (53), or the discovery object (7E)")
     }
-    let request: TLV = try TLV(bytes: command.data)
-    guard request.tag == .dynamicAuthentication, request[.response]?.value == [],
-      let challenge = request[.challenge]?.value,
-      (1...32).contains(challenge.count)
-    else { throw .wrongData }
-    let signature: [UInt8] = try card.sign(hash: challenge, with: key)
-    card.log("signed a challenge with key \([slot.rawValue].hex)")
-    return Response(TLV(.dynamicAuthentication, children: [TLV(.response, signature)]))
+    if contents.value.isEmpty {
+      try card.delete(object.stored)
+    } else {
+      try card.write(contents.bytes, to: object.stored)
+    }
   }
 }

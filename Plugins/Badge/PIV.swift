@@ -5,19 +5,34 @@ import AppletKit
 extension Instruction {
   /// The form with a tag list in its data field.
   static let getDataObject: Instruction = 0xCB
+  static let putDataObject: Instruction = 0xDB
+  static let generateKeyPair: Instruction = 0x47
 }
 
 extension TLV.Tag {
   static let dataObject: TLV.Tag = 0x53
   static let allocationAuthority: TLV.Tag = 0x79
   static let dynamicAuthentication: TLV.Tag = 0x7C
+  static let discovery: TLV.Tag = 0x7E
+  static let generationRequest: TLV.Tag = 0xAC
+  static let publicKey: TLV.Tag = 0x7F49
+
+  // Inside the dynamic authentication template.
+  static let witness: TLV.Tag = 0x80
   static let challenge: TLV.Tag = 0x81
   static let response: TLV.Tag = 0x82
+  static let exponentiation: TLV.Tag = 0x85
+
+  // Inside a generation request, and a public key.
+  static let mechanism: TLV.Tag = 0x80
+  static let modulus: TLV.Tag = 0x81
+  static let exponent: TLV.Tag = 0x82
+  static let point: TLV.Tag = 0x86
 }
 
 /// The length of the provider's part of an AID.
 let providerLength: Int = 5
-/// P1 and P2 of GET DATA.
+/// P1 and P2 of GET DATA and PUT DATA.
 let currentApplication: UInt16 = 0x3FFF
 
 /// The secrets that VERIFY and its kin name in P2.
@@ -41,15 +56,43 @@ enum Secret: UInt8 {
 /// The key references.
 enum Slot: UInt8 {
   case authentication = 0x9A
+  case signature = 0x9C
+  case keyManagement = 0x9D
   case cardAuthentication = 0x9E
 
   var key: Record<PrivateKey> { Record("key/\([rawValue].hex)") }
 }
 
-/// The algorithm identifiers of SP 800-78-4.
+/// SP 800-78-4's identifiers of the algorithms for key pairs.
 enum Algorithm: UInt8 {
-  case tripleDES = 0x03
+  case rsa2048 = 0x07
   case p256 = 0x11
+  case p384 = 0x14
+
+  var kind: KeyAlgorithm { self == .rsa2048 ? .rsa : (self == .p256 ? .p256 : .p384) }
+  /// The length of a private key in the host's format.
+  var keyLength: Int { self == .rsa2048 ? 4 + 256 : (self == .p256 ? 32 : 48) }
+}
+
+/// The card management key. In its record it is the algorithm's identifier, then the key.
+struct AdminKey: RecordValue {
+  static let reference: UInt8 = 0x9B
+  static let stored: Record<AdminKey> = Record("key/9B")
+  private static let tripleDES: UInt8 = 0x03
+  /// By identifier: 3DES, and the three sizes of AES.
+  private static let lengths: [UInt8: Int] = [tripleDES: 24, 0x08: 16, 0x0A: 24, 0x0C: 32]
+
+  let algorithm: UInt8
+  private let bytes: [UInt8]
+
+  init(from reader: inout ByteReader) throws(StatusWord) {
+    (algorithm, bytes) = (try reader.byte(), reader.remainder())
+    guard bytes.count == Self.lengths[algorithm] else { throw .wrongData }
+  }
+
+  var recordBytes: [UInt8] { [algorithm] + bytes }
+  var cipherKey: CipherKey { algorithm == Self.tripleDES ? .des(bytes) : .aes(bytes) }
+  var blockLength: Int { algorithm == Self.tripleDES ? 8 : 16 }
 }
 
 /// A container, by its tag.

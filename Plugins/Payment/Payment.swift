@@ -1,14 +1,22 @@
 import AppletKit
 
-/// An EMV-style payment application with Visa CVN 18 cryptograms.
+/// An EMV-style payment application with Visa's cryptograms.
 struct Payment: Applet {
   static let module: ModuleDescriptor = ModuleDescriptor(
     name: "payment", aid: "F07E55E7A00101", instanceAID: "A0000000031010")
 
   /// One selection is good for one transaction.
   struct ClearOnDeselect: TransientState {
-    enum Stage { case selected, started, finished }
+    enum Stage {
+      case selected
+      case started
+      case awaitingIssuer(arqc: UInt64)
+      case issuerAnswered(approves: Bool)
+      case finished
+    }
+
     var stage: Stage = .selected
+    var results: VerificationResults = []
   }
 
   let card: Card
@@ -18,66 +26,97 @@ struct Payment: Applet {
     case (Class.iso, .select): try select(command)
     case (Class.emv, .getProcessingOptions): try getProcessingOptions(command)
     case (Class.iso, .readRecord): try readRecord(command)
+    case (Class.emv, .getData): try getData(command)
+    case (Class.iso, .verify): try verify(command)
     case (Class.emv, .generateAC): try generateAC(command)
+    case (Class.iso, .externalAuthenticate): try authenticateIssuer(command)
     case (Class.iso, _), (Class.emv, _): throw .instructionNotSupported
     default: throw .classNotSupported
     }
   }
 
+  /// Once the counter has run out, the application is blocked.
   private func select(_ command: Command) throws(StatusWord) -> Response {
     guard command.isSelecting else { throw .notFound }
-    let details: [UInt8] = try card.read(Stored.fciProprietary) ?? TLV(.fciProprietary, []).bytes
-    return Response(TLV(.fci, TLV(.dfName, card.instanceAID).bytes + details))
+    var details: [TLV] = try TLV.parse(card.read(Stored.fciProprietary) ?? [])
+    if try stored(Stored.style).usesPDOL { details.append(TLV(.pdol, TransactionData.pdol)) }
+    details.append(TLV(.fciDiscretionary, children: [TLV(.logEntry, [TransactionLog.file, TransactionLog.capacity])]))
+    let fci: TLV = TLV(.fci, children: [TLV(.dfName, card.instanceAID), TLV(.fciProprietary, children: details)])
+    return Response(fci, status: try card.read(Stored.counter) == .max ? .selectedFileDeactivated : .success)
   }
 
-  /// Starts a transaction. The counter is stored before any cryptogram can use it, so a power cut never repeats one.
+  /// In the PDOL style, the terminal's data comes with this command, and the cryptogram with its response.
   private func getProcessingOptions(_ command: Command) throws(StatusWord) -> Response {
     guard command.p1p2 == 0 else { throw .wrongP1P2 }
-    guard command.data == TLV(.commandTemplate, []).bytes else { throw .wrongLength }
-    guard clearOnDeselect.stage == .selected else { throw .conditionsNotSatisfied }
-    let options: ProcessingOptions = try personalized(Stored.processingOptions)
-    let counter: UInt16 = try card.read(Stored.counter) ?? 0
-    guard counter < .max else { throw card.refusal(.conditionsNotSatisfied, "the transaction counter is used up") }
-    guard card.broker?.consumeToken() != false else {
-      throw card.refusal(.conditionsNotSatisfied, "in a phone, each payment needs the user's authorization")
-    }
-    try card.write(counter + 1, to: Stored.counter)
-    clearOnDeselect.stage = .started
-    return Response(TLV(.responseTemplate, options.recordBytes))
+    guard let template = try? TLV(bytes: command.data), template.tag == .commandTemplate else { throw .wrongLength }
+    let data: TransactionData? = try stored(Stored.style).usesPDOL ? TransactionData(template.value, skipping: 4) : nil
+    guard data != nil || template.value.isEmpty else { throw .wrongLength }
+    let options: ProcessingOptions = try stored(Stored.processingOptions)
+    try startTransaction()
+    guard let data else { return Response(TLV(.responseTemplate, children: options.objects)) }
+    return Response(TLV(.responseTemplate, children: try options.objects + firstCryptogram(.goOnline, data)))
   }
 
   private func readRecord(_ command: Command) throws(StatusWord) -> Response {
-    let p1IsRecordNumber: UInt8 = 0b100
+    let (file, p1IsRecordNumber): (UInt8, UInt8) = (command.p2 >> 3, 0b100)
     guard command.p1 != 0, command.p2 & 0b111 == p1IsRecordNumber else { throw .wrongP1P2 }
-    guard let record = try card.read(Stored.record(file: command.p2 >> 3, number: command.p1)) else {
-      throw .recordNotFound
-    }
+    let record: [UInt8]? =
+      file == TransactionLog.file
+      ? try card.read(Stored.log)?.entries.dropFirst(Int(command.p1) - 1).first
+      : try card.read(Stored.record(file: file, number: command.p1))
+    guard let record else { throw .recordNotFound }
     return Response(record)
   }
 
-  private func generateAC(_ command: Command) throws(StatusWord) -> Response {
-    guard let type = CryptogramType(rawValue: command.p1), command.p2 == 0 else { throw .wrongP1P2 }
-    guard command.data.count == transactionDataLength else { throw .wrongLength }
-    guard clearOnDeselect.stage == .started else { throw .conditionsNotSatisfied }
-    let counter: UInt16 = try personalized(Stored.counter)
-    let issuerData: [UInt8] = CVN18.issuerApplicationData(for: type)
-    let profile: [UInt8] = try personalized(Stored.processingOptions).interchangeProfile
-    let cryptogram: [UInt8] = try CVN18(masterKey: personalized(Stored.masterKey), counter: counter, card: card)
-      .cryptogram(over: command.data + profile + counter.bigEndianBytes + issuerData)
-    clearOnDeselect.stage = .finished
-    card.log("cryptogram for transaction \(counter)")
-    let outcome: [TLV] = [
-      TLV(.cryptogramInformation, [type.rawValue]), TLV(.transactionCounter, counter.bigEndianBytes),
-    ]
-    try card.broker?.raiseEvent(outcome.flatMap(\.bytes))
-    let proof: [TLV] = [TLV(.applicationCryptogram, cryptogram), TLV(.issuerApplicationData, issuerData)]
-    return Response(TLV(.responseTemplate, children: outcome + proof))
+  private func getData(_ command: Command) throws(StatusWord) -> Response {
+    let tag: TLV.Tag = TLV.Tag(rawValue: UInt32(command.p1p2))
+    let value: [UInt8] =
+      switch tag {
+      case .transactionCounter: try (card.read(Stored.counter) ?? 0).bigEndianBytes
+      case .lastOnlineCounter: try (card.read(Stored.lastOnlineCounter) ?? 0).bigEndianBytes
+      case .pinTriesLeft: [UInt8(try Stored.pin.triesLeft(on: card))]
+      case .logFormat: TransactionLog.format
+      default: throw .referencedDataNotFound
+      }
+    return Response(TLV(tag, value))
   }
 
-  private func personalized<Value>(_ record: Record<Value>) throws(StatusWord) -> Value {
-    guard let value = try card.read(record) else {
-      throw card.refusal(.conditionsNotSatisfied, "the instance is not personalized: it has no \(record.key)")
+  /// The plaintext offline PIN, which must come before the first cryptogram.
+  private func verify(_ command: Command) throws(StatusWord) -> Response {
+    let plaintextPIN: UInt16 = 0x0080
+    guard command.p1p2 == plaintextPIN else { throw .wrongP1P2 }
+    guard command.data.count == 8 else { throw .wrongLength }
+    switch clearOnDeselect.stage {
+    case .selected, .started: clearOnDeselect.results.formUnion([.pinChecked, .pinFailed])
+    default: throw .conditionsNotSatisfied
     }
-    return value
+    try Stored.pin.verify(command.data, on: card)
+    clearOnDeselect.results.remove(.pinFailed)
+    return .success
+  }
+
+  /// The second one approves only what an authenticated issuer has approved.
+  private func generateAC(_ command: Command) throws(StatusWord) -> Response {
+    guard let asked = CryptogramType(rawValue: command.p1), command.p2 == 0 else { throw .wrongP1P2 }
+    let objects: [TLV] =
+      switch clearOnDeselect.stage {
+      case .selected, .finished: throw .conditionsNotSatisfied
+      case .started: try firstCryptogram(asked, TransactionData(command.data))
+      case _ where asked == .goOnline: throw .conditionsNotSatisfied
+      case .issuerAnswered(approves: true): try secondCryptogram(asked, TransactionData(command.data, skipping: 2))
+      case .issuerAnswered, .awaitingIssuer: try secondCryptogram(.decline, TransactionData(command.data, skipping: 2))
+      }
+    return Response(TLV(.responseTemplate, children: objects))
+  }
+
+  /// The issuer has one try in each transaction.
+  private func authenticateIssuer(_ command: Command) throws(StatusWord) -> Response {
+    guard command.p1p2 == 0 else { throw .wrongP1P2 }
+    guard case .awaitingIssuer(let arqc) = clearOnDeselect.stage else { throw .conditionsNotSatisfied }
+    let approves: Bool? = try cryptograms.issuerApproves(command.data, answering: arqc.bigEndianBytes)
+    clearOnDeselect.stage = .issuerAnswered(approves: approves == true)
+    guard approves == nil else { return .success }
+    clearOnDeselect.results.insert(.issuerAuthenticationFailed)
+    throw .authenticationFailed
   }
 }

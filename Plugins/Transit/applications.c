@@ -55,16 +55,12 @@ outcome get_application_ids(exchange *x) {
   return reply(x, ids, 3 * list_applications(x->self, ids));
 }
 
-static void enter_application(session *s, uint32_t id) {
-  s->application = id;
-  s->is_authenticated = false;
-  discard_changes(s);
-}
-
 outcome select_application(exchange *x) {
   application app;
   TRY(load_application(x->self, read_number(x->data, 3), &app));
-  enter_application(x->session, read_number(x->data, 3));
+  x->session->application = read_number(x->data, 3);
+  x->session->is_authenticated = false;
+  discard_changes(x->session);
   return OK;
 }
 
@@ -108,16 +104,17 @@ outcome delete_application(exchange *x) {
   TRY(outcome_of(x->self->host->begin(x->self)));
   TRY(outcome_of(tessera_finish(x->self, erase_application(x->self, id))));
   if (!is_selected) return OK;
-  /* The reply still has its MAC, but the session must not become one with the card's master key. */
-  TRY(wrap_reply(x));
-  enter_application(x->session, CARD_LEVEL);
+  x->session->application = CARD_LEVEL;
+  x->ends_session = true;
+  discard_changes(x->session);
   return OK;
 }
 
-/* Deletes every application. The card's master key stays. */
+/* Deletes every application. The card's master key stays, and the session ends, as libfreefare expects. */
 outcome format_card(exchange *x) {
   uint8_t ids[MAX_APPLICATIONS][3];
   TRY(require_card_level(x, 0));
+  x->ends_session = true;
   TRY(outcome_of(x->self->host->begin(x->self)));
   tessera_result result = TESSERA_OK;
   for (uint32_t count = list_applications(x->self, ids); count > 0 && result == TESSERA_OK; count--) {

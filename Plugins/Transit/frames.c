@@ -51,6 +51,7 @@ static outcome answer(const tessera_instance *self, session *s, bool is_proof, t
   }
   TRY(result);
   if (!is_proof) TRY(wrap_reply(&x));
+  if (x.ends_session) s->is_authenticated = false;
   return send_frame(s, response);
 }
 

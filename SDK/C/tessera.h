@@ -17,6 +17,7 @@
 #include "tessera/crypto.h"
 #include "tessera/host.h"
 #include "tessera/plugin.h"
+#include "tessera/secure_channel.h"
 #include "tessera/services.h"
 #include "tessera/status.h"
 #include "tessera/tlv.h"

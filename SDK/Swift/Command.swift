@@ -1,7 +1,7 @@
 /// A well-formed command, as an applet gets it. A chain that the runtime has joined arrives as one.
 public struct Command: Sendable {
   /// The class that the same command would have on channel 0. Compare this, not ``cla``.
-  public let baseClass: UInt8
+  public internal(set) var baseClass: UInt8
   /// The class byte as it was sent, with its channel bits.
   public let cla: UInt8
   /// The instruction.
@@ -11,7 +11,7 @@ public struct Command: Sendable {
   /// The second parameter.
   public let p2: UInt8
   /// The data field.
-  public let data: [UInt8]
+  public internal(set) var data: [UInt8]
   /// The most that the reader asked for: 0 with no Le, and 256 for Le = 00. The runtime enforces it.
   public let ne: Int
   /// Whether the lengths are in extended form.

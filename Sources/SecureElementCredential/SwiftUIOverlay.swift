@@ -91,7 +91,7 @@ extension UIScene {
     nonisolated(unsafe) let action: @concurrent (CredentialTransaction) async -> Void = action
     return Task {
       await withTaskCancellationHandler {
-        await action(CredentialTransaction(state, scene: self))
+        await state.link.app.run { await action(CredentialTransaction(state, scene: self)) }
       } onCancel: {
         // It can fail only because the session has ended, which ends the transaction too.
         try? state.invalidate()

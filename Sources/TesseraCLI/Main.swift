@@ -4,7 +4,7 @@ import Tessera
 /// The `tessera` command.
 @main
 enum Main {
-  private static let commands: [any Subcommand.Type] = [Demo.self, APDU.self, Inspect.self]
+  private static let commands: [any Subcommand.Type] = [Demo.self, APDU.self, PCSC.self, Serve.self, Inspect.self]
 
   static func main() async {
     do {
@@ -25,7 +25,7 @@ enum Main {
       return .done
     }
     let command: any Subcommand.Type = try command(named: name)
-    if words.contains("--help") || words.contains("-h") {
+    if words.prefix(while: { $0 != "--" }).contains(where: ["--help", "-h"].contains) {
       try Output.standard.write(command.help)
       return .done
     }

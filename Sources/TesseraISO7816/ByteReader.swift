@@ -29,6 +29,14 @@ public struct ByteReader: Sendable {
     return number
   }
 
+  /// The next field that starts with its length, in BER's short or long form.
+  public mutating func lengthPrefixedBytes() throws(StatusWord) -> [UInt8] {
+    let first: Int = Int(try byte())
+    guard first >= 0x80 else { return try bytes(first) }
+    guard first > 0x80, let length = UInt32(bigEndianBytes: try bytes(first & 0x7F)) else { throw .wrongLength }
+    return try bytes(Int(clamping: length))
+  }
+
   /// All that is left.
   public mutating func remainder() -> [UInt8] {
     defer { rest = [] }

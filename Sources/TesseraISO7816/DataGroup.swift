@@ -20,10 +20,14 @@ public struct DataGroup: Hashable, Sendable {
   /// Parses bytes that hold exactly one group, or throws `6700`.
   public init(bytes: [UInt8]) throws(StatusWord) {
     var reader: ByteReader = ByteReader(bytes)
+    try self.init(from: &reader)
+    guard reader.isAtEnd else { throw .wrongLength }
+  }
+
+  package init(from reader: inout ByteReader) throws(StatusWord) {
     identifier = try reader.integer()
     let first: UInt8 = try reader.byte()
     value = try reader.bytes(first == 0xFF ? Int(try reader.integer(UInt16.self)) : Int(first))
-    guard reader.isAtEnd else { throw .wrongLength }
   }
 
   /// The group as it travels.

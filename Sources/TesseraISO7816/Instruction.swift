@@ -15,6 +15,8 @@ public struct Instruction: RawRepresentable, Hashable, Sendable, BitwiseCopyable
   @inlinable public static var changeReferenceData: Instruction { 0x24 }
   /// `2C`.
   @inlinable public static var resetRetryCounter: Instruction { 0x2C }
+  /// `50`: the start of a GlobalPlatform secure channel.
+  @inlinable public static var initializeUpdate: Instruction { 0x50 }
   /// `70`.
   @inlinable public static var manageChannel: Instruction { 0x70 }
   /// `82`.

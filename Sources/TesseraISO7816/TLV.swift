@@ -80,14 +80,7 @@ public struct TLV: Hashable, Sendable {
   private init(from reader: inout ByteReader) throws(StatusWord) {
     do throws(StatusWord) {
       tag = try Tag(from: &reader)
-      var length: Int = Int(try reader.byte())
-      if length >= 0x80 {
-        guard length > 0x80, let long = UInt32(bigEndianBytes: try reader.bytes(length & 0x7F)) else {
-          throw .wrongData
-        }
-        length = Int(clamping: long)
-      }
-      value = try reader.bytes(length)
+      value = try reader.lengthPrefixedBytes()
     } catch {
       throw .wrongData
     }

@@ -1,5 +1,5 @@
-import Synchronization
 import TesseraISO7816
+import TesseraRuntime
 
 /// Holds a phone's state, and is the one place where its work meets threads and time.
 ///
@@ -23,11 +23,11 @@ final class PhoneEngine: Sendable {
   }
 
   let clock: VirtualClock
-  private let locked: Mutex<Locked>
+  private let locked: Lock<Locked>
 
   init(state: PhoneState, clock: VirtualClock) {
     self.clock = clock
-    locked = Mutex(Locked(state: state))
+    locked = Lock(Locked(state: state))
   }
 
   @discardableResult

@@ -1,4 +1,4 @@
-import Synchronization
+import TesseraRuntime
 
 /// A clock that moves when a test advances it. A phone's timers run on it, and the app under test can sleep on it too.
 public final class VirtualClock: Clock {
@@ -27,11 +27,13 @@ public final class VirtualClock: Clock {
 
   private struct State {
     var advanced: Duration = .zero
+    /// Where it will be when every `advance` that has begun has returned.
+    var target: Duration = .zero
     var alarms: [Alarm] = []
     var lastID: Int = 0
   }
 
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Lock<State> = Lock(State())
   private let realStart: ContinuousClock.Instant?
 
   /// A clock at zero. One that follows real time also moves by itself.
@@ -52,7 +54,10 @@ public final class VirtualClock: Clock {
   ///
   /// What a phone's timers do is visible when this returns. Tasks that were asleep have been woken, and run on their own.
   public func advance(by duration: Duration) {
-    let target: Duration = state.withLock { $0.advanced } + max(duration, .zero)
+    let target: Duration = state.withLock { state in
+      state.target += max(duration, .zero)
+      return state.target
+    }
     while let alarm = takeAlarm(advancingUpTo: target) { alarm.ring(false) }
   }
 

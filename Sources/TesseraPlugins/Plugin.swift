@@ -27,6 +27,11 @@ extension Plugin {
 }
 
 extension SecureElement {
+  /// Makes a plugin a load file of the card, from which GlobalPlatform's INSTALL can make instances.
+  public func load(_ plugin: Plugin) throws(TesseraError) {
+    try perform { $0.host.load(plugin.modules) }
+  }
+
   /// Installs each module of a plugin under its default AID: all of them, or none.
   public func install(_ plugin: Plugin) throws(TesseraError) {
     try perform { dispatcher throws(TesseraError) in

@@ -4,9 +4,7 @@ import TesseraPlugins
 import TesseraRuntime
 
 extension SecureElement {
-  private static let builtIns: [Installation] = [CardManager.installation, PPSE.installation]
-
-  /// A card with the standard profile that holds only the card manager and the PPSE.
+  /// A card with the standard profile that holds only the card manager, the PPSE and the contactless registry.
   ///
   /// - Parameter seed: The seed of all its randomness, and of its UID. With none, one is drawn.
   public convenience init(seed: UInt64? = nil) {
@@ -23,13 +21,17 @@ extension SecureElement {
   }
 
   private convenience init(checked profile: CardProfile, seed: UInt64?, uid: [UInt8]?) {
-    self.init(
-      state: CardState(profile: profile, seed: seed ?? .random(in: 0 ... .max), uid: uid, builtIns: Self.builtIns))
+    self.init(state: .globalPlatform(profile: profile, seed: seed ?? .random(in: 0 ... .max), uid: uid))
   }
 
   /// Installs and personalizes every instance of a product: all of them, or none.
   public func install(_ product: Product) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(product.instances) }
+    try perform { dispatcher throws(TesseraError) in
+      try dispatcher.host.installing { host throws(TesseraError) in
+        host.load(product.plugins.flatMap(\.modules))
+        try host.install(product.instances)
+      }
+    }
   }
 }
 

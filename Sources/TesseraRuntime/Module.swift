@@ -33,18 +33,22 @@ public final class Module: Sendable {
   /// The version of the layout of its records.
   public let dataVersion: UInt32
 
+  /// Its plugin's version.
+  package let packageVersion: String
   package let flags: Flags
   package let clearOnDeselectSize: Int
   package let clearOnResetSize: Int
   let applet: any Applet
 
   package init(
-    name: String, aid: AID, packageAID: AID, defaultInstanceAID: AID? = nil, dataVersion: UInt32 = 0, flags: Flags = [],
+    name: String, aid: AID, packageAID: AID, packageVersion: String = "1.0", defaultInstanceAID: AID? = nil,
+    dataVersion: UInt32 = 0, flags: Flags = [],
     clearOnDeselectSize: Int = 0, clearOnResetSize: Int = 0, applet: any Applet
   ) {
     self.name = name
     self.aid = aid
     self.packageAID = packageAID
+    self.packageVersion = packageVersion
     self.defaultInstanceAID = defaultInstanceAID ?? aid
     self.dataVersion = dataVersion
     self.flags = flags
@@ -53,5 +57,8 @@ public final class Module: Sendable {
     self.applet = applet
   }
 
-  var transientSize: Int { clearOnDeselectSize + clearOnResetSize }
+  /// Whether the two are the same module, perhaps of different builds.
+  func isBuild(of other: Module) -> Bool { aid == other.aid && packageAID == other.packageAID }
+
+  package var transientSize: Int { clearOnDeselectSize + clearOnResetSize }
 }

@@ -1,14 +1,13 @@
-import Synchronization
 import TesseraISO7816
 
 /// A card: the instances installed on it, all that they remember, and the runtime that routes commands to them.
 ///
 /// Cards share no state. One card may be called from several threads, and runs one command at a time.
 public final class SecureElement: Sendable {
-  private let dispatcher: Mutex<Dispatcher>
+  private let dispatcher: Lock<Dispatcher>
 
   package init(state: CardState) {
-    dispatcher = Mutex(Dispatcher(card: state))
+    dispatcher = Lock(Dispatcher(card: state))
   }
 
   /// Sends a command, exactly as given, and returns the card's answer. Any bytes at all get a status word.

@@ -1,13 +1,13 @@
-import Synchronization
 import TesseraCrypto
 import TesseraISO7816
+import TesseraRuntime
 
 /// A terminal's challenges and unpredictable numbers. With a seed, they repeat from run to run.
 final class TerminalRandom: Sendable {
-  private let stream: Mutex<RandomStream>
+  private let stream: Lock<RandomStream>
 
   init(seed: UInt64?, name: String) {
-    stream = Mutex(RandomStream(seed: seed ?? .random(in: 0 ... .max), name: Array(name.utf8)))
+    stream = Lock(RandomStream(seed: seed ?? .random(in: 0 ... .max), name: Array(name.utf8)))
   }
 
   func next(_ count: Int) throws(TesseraError) -> [UInt8] {

@@ -1,4 +1,3 @@
-import Synchronization
 import TesseraISO7816
 import TesseraRuntime
 
@@ -6,7 +5,7 @@ import TesseraRuntime
 ///
 /// It grows for as long as its card is used. A card that has none spends nothing on tracing.
 public final class Trace: CardObserver, CustomStringConvertible {
-  private let recorded: Mutex<[CardEvent]> = Mutex([])
+  private let recorded: Lock<[CardEvent]> = Lock([])
 
   /// Starts to record a card.
   public init(of card: SecureElement) { card.add(self) }

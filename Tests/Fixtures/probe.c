@@ -16,10 +16,12 @@ enum instruction {
   SET_TRANSIENT = 0x22,
   CRYPTO = 0x30, /* P1 is the operation. The data is the algorithm, then key, input and parameter as TLV 81 to 83. */
   MISUSE = 0x40,
-  BROKER = 0x50,
+  BROKER = 0x52,
   RANDOM = 0x84,
-  PRODUCE = 0xCA, /* P1P2 bytes, counting up from 00. */
-  STATUS = 0xF3,  /* Echoes, with P1P2 as the status word. */
+  PRODUCE = 0xCA,       /* P1P2 bytes, counting up from 00. */
+  SECURE_CANNED = 0xF2, /* In a secure channel: the record named by INS and P1. */
+  SECURE_ECHO = 0xF4,   /* In a secure channel: the data, then the level. */
+  STATUS = 0xF3,        /* Echoes, with P1P2 as the status word. */
 };
 
 static uint8_t quirks(const tessera_instance *self, tessera_status *select_status) {
@@ -165,6 +167,20 @@ static tessera_status canned(const tessera_instance *self, const tessera_command
   return read_step(self, key, 0, response) == TESSERA_OK ? TESSERA_SW_SUCCESS : otherwise;
 }
 
+static tessera_status use_secure_channel(const tessera_instance *self, const tessera_command *command,
+                                         tessera_response *response) {
+  const tessera_secure_channel *channel = self->host->extension(self, TESSERA_SECURE_CHANNEL);
+  if (command->ins < SECURE_CANNED) return channel->authenticate(self, command->raw, command->raw_length, response);
+  const tessera_status status = channel->unwrap(self, command->raw, command->raw_length, response);
+  if (status != TESSERA_SW_SUCCESS) return status;
+  if (command->ins == SECURE_ECHO) {
+    tessera_reply_uint(response, channel->level(self), 1);
+    return channel->wrap(self, status, response);
+  }
+  response->length = 0;
+  return channel->wrap(self, canned(self, command, response, TESSERA_SW_NOT_FOUND), response);
+}
+
 static tessera_status on_process(const tessera_instance *self, const tessera_command *command,
                                  tessera_response *response) {
   const uint32_t p1p2 = (uint32_t)command->p1 << 8 | command->p2;
@@ -189,6 +205,10 @@ static tessera_status on_process(const tessera_instance *self, const tessera_com
   case SET_TRANSIENT: *(uint8_t *)self->host->transient(self, command->p1 & 1) = command->p2; break;
   case CRYPTO: return run_crypto(self, command, response);
   case MISUSE: tessera_reply_uint(response, (uint32_t)misuse(self, command->p1, response), 1); break;
+  case SECURE_CANNED:
+  case SECURE_ECHO:
+  case TESSERA_INS_INITIALIZE_UPDATE:
+  case TESSERA_INS_EXTERNAL_AUTHENTICATE: return use_secure_channel(self, command, response);
   case BROKER: tessera_reply_uint(response, (uint32_t)use_broker(self, command), 1); break;
   case RANDOM:
     status = tessera_status_of(self->host->random(self, bytes, command->p2));

@@ -20,7 +20,7 @@ import Testing
       try card.expect(
         """
         reset
-        \(select)           -> 6F1B 8407A0000000031010 A510 500B<11> 870101 9000
+        \(select)           -> 6F23 8407A0000000031010 A518 500B<11> 870101 BF0C059F4D020B0A 9000
         80A80000 02 8300 00 -> 770E 82021C00 94080801010010010100 9000
         80AE\(type)00 1D \(data) 00 -> 771E 9F2701\(type) 9F3602\(counter) 9F2608\(cryptogram) 9F100706011203\(results)0000 9000
         """)
@@ -30,7 +30,7 @@ import Testing
   @Test func commandsOutOfOrderOrMalformedAreRefusedAndCountNothing() throws {
     try card.expect(
       """
-      \(select)               -> <29> 9000
+      \(select)               -> <37> 9000
       80AE8000 1D \(data) 00  -> 6985
       80A80100 02 8300 00     -> 6A86
       80A80000 03 830100 00   -> 6700
@@ -55,7 +55,11 @@ import Testing
     #expect(try await PaymentTerminal().pay(cents: 1, with: Reader(card)).transactionCounter == 0xFFFF)
     #expect(
       try await failure { try await PaymentTerminal().pay(cents: 1, with: Reader(card)) }.status
-        == .conditionsNotSatisfied)
+        == .selectedFileDeactivated)
+    try card.expect("reset\n\(select) -> <37> 6283\n80A80000 02 8300 00 -> 6985")
+    #expect(
+      try failure { try card.personalize("A0000000031010", with: [DataGroup(identifier: 0x9F36, value: [0, 0])]) }
+        .status == .conditionsNotSatisfied)
   }
 
   @Test(arguments: [CardProfile.TransmissionProtocol.t0, .t1])
@@ -106,6 +110,83 @@ import Testing
   @Test func withoutPersonalizationItHasNoKeyToUse() throws {
     let bare = SecureElement()
     try bare.install(Product(.payment).plugins[0])
-    try bare.expect("\(select) -> 6F0B8407A0000000031010A500 9000\n80A80000 02 8300 00 -> 6985")
+    try bare.expect("\(select) -> 6F138407A0000000031010A508BF0C059F4D020B0A 9000\n80A80000 02 8300 00 -> 6985")
+  }
+
+  func card(options: [UInt8]) throws -> SecureElement {
+    var instances = try Product(.payment).instances
+    instances[0].installation.parameters = options
+    let card = SecureElement()
+    try card.perform { [instances] dispatcher throws(TesseraError) in try dispatcher.host.install(instances) }
+    return card
+  }
+
+  /// The ARQCs and ARPCs are pyemv's.
+  @Test(
+    arguments: [(18, "FDC88F3C5813C37F", "08 88258A79 00800000"), (10, "C8796AFC04E2F0AC", "0A 2F427640ACCA8276 3030")]
+      as [(UInt8, String, String)])
+  func theSecondCryptogramApprovesWhatTheIssuerProved(version: UInt8, arqc: String, proof: String) throws {
+    try card(options: [version]).expect(
+      """
+      \(select) -> <37> 9000
+      00820000 \(proof) -> 6985
+      80A80000 02 8300 00 -> <16> 9000
+      80AE8000 1D \(data) 00 -> <14> \(arqc) <10> 9000
+      00200080 08 241234FFFFFFFFFF -> 6985
+      00820000 01 00 -> 6700
+      00820000 \(proof) -> 9000
+      00820000 \(proof) -> 6985
+      80AE8000 1F 3030 \(data) 00 -> 6985
+      80AE4000 1D \(data) 00 -> 6700
+      80AE4000 1F 3030 \(data) 00 -> 771E 9F270140 <22> 03600000 9000
+      80AE4000 1F 3030 \(data) 00 -> 6985
+      80CA9F13 00 -> 9F13020001 9000
+      00B2015C 00 -> 000000001000 0840 260101 00 0001 40 9000
+      00B2025C 00 -> 6A83
+
+      \(select) -> <37> 9000
+      80A80000 02 8300 00 -> <16> 9000
+      80AE8000 1D \(data) 00 -> <32> 9000
+      00820000 \(proof) -> 6300   # It was for another transaction.
+      80AE4000 1F 3030 \(data) 00 -> 771E 9F270100 <22> 03280000 9000
+      80CA9F13 00 -> 9F13020001 9000
+      80CA9F36 00 -> 9F36020002 9000
+      """)
+  }
+
+  @Test(arguments: [[18, 0], [10, 0], [18, 1], [10, 1]] as [[UInt8]])
+  func theTerminalCompletesEachStyleAndTheLogKeepsTheLastTen(options: [UInt8]) async throws {
+    let (card, terminal) = (try card(options: options), PaymentTerminal(completesWithCard: true))
+    for cents in 1...12 { try await terminal.pay(cents: cents, with: Reader(card, interface: .contact)) }
+    let type = options[1] == 0 ? "40" : "80"
+    try card.expect(
+      """
+      80CA9F4F 00 -> 9F4F10 9F02065F2A029A039C019F36029F2701 9000
+      00B2015C 00 -> 000000000012 <6> 000C \(type) 9000
+      00B20A5C 00 -> 000000000003 <6> 0003 \(type) 9000
+      00B20B5C 00 -> 6A83
+      """)
+    #expect(try failure { try self.card(options: [17]) }.reason.contains("the cryptogram version, 12 or 0A"))
+  }
+
+  @Test func theOfflinePINCountsItsTriesAndShowsInTheResults() throws {
+    try card.expect(
+      """
+      \(select) -> <37> 9000
+      80A80000 02 8300 00 -> <16> 9000
+      00200080 08 249999FFFFFFFFFF -> 63C2
+      00200080 02 2412             -> 6700
+      80CA9F17 00                  -> 9F170102 9000
+      00200080 08 241234FFFFFFFFFF -> 9000
+      80AE8000 1D \(data) 00 -> <28> 03A40000 9000
+      \(select) -> <37> 9000
+      80A80000 02 8300 00 -> <16> 9000
+      00200080 08 249999FFFFFFFFFF -> 63C2
+      00200080 08 249999FFFFFFFFFF -> 63C1
+      00200080 08 249999FFFFFFFFFF -> 63C0
+      00200080 08 241234FFFFFFFFFF -> 6983
+      80AE8000 1D \(data) 00 -> <28> 03A60000 9000
+      80CA9F99 00 -> 6A88
+      """)
   }
 }

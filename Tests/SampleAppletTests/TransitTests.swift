@@ -1,5 +1,6 @@
 import Foundation
 import Tessera
+import TesseraCrypto
 import TestSupport
 import Testing
 
@@ -151,5 +152,91 @@ import Testing
       90C00000 0A 03 00 EEEE 040000 020000 00 -> 9100
       903B0000 08 03 000000 010000 AA 00 -> 9100
       """)
+  }
+
+  /// ChangeKey of another key than the session's, whose old value is zero.
+  func changeKey(_ number: UInt8, in session: inout DESFireSession<Reader>) async throws {
+    let new = [UInt8](1...16)
+    let clear = new + [1] + desfireCRC([0xC4, number] + new + [1]) + desfireCRC(new) + [0, 0, 0, 0, 0, 0, 0]
+    try await Reader(card).sendFrames(
+      .changeKey, [number] + BlockCipher(aes: session.sessionKey).encrypt(clear, iv: session.iv))
+  }
+
+  func zeroKeySession(_ number: UInt8, settings: String) async throws -> DESFireSession<Reader> {
+    try card.expect(
+      "contactless\n00A40400 07 D2760000850100 -> 9000\n90CA0000 05 010000 \(settings) 84 00 -> 9100\n905A0000 03 010000 00 -> 9100"
+    )
+    return try await DESFireSession(
+      card: Reader(card), keyNumber: number, key: Array(repeating: 0, count: 16), challenge: Array(1...16))
+  }
+
+  @Test(
+    arguments: [
+      ("0F", 0, 1, 0x9100), ("0F", 2, 1, 0x91AE), ("2F", 2, 1, 0x9100), ("2F", 0, 1, 0x91AE), ("2F", 0, 2, 0x9100),
+      ("2F", 2, 0, 0x91AE),
+      ("EF", 0, 1, 0x91AE), ("FF", 0, 1, 0x919D), ("0E", 0, 0, 0x919D), ("0F", 0, 4, 0x9140),
+    ] as [(String, UInt8, UInt8, StatusWord)])
+  func theKeySettingsSayWhichKeyChangesWhich(settings: String, loggedIn: UInt8, changed: UInt8, status: StatusWord)
+    async throws
+  {
+    var session = try await zeroKeySession(loggedIn, settings: settings)
+    let before = card.records(of: aid)
+    do { try await changeKey(changed, in: &session) } catch let error as TesseraError {
+      #expect(error.status == status)
+    }
+    #expect((card.records(of: aid) != before) == (status == 0x9100))
+  }
+
+  @Test func listingCreatingAndDeletingFollowTheKeySettings() async throws {
+    var session = try await zeroKeySession(1, settings: "09")
+    for command: [UInt8] in [
+      [0x6F], [0x45], [0xF5, 1], [0xDF, 1], [0xCD, 1, 0, 0xEE, 0xEE, 1, 0, 0], [0xDA, 1, 0, 0],
+    ] {
+      let code = try #require(DESFireCommand(rawValue: command[0]))
+      #expect(
+        try await failure { try await Reader(card).sendFrames(code, Array(command.dropFirst())) }.status == 0x91AE)
+    }
+    session = try await DESFireSession(
+      card: Reader(card), keyNumber: 0, key: Array(repeating: 0, count: 16), challenge: Array(1...16))
+    try await session.send(.createStdDataFile, [1, 0, 0xFF, 0xFF, 1, 0, 0])
+    let twin = try card.fork()
+    try twin.expect("contactless\n90BD0000 07 01 000000 000000 00 -> 919D\n90FC0000 00 -> 919D")
+    // Deleting its own application must not leave the reader logged in to the card.
+    try await session.send(.deleteApplication, [1, 0, 0])
+    try card.expect("contactless\n90FC0000 00 -> 91AE\n906A0000 00 -> E7557E 9100")
+  }
+
+  @Test func theLargestFileTravelsInManyFramesAndAnInterruptedWriteChangesNothing() async throws {
+    var session = try await zeroKeySession(0, settings: "0F")
+    let size: [UInt8] = [0x20, 0x1E, 0]  // What the sample leaves free.
+    #expect(try await session.send(.getFreeMemory) == size)
+    try await session.send(.createStdDataFile, [1, 3, 0, 0] + size)
+    var random = SeededGenerator(seed: 4)
+    let data = random.bytes(0x1E20)
+    try await session.send(.writeData, [1, 0, 0, 0] + size, payload: data, mode: .encrypted)
+    #expect(try await session.readEncrypted(.readData, [1, 0, 0, 0, 0, 0, 0], length: data.count) == data)
+    let before = card.records(of: aid)
+    try card.expect(
+      """
+      contactless
+      903D0000 08 01 000000 400000 AA 00 -> 91AF
+      90CD0000 07 02 00 EEEE 010000 00 -> 910E
+      90AF0000 01 BB 00 -> 911C
+      """)
+    #expect(card.records(of: aid) == before)
+  }
+
+  @Test func aTornFormatLeavesEveryApplicationOrNone() async throws {
+    _ = try await zeroKeySession(0, settings: "0F")
+    try card.expect("contactless\n905A0000 03 000000 00 -> 9100")
+    var counts: Set<Int> = []
+    try await tear(card) {
+      var session = try await DESFireSession(
+        card: Reader($0), keyNumber: 0, key: Array(repeating: 0, count: 16), challenge: Array(1...16))
+      try await session.send(.formatPICC)
+    } check: { card, _ in
+      counts.insert(card.records(of: aid).count)
+    }
+    #expect(counts == [7, 1])
   }
 }

@@ -66,8 +66,8 @@ import Testing
     var found = ""
     for instance in wallet.credential.instances {
       _ = try await wallet.send("00A4040006" + instance.instanceAID.hex)
-      found += try await wallet.send("00500000") == "009000" ? "x" : "-"
-      #expect(try await wallet.send("00500000") == "019000")
+      found += try await wallet.send("00520000") == "009000" ? "x" : "-"
+      #expect(try await wallet.send("00520000") == "019000")
     }
     #expect(found == tokens)
   }
@@ -75,7 +75,7 @@ import Testing
   @Test func theSwitchToEmulationDeselectsEveryChannelAndKeepsClearOnResetMemory() async throws {
     let wallet = try await Wallet([group])
     try await wallet.session.enterWiredMode(using: wallet.credential)
-    for command in ["00220011", "00220122", "01A4040006F00000000102", "0050010001AA"] {
+    for command in ["00220011", "00220122", "01A4040006F00000000102", "0052010001AA"] {
       _ = try await wallet.send(command)
     }
     let trace = Trace(of: wallet.phone.card)
@@ -83,7 +83,7 @@ import Testing
     #expect(trace.logs == ["deselect 0/1 flags 0 reason 3 sees 00", "deselect 0/0 flags 0 reason 3 sees 11"])
     let answers = try await wallet.phone.tap { reader in
       var answers: [String] = []
-      for command in ["00020000", "00A4040006F00000000101", "00200000", "00200100", "0050010001BB", "00A4040000"] {
+      for command in ["00020000", "00A4040006F00000000101", "00200000", "00200100", "0052010001BB", "00A4040000"] {
         answers.append(try await reader.transmit(bytes(command)).description)
       }
       return answers
@@ -198,5 +198,29 @@ import Testing
     await #expect(throws: ErrorCode.sessionInvalidated) { try await wallet.send("00200080") }
     await #expect(throws: ErrorCode.sessionInvalidated) { try await wallet.session.endWiredMode() }
     try await wallet.session.invalidate()
+  }
+
+  @Test func anOwnerPersonalizesItsAppletThroughItsOwnSecurityDomain() async throws {
+    let wallet = try await Wallet(.badge, .payment)
+    let (info, neighbour) = (wallet.credential.instances[0], wallet.credentials[1].instances[0])
+    let (badge, domain) = try (AID(bytes: [UInt8](info.instanceAID)), AID(bytes: [UInt8](info.securityDomainAID)))
+    #expect(info.securityDomainKeyInfo.hex == "E012C00401FF8810C00402FF8810C00403FF8810")
+    try await wallet.session.enterWiredMode(using: wallet.credential)
+    var host = try await SecureChannelHost(wallet.wired, selecting: domain)
+    #expect(try await [info.securityDomainCounter, neighbour.securityDomainCounter] == [1, 0])
+    #expect(try await host.applications().map(\.aid) == [domain, badge])
+    #expect(
+      try await failure { try await host.personalize("A0000000031010", with: [DataGroup(identifier: 1, value: [])]) }
+        .status == .referencedDataNotFound)
+
+    let object = TLV(0x53, Array(repeating: 7, count: 700))
+    try await host.personalize(badge, with: [DataGroup(identifier: 0x7000, value: bytes("5C035FC10C") + object.bytes)])
+    try await host.putKeys(
+      .init(encryption: Array(1...16), mac: Array(2...17), dataEncryption: Array(3...18)), version: 5)
+    _ = try await wallet.wired.exchange(.select(badge))
+    #expect(try await wallet.wired.exchange(CommandAPDU(bytes: bytes("00CB3FFF055C035FC10C00"))).data == object.bytes)
+    try await wallet.session.endWiredMode()
+    let versions = try await wallet.session.listCredentials().map { $0.instances[0].securityDomainKeyInfo[5] }
+    #expect(versions.sorted() == [5, 0xFF])
   }
 }

@@ -224,4 +224,52 @@ import Testing
     #expect(try await failure { try await phone.run { try await CredentialSession.isEligible } }.code == .fatalOnDevice)
     #expect(phone.fatalErrors == [cause])
   }
+
+  @Test func anApprovalIsOnlyForTheCredentialThatTheSheetNamed() async throws {
+    let wallet = try await Wallet(.badge, .payment)
+    wallet.phone.user.will(.keepWaiting, at: .authorization)
+    try await wallet.session.enterWiredMode(using: wallet.credentials[0])
+    let call = Task {
+      try await wallet.session.performCardEmulationTransactionWithCurrentCredential(over: wallet.scene)
+    }
+    try await wallet.phone.waitForSheet(.authorization)
+    try await wallet.session.enterWiredMode(using: wallet.credentials[1])
+    try wallet.phone.user.approve()
+    await #expect(throws: ErrorCode.invalidSessionState) { try await call.value }
+    #expect(wallet.phone.mode == .wired && wallet.phone.billableEvents.isEmpty)
+  }
+
+  @Test func maintenanceWaitsForAnotherAppsAssertion() async throws {
+    let other = phone.addApp(named: "Other")
+    other.enterForeground()
+    let rival = try await other.startSession()
+    let assertion = try await rival.acquirePresentmentAssertion()
+    await expect(.resourceUnavailable, leaving: "management") {
+      try await session.enterWiredMode(using: wallet.credential)
+    }
+    try await assertion.relinquish()
+    try await rival.invalidate()
+  }
+
+  @Test func aSessionThatEndsTakesItsSheetsWithIt() async throws {
+    phone.faults.isCardFull = true
+    for kind in [Phone.Sheet.Kind.storageFull, .privacy] {
+      phone.user.will(.keepWaiting, at: kind)
+      let call = Task {
+        if kind == .privacy { _ = try await phone.app.startSession() } else { _ = try await provision() }
+      }
+      try await phone.waitForSheet(kind)
+      phone.app.failCredentialSession()
+      await #expect(throws: ErrorCode.sessionInvalidated) { try await call.value }
+      #expect(phone.sheets.last?.outcome == .dismissed)
+    }
+  }
+
+  @Test func aUserCanCloseEmulationAtOnceAndWithdrawConsent() async throws {
+    phone.user.will(.cancel, at: .emulation)
+    try await wallet.emulate()
+    #expect(await session.state == .management && phone.billableEvents.map(\.mode) == [.cardEmulation])
+    phone.app.secureElementConsent = .refused
+    #expect(try await wallet.remainingEvents().last == "invalidated accessDenied")
+  }
 }

@@ -130,4 +130,20 @@ import Testing
     }
     #expect(card == nil)
   }
+
+  @Test func advancesFromSeveralThreadsAddUp() async {
+    let clock = VirtualClock()
+    await withDiscardingTaskGroup { group in
+      for _ in 1...4 { group.addTask { for _ in 1...5000 { clock.advance(by: .seconds(1)) } } }
+    }
+    #expect(clock.now.offset == .seconds(20_000))
+  }
+
+  @Test func localizedStringsCompileInTheirUsualForms() {
+    let forms = [
+      String(localized: "a", bundle: .module), String(localized: "a", bundle: Bundle.main),
+      String(localized: "key", defaultValue: "a"),
+    ]
+    #expect(forms == ["a", "a", "a"])
+  }
 }

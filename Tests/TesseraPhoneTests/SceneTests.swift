@@ -75,4 +75,21 @@ import Testing
     #expect(withExtendedLifetime(held) { other.isInForeground } == (holding == "nothing"))
     try await wallet.session.invalidate()
   }
+
+  @Test func aDelegateRunsAsItsOwnApp() async throws {
+    final class Starter: UISceneDelegate {
+      var start: Task<CredentialSession, any Error>?
+
+      func scene(_ scene: UIScene, willConnectTo session: UISceneSession, options: UIScene.ConnectionOptions) {
+        start = Task { try await CredentialSession.startSession() }
+      }
+    }
+    let (phone, delegate) = (Phone(), Starter())
+    let app = phone.addApp(named: "Default")
+    app.sceneDelegate = delegate
+    try phone.user.chooseDefaultApp(app)
+    await phone.run { await phone.user.doublePress() }
+    #expect(try await delegate.start?.value.state == .management)
+    #expect(app.secureElementConsent == .granted && phone.app.secureElementConsent == .notAsked)
+  }
 }

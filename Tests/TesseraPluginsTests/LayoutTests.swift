@@ -29,6 +29,7 @@ import Testing
     input_length 48, parameter_length 52, output_capacity 56, output_length 60
     """,
     "tessera_broker 24: size 0, reserved 4, consume_token 8, raise_event 16",
+    "tessera_secure_channel 40: size 0, reserved 4, authenticate 8, level 16, unwrap 24, wrap 32",
   ]
 
   @Test func everyStructHasItsSizeAndOffsets() throws {

@@ -119,7 +119,7 @@ import Testing
     let error = try failure { try card.install(product(replacing: "\"0101\"", with: "\"FFFF\"")) }
     let cause = "cannot personalize D000000001: the applet answered 6A80: no such group"
     #expect(error.reason == "\(scratch.path)/p.json:12: instances[1].personalization[0]: \(cause)")
-    #expect(card.instances.count == 2 && card.read(\.persistentMemoryUsed) == 0)
+    #expect(card.instances.count == 3 && card.read(\.persistentMemoryUsed) == 0)
     try card.install(product())
   }
 
@@ -128,7 +128,7 @@ import Testing
     try await tear(SecureElement()) {
       try $0.install(product)
     } check: { card, _ in
-      #expect(card.instances.count == 2)
+      #expect(card.instances.count == 3)
     }
   }
 

@@ -26,7 +26,7 @@ import Testing
     let error = try failure { try card.installProbe("a") { ($0.parameters, $0.privileges) = (parameters, .cardReset) } }
     #expect(error.code == .installFailed)
     #expect(error.reason == "cannot install a as F00000000101: the applet answered \(cause)")
-    #expect(card.instances.count == 2 && card.read(\.persistentMemoryUsed) == 0)
+    #expect(card.instances.count == 3 && card.read(\.persistentMemoryUsed) == 0)
     try card.installProbe("a") { $0.privileges = .cardReset }
     #expect(card.records(of: a).isEmpty)
   }
@@ -48,14 +48,14 @@ import Testing
     #expect(
       try error.reason
         == "\(Fixtures.probe.path): cannot install wide as F00000000301: an instance of wide has that AID")
-    #expect(card.instances.map(\.module.name) == ["card manager", "PPSE", "wide"])
+    #expect(card.instances.map(\.module.name) == ["security domain", "PPSE", "contactless registry", "wide"])
   }
 
   @Test func aTornInstallLeavesNothing() async throws {
     try await tear(.probing()) {
       try $0.install(Fixtures.module("a"), parameters: [0])
     } check: { card, _ in
-      #expect(card.instances.count == 2 && card.read(\.persistentMemoryUsed) == 0)
+      #expect(card.instances.count == 3 && card.read(\.persistentMemoryUsed) == 0)
     }
   }
 

@@ -39,6 +39,7 @@ import Testing
 
   struct OneToken: ExtensionProvider {
     static let name = BrokerExtension.name
+    let isOfferedToAll = false
     var hasToken = true
 
     mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8] {
@@ -53,18 +54,18 @@ import Testing
   @Test func anExtensionIsOfferedByNameFailsClosedAndKeepsItsStateInTheCard() throws {
     let card = try SecureElement.probing("b")
     try card.installProbe("a") { $0.extensions = [BrokerExtension.name] }
-    try card.expect("00A40400 06 F00000000101 -> 9000\n00500000 -> 01 9000")
+    try card.expect("00A40400 06 F00000000101 -> 9000\n00520000 -> 01 9000")
     try card.perform { $0.host.card.providers[OneToken.name] = OneToken() }
     let (fork, wasReset) = try (card.fork(), card.fork())
     try card.expect(
       """
-      00500001 -> 05 9000   # another version is absent
-      00500000 -> 00 9000
-      00500000 -> 01 9000
+      00520001 -> 05 9000   # another version is absent
+      00520000 -> 00 9000
+      00520000 -> 01 9000
       00A40400 06 F00000000102 -> 9000
-      00500000 -> 05 9000
+      00520000 -> 05 9000
       """)
-    try fork.expect("00500000 -> 00 9000")
-    try wasReset.expect("reset\n00A40400 06 F00000000101 -> 9000\n00500000 -> 01 9000")
+    try fork.expect("00520000 -> 00 9000")
+    try wasReset.expect("reset\n00A40400 06 F00000000101 -> 9000\n00520000 -> 01 9000")
   }
 }

@@ -60,6 +60,11 @@ struct Kit: Applet {
     case 0x05: return try swapTransientState(command.data)
     case 0x06: return Response(Array(card.recordKeys.joined(separator: ",").utf8))
     case 0x07: return Response(try cryptography())
+    case .initializeUpdate, .externalAuthenticate: return try card.secureChannel.authenticate(command)
+    case 0xF4:
+      return try card.secureChannel.protect(command) {
+        Response($0.data + [UInt8(try card.secureChannel.level.rawValue)])
+      }
     case 0x08: try card.write(true, to: Record("a\0b"))
     default: throw .instructionNotSupported
     }

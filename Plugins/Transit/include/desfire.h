@@ -155,6 +155,7 @@ typedef struct exchange {
   uint8_t *data; /* The parameters. The code is in the byte before them, as MACs and CRCs need it. */
   uint32_t length;
   bool encrypts_reply;
+  bool ends_session; /* After the reply, which still has its MAC. */
 } exchange;
 
 /* frames.c */

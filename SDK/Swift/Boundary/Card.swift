@@ -82,6 +82,14 @@ public struct Card {
     }
   }
 
+  /// The security domain's SCP03, for an applet that wants its own commands protected.
+  public var secureChannel: SecureChannel {
+    get throws(StatusWord) {
+      guard let table = host.pointee.extension(handle, TESSERA_SECURE_CHANNEL) else { throw .functionNotSupported }
+      return SecureChannel(card: self, table: table.assumingMemoryBound(to: tessera_secure_channel.self))
+    }
+  }
+
   func status(for error: any Error) -> StatusWord {
     error as? StatusWord ?? refusal(.unknownFault, "the applet threw \(error)")
   }

@@ -1,7 +1,10 @@
-enum ExitStatus: Int32 {
-  case done = 0
-  case checkFailed = 1
-  case badInput = 2
+/// One of our own three, or that of a command that we ran.
+struct ExitStatus {
+  let rawValue: Int32
+
+  static let done: ExitStatus = ExitStatus(rawValue: 0)
+  static let checkFailed: ExitStatus = ExitStatus(rawValue: 1)
+  static let badInput: ExitStatus = ExitStatus(rawValue: 2)
 }
 
 /// One of the things that `tessera` does. An error that it throws is bad usage or input.

@@ -1,4 +1,3 @@
-import Synchronization
 import Tessera
 
 /// Writes a card's trace as it happens.
@@ -10,7 +9,7 @@ final class TraceWriter: CardObserver {
 
   private let output: Output
   private let isShown: @Sendable (CardEvent) -> Bool
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Lock<State> = Lock(State())
 
   init(to output: Output, showing isShown: @escaping @Sendable (CardEvent) -> Bool = { _ in true }) {
     self.output = output

@@ -1,12 +1,12 @@
 import FoundationEssentials
-import Synchronization
 import TesseraISO7816
 import TesseraProducts
+import TesseraRuntime
 
 /// How Apple's static entry points find their phone and app. An object that they make keeps both.
 extension Phone.App {
   @TaskLocal private static var bound: Phone.App?
-  private static let chosenForProcess: Mutex<Phone.App?> = Mutex(nil)
+  private static let chosenForProcess: Lock<Phone.App?> = Lock(nil)
 
   /// The app for code that runs outside ``run(_:)``, such as a detached task. In tests, leave this unset.
   public static var processWide: Phone.App? {

@@ -12,7 +12,7 @@ extension Phone {
       case notAsked
       /// Allowed.
       case granted
-      /// Requests fail at once.
+      /// Requests fail at once, and what the app is doing with that right ends.
       case refused
     }
 
@@ -28,19 +28,30 @@ extension Phone {
     /// Whether it may use the Secure Element.
     public var secureElementConsent: Consent {
       get { self[\.secureElementConsent] }
-      nonmutating set { self[\.secureElementConsent] = newValue }
+      nonmutating set {
+        self[\.secureElementConsent] = newValue
+        if newValue == .refused { engine.update { $0.invalidateCredentialSession(of: id, reason: .accessDenied) } }
+      }
     }
 
     /// Whether it may use a `CardSession`.
     public var cardSessionConsent: Consent {
       get { self[\.cardSessionConsent] }
-      nonmutating set { self[\.cardSessionConsent] = newValue }
+      nonmutating set {
+        self[\.cardSessionConsent] = newValue
+        if newValue == .refused {
+          engine.update {
+            if $0.mode == .hostCardEmulation { $0.invalidateCardSession(of: id, reason: .accessNotAccepted) }
+          }
+        }
+      }
     }
 
     /// Its scene, for the calls that take one. It is valid while the app runs; after ``quit()`` there is a new one.
     public var scene: UIWindowScene { self[\.scene] }
 
-    /// The object that hears of a reader or a double press, if this is the default contactless app.
+    /// The object that hears of a reader or a double press, if this is the default contactless app. It is called as this
+    /// app. The phone keeps it, so if it keeps a session in turn, set this to nil to let both be freed.
     @MainActor public var sceneDelegate: (any UISceneDelegate)? {
       get { self[\.sceneEvents].delegate }
       nonmutating set { self[\.sceneEvents].delegate = newValue }

@@ -33,7 +33,7 @@ extension Phone {
   /// Holds the phone to a reader, leaving any other. That opens the default contactless app, unless an app is presenting.
   public func enterField() async -> FieldReader {
     let (visit, launch): (Int, SceneEvent?) = engine.update { $0.enterField() }
-    await launch?.deliver()
+    await launch?.deliver(through: engine)
     return FieldReader(engine: engine, visit: visit)
   }
 

@@ -32,6 +32,9 @@ extension Phone {
 
     /// Whether what is a `fatalError` on iOS throws instead, and is recorded in ``Phone/fatalErrors``.
     public var throwsInsteadOfCrashing: Bool = false
+
+    /// The settings that a phone starts with.
+    public init() {}
   }
 
   /// How long a `PresentmentIntentAssertion` lasts, and how soon an app can have another.
@@ -68,6 +71,9 @@ extension Phone {
     public var reclaimsCard: Bool = false
     /// How many of the next calls of `respond` throw `transmissionError`. `.max` never runs out.
     public var transmissionErrors: Int = 0
+
+    /// No faults.
+    public init() {}
   }
 
   /// What Apple has granted an app. It starts with everything.

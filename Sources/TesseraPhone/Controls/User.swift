@@ -33,7 +33,7 @@ extension Phone {
 
     /// Presses the side button twice, which opens the default contactless app unless an app is presenting.
     public func doublePress() async {
-      await engine.update { $0.openDefaultApp(for: .presentation) }?.deliver()
+      await engine.update { $0.openDefaultApp(for: .presentation) }?.deliver(through: engine)
     }
 
     /// Chooses the default contactless app in Settings. It needs one of the two entitlements for that.

@@ -8,6 +8,7 @@ struct Broker: ExtensionProvider {
   /// How many events one command may raise.
   private static let eventLimit: Int = 16
 
+  let isOfferedToAll: Bool = false
   /// The instances that have a token.
   var tokens: Set<AID>
   var events: [(instance: AID, data: [UInt8])] = []

@@ -17,7 +17,7 @@ package final class CredentialLink: Sendable {
     id = try app.call("startSession()") { try $0.openCredentialSession(for: app.id) }
     self.app = app
     for kind in [Phone.Sheet.Kind.privacy] + (app.secureElementConsent == .granted ? [] : [.secureElementConsent]) {
-      guard await engine.isApproved(engine.update { $0.show(kind, for: app.id) }) else {
+      guard try await isApproved(kind) else {
         engine.update { $0.invalidate(id, reason: .accessDenied, because: "the user did not agree") }
         throw CredentialFailure.accessDenied
       }
@@ -72,7 +72,7 @@ package final class CredentialLink: Sendable {
       return try state.startInstallation(of: product, name: name, for: app.id)
     }
     if let credential = try app.call("provisionCredential(\"\(name)\")", attempt) { return credential }
-    let isApproved: Bool = await engine.isApproved(engine.update { $0.show(.storageFull, for: app.id, text: name) })
+    let isApproved: Bool = try await isApproved(.storageFull, text: name)
     return try app.call("provisionCredential(\"\(name)\") goes on") { state in
       guard isApproved, let credential = try attempt(&state) else { throw CredentialFailure.insufficientSpace }
       return credential
@@ -97,9 +97,9 @@ package final class CredentialLink: Sendable {
 
   /// With no scene, it throws `invalidView`.
   package func perform(_ name: String, _ request: TransactionRequest, over scene: UIScene?) async throws {
-    let sheet: SheetID = try changingMode(name) { try $0.beginTransaction(id, request, over: scene) }
-    _ = await engine.isApproved(sheet)
-    try changingMode(name + " goes on") { try $0.completeTransaction(id, request, over: scene, after: sheet) }
+    let asked: PhoneState.Authorization = try changingMode(name) { try $0.beginTransaction(id, request, over: scene) }
+    _ = await engine.isApproved(asked.sheet)
+    try changingMode(name + " goes on") { try $0.completeTransaction(id, request, over: scene, after: asked) }
   }
 
   package func checkConfiguration() throws { try app.call("configuration()") { _ = try $0.live(id) } }
@@ -126,6 +126,14 @@ package final class CredentialLink: Sendable {
 
   package func releaseAssertion(_ assertion: Int) { engine.update { $0.forgetAssertion(assertion, of: app.id) } }
 
+  /// Asks the user, and throws if the session ends before or meanwhile.
+  private func isApproved(_ kind: Phone.Sheet.Kind, text: String = "") async throws -> Bool {
+    let sheet: SheetID = try engine.update { state in state.show(kind, for: try state.live(id).app, text: text) }
+    let isApproved: Bool = await engine.isApproved(sheet)
+    _ = try engine.update { try $0.live(id) }
+    return isApproved
+  }
+
   private func changingMode<Value: Sendable>(_ name: String, _ body: (inout PhoneState) throws -> Value) throws -> Value
   {
     try app.call(name) { try $0.changingMode(id, body) }
@@ -148,7 +156,7 @@ extension Phone.App {
       guard let domain = try state.credential(credential, for: id).contents?.securityDomain else {
         throw CredentialFailure.invalidCredentialState
       }
-      return state.card.read { CardManager.sequenceCounter(of: domain, in: $0) }
+      return state.card.read { KeyStore(of: domain, in: $0).authenticationCount }
     }
   }
 }

@@ -131,6 +131,12 @@ extension PhoneState {
   mutating func invalidate(_ id: Int, reason: CredentialFailure, because cause: String) {
     guard let session = try? live(id) else { return }
     dismissAuthorization(of: id)
+    for sheet in sheets.indices
+    where sheets[sheet].app == session.app
+      && [.privacy, .secureElementConsent, .storageFull].contains(sheets[sheet].kind)
+    {
+      close(sheet: sheet, .dismissed)
+    }
     returnToManagement(id)
     if assertion?.session == id { endAssertion() }
     stop(.background(session: id))

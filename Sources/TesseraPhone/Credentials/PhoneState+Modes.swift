@@ -23,6 +23,8 @@ package enum TransactionRequest: Sendable {
 
 /// Wired mode and card emulation.
 extension PhoneState {
+  /// A sheet, and the credential that it names.
+  typealias Authorization = (sheet: SheetID, credential: UUID)
   private typealias Usable = (credential: Phone.StoredCredential, contents: Phone.StoredCredential.Contents)
 
   /// Applies Apple's rule that three errors of these calls end the mode, and that the others leave it.
@@ -43,13 +45,19 @@ extension PhoneState {
     guard usable.credential.owner == app else {
       throw refuse(CredentialFailure.accessDenied, "maintenance is for the owner")
     }
+    if let other = presentingApps.first(where: { $0 != app }) {
+      throw refuse(CredentialFailure.resourceUnavailable, "\(apps[other].name) is presenting")
+    }
     try requireCard(for: id)
     try enterWiredMode(id, usable, authorizing: nil)
   }
 
   /// Checks a transaction, and asks the user.
-  mutating func beginTransaction(_ id: Int, _ request: TransactionRequest, over scene: UIScene?) throws -> SheetID {
-    let (app, name): (AppID, String) = try (live(id).app, check(request, in: id, over: scene).credential.name)
+  mutating func beginTransaction(_ id: Int, _ request: TransactionRequest, over scene: UIScene?) throws -> Authorization
+  {
+    let (app, credential): (AppID, Phone.StoredCredential) = try (
+      live(id).app, check(request, in: id, over: scene).credential
+    )
     guard credentialSessions[id]?.authorizationSheet == nil else {
       throw refuse(CredentialFailure.resourceUnavailable, "another transaction is waiting for the user")
     }
@@ -57,20 +65,24 @@ extension PhoneState {
       throw refuse(
         CredentialFailure.resourceUnavailable, "a transaction takes its own assertion: relinquish the app's first")
     }
-    let sheet: SheetID = show(.authorization, for: app, text: name)
+    let sheet: SheetID = show(.authorization, for: app, text: credential.name)
     credentialSessions[id]?.authorizationSheet = sheet
-    return sheet
+    return (sheet, credential.identifier)
   }
 
   /// Anything may have changed while the sheet was showing, so the transaction is checked again.
   mutating func completeTransaction(
-    _ id: Int, _ request: TransactionRequest, over scene: UIScene?, after sheet: SheetID
+    _ id: Int, _ request: TransactionRequest, over scene: UIScene?, after asked: Authorization
   ) throws {
-    let session: CredentialSessionState = try live(id)
+    let (session, sheet): (CredentialSessionState, SheetID) = (try live(id), asked.sheet)
     guard session.authorizationSheet == sheet else { throw CredentialFailure.userCanceledAuthorization }
     credentialSessions[id]?.authorizationSheet = nil
     guard sheets[sheet].outcome == .approved else { throw CredentialFailure.userCanceledAuthorization }
     let usable: Usable = try check(request, in: id, over: scene)
+    guard usable.credential.identifier == asked.credential else {
+      throw refuse(
+        CredentialFailure.invalidSessionState, "the current credential is no longer the one that the user approved")
+    }
     if case .wired(_, let instance) = request {
       try enterWiredMode(id, usable, authorizing: AID(bytes: instance))
     } else {
@@ -78,6 +90,7 @@ extension PhoneState {
     }
     billableEvents.append(
       Phone.BillableEvent(app: apps[session.app].name, credential: usable.credential.identifier, mode: mode))
+    reactToEmulationSheet()
   }
 
   mutating func transceive(_ id: Int, _ command: [UInt8]) throws -> [UInt8] {

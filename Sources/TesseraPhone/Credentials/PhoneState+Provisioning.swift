@@ -105,7 +105,7 @@ extension PhoneState {
     guard !isInUse(identifier) else { throw TesseraError(.conditionsNotSatisfied, "the credential is in use") }
     if let contents = refreshed(credentials[position]).contents {
       try card.perform { dispatcher throws(TesseraError) in
-        try dispatcher.host.indivisibly { host throws(TesseraError) in
+        try dispatcher.host.atomically { host throws(TesseraError) in
           for aid in contents.instances.map(\.aid).reversed() + [contents.securityDomain] { try host.delete(aid) }
         }
       }

@@ -67,6 +67,7 @@ extension Phone.StoredCredential.Contents {
         let aid: AID = try claim(asked.aid, from: &taken)
         // Credentials take turns at the interfaces, so none may hold a default, or stand in for the card manager.
         instances[index].installation.aid = aid
+        instances[index].installation.domain = contents.securityDomain
         instances[index].installation.defaultOn = []
         instances[index].installation.privileges.subtract([.cardReset, .finalApplication])
         instances[index].installation.extensions.append(Broker.name)
@@ -76,7 +77,7 @@ extension Phone.StoredCredential.Contents {
             isContactlessDefault: asked.claimedChannels.contains(Channel(basicOf: .contactless))))
       }
       try dispatcher.host.installing { host throws(TesseraError) in
-        try host.install(CardManager.supplementaryDomain(contents.securityDomain))
+        try host.install(SecurityDomain.supplementary(contents.securityDomain))
         try host.install(instances)
       }
       return contents
@@ -96,6 +97,7 @@ extension Phone.StoredCredential.Contents {
   /// The same, with what the card's registry says now. An instance that its domain has deleted is gone.
   func refreshed(from card: CardState) -> Self {
     var contents: Self = self
+    contents.keyInformation = KeyStore(of: securityDomain, in: card).information.bytes
     contents.instances = instances.compactMap { instance in
       guard let index = card.registry.index(of: instance.aid) else { return nil }
       var instance: Phone.StoredCredential.Instance = instance

@@ -111,6 +111,7 @@ extension PhoneState {
     let isInField: Bool = isFieldPresent
     cardSessions[id]?.isLinked = isInField
     start(.hostEmulation(session: id), after: Limit.emulation)
+    reactToEmulationSheet()
   }
 
   mutating func stopEmulation(_ id: Int, showing outcome: Phone.Sheet.Outcome) {

@@ -23,10 +23,15 @@ struct AppState: Sendable {
 /// An event for the default contactless app. It is delivered on the main actor, after the phone's lock is released.
 struct SceneEvent: Sendable {
   let trigger: _SceneTrigger
+  let recipient: AppID
   /// As it was before the event.
   let app: AppState
 
-  @MainActor func deliver() {
+  @MainActor func deliver(through engine: PhoneEngine) async {
+    await Phone.App(engine: engine, id: recipient).run { callDelegate() }
+  }
+
+  @MainActor private func callDelegate() {
     let (delegate, entitlements): ((any UISceneDelegate)?, Phone.Entitlements) = (
       app.sceneEvents.delegate, app.entitlements
     )
@@ -88,7 +93,7 @@ extension PhoneState {
       note(nil, "the default app stays shut: \(apps[presenter].name) is presenting")
       return nil
     }
-    let event: SceneEvent = SceneEvent(trigger: trigger, app: apps[app])
+    let event: SceneEvent = SceneEvent(trigger: trigger, recipient: app, app: apps[app])
     setForegroundApp(app)
     note(app, "scene event \(trigger)")
     return event

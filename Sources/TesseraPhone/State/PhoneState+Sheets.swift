@@ -28,6 +28,11 @@ extension PhoneState {
     if sheets[id].kind == .cardSessionConsent { apps[sheets[id].app].cardSessionConsent = consent }
   }
 
+  /// The emulation sheet can be closed only once its emulation has started.
+  mutating func reactToEmulationSheet() {
+    if reactions[.emulation] == .cancel { try? answerTopSheet(.cancelled) }
+  }
+
   mutating func answerTopSheet(_ outcome: Phone.Sheet.Outcome) throws(TesseraError) {
     guard let id = sheets.lastIndex(where: { $0.outcome == nil && ($0.kind != .emulation || outcome == .cancelled) })
     else {

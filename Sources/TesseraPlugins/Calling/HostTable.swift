@@ -126,7 +126,10 @@ enum HostTable {
       serve(handle, else: nil) { host throws(ServiceError) in
         let name: String = String(
           decoding: try host.string(name, limit: HostTable.textLimit, "the name"), as: UTF8.self)
-        return name == BrokerExtension.name && host.isOffered(extension: name) ? BrokerExtension.table : nil
+        guard host.isOffered(extension: name) else { return nil }
+        return [
+          BrokerExtension.name: BrokerExtension.table, SecureChannelExtension.name: SecureChannelExtension.table,
+        ][name]
       }
     }
   }

@@ -30,7 +30,7 @@ enum Descriptor {
     var modules: [Module] = []
     for number in 0..<Int(plugin.module_count) {
       let address: UnsafeRawPointer? = try copy(from: plugin.modules?.advanced(by: number), into: nil, "modules")
-      let module: Module = try module(at: address, "modules[\(number)]", packageAID: packageAID)
+      let module: Module = try module(at: address, "modules[\(number)]", packageAID: packageAID, version: version)
       if let twin = modules.firstIndex(where: { $0.aid == module.aid || $0.name == module.name }) {
         throw invalid(
           "modules[\(twin)] and modules[\(number)] have the same \(modules[twin].aid == module.aid ? "AID" : "name")")
@@ -41,7 +41,8 @@ enum Descriptor {
       path: path, name: name, version: version, packageAID: packageAID, modules: modules, abiVersion: abiVersion)
   }
 
-  private static func module(at address: UnsafeRawPointer?, _ place: String, packageAID: AID) throws(TesseraError)
+  private static func module(at address: UnsafeRawPointer?, _ place: String, packageAID: AID, version: String)
+    throws(TesseraError)
     -> Module
   {
     let size: UInt32 = try copy(from: address, into: 0, place)
@@ -67,7 +68,7 @@ enum Descriptor {
     if module.instance_aid != nil { instanceAID = try aid(module.instance_aid, "\(place).instance_aid") }
     return Module(
       name: try text(module.name, "\(place).name"), aid: try aid(module.aid, "\(place).aid"), packageAID: packageAID,
-      defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
+      packageVersion: version, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
       clearOnDeselectSize: Int(module.clear_on_deselect_size), clearOnResetSize: Int(module.clear_on_reset_size),
       applet: PluginApplet(module))
   }

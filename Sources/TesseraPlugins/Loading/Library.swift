@@ -1,8 +1,8 @@
 internal import CTesseraABI
 internal import CTesseraLoader
 import Glibc
-import Synchronization
 import TesseraISO7816
+import TesseraRuntime
 
 /// Opens plugin libraries, each once.
 package enum Library {
@@ -10,7 +10,7 @@ package enum Library {
 
   private static let entryPoint: String = "tessera_plugin_entry"
   /// By resolved path.
-  private static let loaded: Mutex<[String: Plugin]> = Mutex([:])
+  private static let loaded: Lock<[String: Plugin]> = Lock([:])
 
   /// The folder of the program or library that Tessera is linked into, where a build puts the plugins too.
   package static let homeFolder: String? = tessera_own_path()

@@ -19,7 +19,7 @@ package struct CardState: Sendable {
   package internal(set) var registry: Registry = Registry()
   /// In the registry's order.
   package internal(set) var memories: [Memory] = []
-  package internal(set) var channels: Channels = Channels()
+  package var channels: Channels = Channels()
   package private(set) var persistentMemoryUsed: Int = 0
   private(set) var transientMemoryUsed: Int = 0
 
@@ -52,7 +52,7 @@ package struct CardState: Sendable {
     registry.append(
       Registry.Entry(
         installation: installation, lifeCycle: installation.isSelectable ? .selectable : .installed,
-        isActivated: installation.module.flags.allows(.contactless), isBuiltIn: isBuiltIn))
+        isActivated: installation.isActivated && installation.module.flags.allows(.contactless), isBuiltIn: isBuiltIn))
     memories.append(Memory())
     guard !isBuiltIn else { return }
     persistentMemoryUsed += Self.instanceFootprint
@@ -70,6 +70,7 @@ package struct CardState: Sendable {
   mutating func replaceModule(of index: InstanceIndex, with module: Module) {
     transientMemoryUsed += module.transientSize - registry[index].module.transientSize
     registry[index].installation.module = module
+    registry.load(module, replacing: true)
     memories[index] = Memory(records: memories[index].records)
   }
 

@@ -31,6 +31,8 @@ package struct Channels: Sendable {
   /// -1 where nothing is selected.
   private var selections: InlineArray<40, Int32> = InlineArray(repeating: -1)
   var pending: [Channel: Pending] = [:]
+  /// What a security domain keeps for a channel, such as its secure channel. It ends with the selection there.
+  package var sessions: [Channel: any Sendable] = [:]
 
   package func isOpen(_ channel: Channel) -> Bool { openSlots >> channel.slot & 1 != 0 }
 
@@ -45,7 +47,10 @@ package struct Channels: Sendable {
   /// The instance that is selected on a channel.
   package internal(set) subscript(channel: Channel) -> InstanceIndex? {
     get { selections[channel.slot] < 0 ? nil : Int(selections[channel.slot]) }
-    set { selections[channel.slot] = Int32(newValue ?? -1) }
+    set {
+      selections[channel.slot] = Int32(newValue ?? -1)
+      if !sessions.isEmpty { sessions[channel] = nil }
+    }
   }
 
   /// Whether an instance that passes `test` is selected on any channel but `excluded`.

@@ -17,6 +17,10 @@ package struct Installation: Sendable {
   package var extensions: [String] = []
   /// Whether it starts SELECTABLE rather than INSTALLED.
   package var isSelectable: Bool = true
+  /// Whether it starts activated, if its module allows the contactless interface.
+  package var isActivated: Bool = true
+  /// The security domain that it belongs to, if that is not the card manager.
+  package var domain: AID?
 
   package init(module: Module, aid: AID? = nil) {
     self.module = module
@@ -29,7 +33,7 @@ package struct Installation: Sendable {
   }
 }
 
-/// GlobalPlatform's three privilege bytes. The runtime acts on those that are named here, and keeps the rest.
+/// GlobalPlatform's three privilege bytes. Those that are named here have an effect, and the rest are kept.
 package struct Privileges: OptionSet, Sendable {
   package let rawValue: UInt32
 

@@ -27,6 +27,10 @@ package struct Registry: Sendable {
   private var sorted: [(aid: AID, index: InstanceIndex)] = []
   /// The channels whose default is not the card manager.
   private(set) var defaults: [Channel: AID] = [:]
+  /// The code that INSTALL can make instances of. The modules with one package AID are a load file.
+  package private(set) var modules: [Module] = []
+  /// How often an instance has been activated or deactivated. It wraps round.
+  package internal(set) var activationCount: UInt16 = 0
 
   package internal(set) subscript(index: InstanceIndex) -> Entry {
     _read { yield entries[index] }
@@ -34,7 +38,7 @@ package struct Registry: Sendable {
   }
 
   /// The issuer's security domain, which is the first instance of every card that has one.
-  var cardManager: InstanceIndex? {
+  package var cardManager: InstanceIndex? {
     entries.first?.installation.privileges.contains(.securityDomain) == true ? 0 : nil
   }
 
@@ -58,6 +62,27 @@ package struct Registry: Sendable {
   mutating func append(_ entry: Entry) {
     sorted.insert((entry.aid, entries.count), at: lowerBound(entry.aid.name))
     entries.append(entry)
+    load(entry.module)
+    claimDefaults(for: entry)
+  }
+
+  /// Changes an instance's privileges or domain.
+  mutating func update(_ index: InstanceIndex, to installation: Installation) {
+    entries[index].installation = installation
+    defaults = defaults.filter { $0.value != installation.aid }
+    claimDefaults(for: entries[index])
+  }
+
+  mutating func load(_ module: Module, replacing: Bool = false) {
+    guard let position = modules.firstIndex(where: module.isBuild) else { return modules.append(module) }
+    if replacing { modules[position] = module }
+  }
+
+  mutating func unload(where isUnwanted: (Int, Module) -> Bool) {
+    modules = modules.enumerated().filter { !isUnwanted($0, $1) }.map(\.element)
+  }
+
+  private mutating func claimDefaults(for entry: Entry) {
     guard !entry.isBuiltIn else { return }
     for channel in entry.installation.claimedChannels { defaults[channel] = entry.aid }
   }

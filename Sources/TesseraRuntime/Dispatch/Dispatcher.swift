@@ -61,7 +61,10 @@ package struct Dispatcher: ~Copyable, Sendable {
   }
 
   @inline(__always) mutating func deliver(_ command: AppletCommand, to index: InstanceIndex) -> StatusWord {
-    host.call(index, reply: &reply) { applet, reply, host in applet.process(command, reply: &reply, host: &host) }
+    host.channel = command.channel
+    defer { host.channel = nil }
+    return host.call(index, reply: &reply) { applet, reply, host in applet.process(command, reply: &reply, host: &host)
+    }
   }
 
   /// Extended length is for modules that ask for it.

@@ -24,11 +24,30 @@ extension AppletHost {
   {
     let (lastBlock, dataGroupFormat): (UInt8, UInt8) = (0x80, 0x08)
     let p1: UInt8 = (number == blocks.count - 1 ? lastBlock : 0) | (blocks[number].isDataGroup ? dataGroupFormat : 0)
-    let bytes: [UInt8] = try CommandAPDU(
-      cla: 0x80, ins: .storeData, p1: p1, p2: UInt8(truncatingIfNeeded: number), data: blocks[number].bytes
-    ).bytes
+    do throws(TesseraError) {
+      _ = try personalize(aid, p1: p1, p2: UInt8(truncatingIfNeeded: number), data: blocks[number].bytes)
+    } catch {
+      throw error.at("cannot personalize \(aid)")
+    }
+  }
+
+  /// Gives an instance one STORE DATA command without selecting it, and returns its response data.
+  package mutating func personalize(_ aid: AID, p1: UInt8, p2: UInt8, data: [UInt8]) throws(TesseraError) -> [UInt8] {
+    let index: InstanceIndex = try index(of: aid)
+    let bytes: [UInt8] = try CommandAPDU(cla: 0x80, ins: .storeData, p1: p1, p2: p2, data: data).bytes
     guard let header = CommandHeader(parsing: bytes.span) else { throw TesseraError(.invalidInput, "malformed block") }
-    let command: AppletCommand = AppletCommand(bytes: bytes.span, header: header, channel: Channel(basicOf: .contact))
-    do { _ = try personalize(index(of: aid), with: command) } catch { throw error.at("cannot personalize \(aid)") }
+    let command: AppletCommand = AppletCommand(
+      bytes: bytes.span, header: header, channel: channel ?? Channel(basicOf: .contact))
+    // The domain's secure channel is not the applet's to use.
+    let domainsChannel: Channel? = channel.take()
+    defer { channel = domainsChannel }
+    var reply: ReplyBuffer = ReplyBuffer()
+    explanation = nil
+    let status: StatusWord = call(index, reply: &reply) { applet, reply, host in
+      applet.personalize(command, reply: &reply, host: &host)
+    }
+    card.clearIfDeselected(index)
+    guard status == .success else { throw refusal(.personalizationFailed, status) }
+    return Array(copying: reply.span)
   }
 }

@@ -12,10 +12,12 @@ extension AppletHost {
   /// Runs `body`, which installs and personalizes. If it throws, or the power fails, none of its instances stays.
   package mutating func installing(_ body: (inout AppletHost) throws(TesseraError) -> Void) throws(TesseraError) {
     let (instanceCount, journalCount): (Int, Int) = (card.registry.entries.count, journal.count)
+    let moduleCount: Int = card.registry.modules.count
     do {
       try indivisibly(body)
     } catch {
       for index in card.registry.entries.indices.dropFirst(instanceCount).reversed() { card.remove(index) }
+      card.registry.unload { position, _ in position >= moduleCount }
       journal.removeLast(journal.count - journalCount)
       throw error
     }
@@ -35,23 +37,13 @@ extension AppletHost {
     }
   }
 
-  /// Gives an instance one STORE DATA command, without selecting it.
-  package mutating func personalize(_ index: InstanceIndex, with command: AppletCommand) throws(TesseraError) -> [UInt8]
-  {
-    var reply: ReplyBuffer = ReplyBuffer()
-    explanation = nil
-    let status: StatusWord = call(index, reply: &reply) { applet, reply, host in
-      applet.personalize(command, reply: &reply, host: &host)
-    }
-    card.clearIfDeselected(index)
-    guard status == .success else { throw refusal(.personalizationFailed, status) }
-    return Array(copying: reply.span)
-  }
-
   package mutating func delete(_ aid: AID) throws(TesseraError) {
     let index: InstanceIndex = try index(of: aid)
     guard !card.registry[index].isBuiltIn else { throw notNow("\(aid) is built in, and cannot be deleted") }
     guard !card.isSelected(index) else { throw notNow("\(aid) cannot be deleted while it is selected") }
+    if let dependent = card.registry.entries.first(where: { $0.installation.domain == aid }) {
+      throw notNow("\(aid) cannot be deleted while \(dependent.aid) belongs to it")
+    }
     try indivisibly { host in
       _ = host.call(index) { applet, host in
         applet.uninstall(host: &host)
@@ -68,21 +60,58 @@ extension AppletHost {
   /// Moves every instance with the same package and module AID to `module`: all of them, or none.
   package mutating func upgrade(to module: Module) throws(TesseraError) {
     let indices: [InstanceIndex] = card.registry.entries.indices.filter {
-      let old: Module = card.registry[$0].module
-      return !card.registry[$0].isBuiltIn && old.aid == module.aid && old.packageAID == module.packageAID
+      !card.registry[$0].isBuiltIn && card.registry[$0].module.isBuild(of: module)
     }
     guard !indices.isEmpty else {
       throw TesseraError(.noSuchInstance, "the card has no instance of module \(module.aid) in \(module.packageAID)")
     }
-    let before: CardState = card
     do {
-      try indivisibly { host throws(TesseraError) in
+      try atomically { host throws(TesseraError) in
         for index in indices { try host.upgrade(index, to: module) }
       }
     } catch {
-      rewind(to: before)
       throw error.at("cannot upgrade \(module.name)")
     }
+  }
+
+  /// Makes modules available to INSTALL.
+  package mutating func load(_ modules: [Module]) {
+    write(.card) { host in
+      for module in modules { host.card.registry.load(module) }
+    }
+  }
+
+  /// Deletes a load file, and its instances if that is asked for: all of them, or none.
+  package mutating func unload(package: AID, withInstances: Bool) throws(TesseraError) {
+    let instances: [AID] = card.registry.entries.filter { $0.module.packageAID == package }.map(\.aid)
+    guard withInstances || instances.isEmpty else { throw notNow("load file \(package) still has instances") }
+    try atomically { host throws(TesseraError) in
+      for aid in instances.reversed() { try host.delete(aid) }
+      host.write(.card) { $0.card.registry.unload { _, module in module.packageAID == package } }
+    }
+  }
+
+  /// Runs `body` so that neither an error nor a power cut leaves part of it.
+  package mutating func atomically(_ body: (inout AppletHost) throws(TesseraError) -> Void) throws(TesseraError) {
+    let (before, caller): (CardState, InstanceIndex) = (card, current)
+    do {
+      try indivisibly(body)
+    } catch {
+      rewind(to: before)
+      current = caller
+      throw error
+    }
+  }
+
+  /// Changes an instance's privileges or domain.
+  package mutating func update(_ index: InstanceIndex, _ change: (inout Installation) -> Void) throws(TesseraError) {
+    var installation: Installation = card.registry[index].installation
+    change(&installation)
+    guard !card.registry[index].isBuiltIn else {
+      throw notNow("\(installation.aid) is built in, and cannot be changed")
+    }
+    try checkDefaults(of: installation)
+    write(.instance(installation.aid)) { $0.card.registry.update(index, to: installation) }
   }
 
   /// Locking deactivates.
@@ -108,6 +137,7 @@ extension AppletHost {
     guard card.registry[index].isActivated != isActivated else { return }
     write(.instance(aid)) { host in
       host.card.registry[index].isActivated = isActivated
+      host.card.registry.activationCount &+= 1
       host.trace(index, .activation(isActivated))
     }
   }
@@ -138,9 +168,7 @@ extension AppletHost {
   }
 
   private func checkRoom(for installation: Installation) throws(TesseraError) {
-    func refuse(_ status: StatusWord, _ reason: String) -> TesseraError {
-      TesseraError(.installFailed, reason, status: status)
-    }
+
     if let taken = card.registry.index(of: installation.aid) {
       throw refuse(.conditionsNotSatisfied, "an instance of \(card.registry[taken].module.name) has that AID")
     }
@@ -152,20 +180,28 @@ extension AppletHost {
       let needed: Int = installation.module.transientSize
       throw refuse(.notEnoughMemory, "it needs \(needed) bytes of transient memory, and the card has \(free) free")
     }
+    try checkDefaults(of: installation)
+  }
+
+  private func checkDefaults(of installation: Installation) throws(TesseraError) {
     for channel in installation.claimedChannels {
       let name: String = "\(channel.interface) channel \(channel.number)"
       guard (0..<card.profile.channels).contains(channel.number) else {
         throw refuse(.wrongData, "there is no \(name)")
       }
-      if let holder = card.registry.defaults[channel] {
+      if let holder = card.registry.defaults[channel], holder != installation.aid {
         throw refuse(.conditionsNotSatisfied, "\(holder) is already the default on \(name)")
       }
     }
   }
 
-  private func refusal(_ code: TesseraError.Code, _ status: StatusWord) -> TesseraError {
+  func refusal(_ code: TesseraError.Code, _ status: StatusWord) -> TesseraError {
     TesseraError(
       code, "the applet answered \(status)" + (explanation.map { ": \($0.printable)" } ?? ""), status: status)
+  }
+
+  private func refuse(_ status: StatusWord, _ reason: String) -> TesseraError {
+    TesseraError(.installFailed, reason, status: status)
   }
 
   private func notNow(_ reason: String) -> TesseraError {

@@ -57,8 +57,19 @@ extension AppletHost {
     setLifeCycle(new, of: current)
   }
 
+  /// Lets a provider use another instance's services: those of the caller's security domain. No transaction is open.
+  package mutating func acting<Failure>(as index: InstanceIndex, _ body: (inout AppletHost) throws(Failure) -> Void)
+    throws(Failure)
+  {
+    let caller: InstanceIndex = exchange(&current, with: index)
+    defer { current = caller }
+    try body(&self)
+  }
+
+  package var isInTransaction: Bool { transaction.isOpen }
+
   package func isOffered(extension name: String) -> Bool {
-    card.registry[current].installation.extensions.contains(name)
+    card.registry[current].installation.extensions.contains(name) || card.providers[name]?.isOfferedToAll == true
   }
 
   /// An instance keeps its offers wherever its card goes. Where nothing provides one, every call finds nothing.

@@ -7,6 +7,8 @@ package struct AppletHost: Sendable {
   package var card: CardState
   /// The instance whose code is running.
   package internal(set) var current: InstanceIndex = -1
+  /// The channel of the command that is being answered, if there is one.
+  package internal(set) var channel: Channel?
   /// How many callbacks this card has made.
   package private(set) var callCount: Int = 0
 

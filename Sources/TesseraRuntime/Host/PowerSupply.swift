@@ -63,7 +63,7 @@ extension AppletHost {
   }
 
   /// Runs `body` so that a power cut inside it undoes all of it.
-  package mutating func indivisibly<Result>(_ body: (inout AppletHost) throws(TesseraError) -> Result)
+  mutating func indivisibly<Result>(_ body: (inout AppletHost) throws(TesseraError) -> Result)
     throws(TesseraError)
     -> Result
   {

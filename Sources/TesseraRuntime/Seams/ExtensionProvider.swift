@@ -7,6 +7,9 @@ package protocol ExtensionProvider: Sendable {
   /// The versioned name by which applets ask for it.
   static var name: String { get }
 
+  /// Whether every instance is offered it, or only those that were installed with its name.
+  var isOfferedToAll: Bool { get }
+
   mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8]
 
   /// Forgets what does not outlive the power.

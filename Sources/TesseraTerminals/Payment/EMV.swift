@@ -13,7 +13,9 @@ extension TLV.Tag {
   static let responseTemplate: TLV.Tag = 0x77
   static let interchangeProfile: TLV.Tag = 0x82
   static let commandTemplate: TLV.Tag = 0x83
+  static let responseCode: TLV.Tag = 0x8A
   static let cdol1: TLV.Tag = 0x8C
+  static let cdol2: TLV.Tag = 0x8D
   static let fileLocator: TLV.Tag = 0x94
   static let verificationResults: TLV.Tag = 0x95
   static let transactionDate: TLV.Tag = 0x9A
@@ -29,6 +31,7 @@ extension TLV.Tag {
   static let transactionCounter: TLV.Tag = 0x9F36
   static let unpredictableNumber: TLV.Tag = 0x9F37
   static let pdol: TLV.Tag = 0x9F38
+  static let transactionQualifiers: TLV.Tag = 0x9F66
 }
 
 /// The data objects of one payment, from the terminal and from the card.

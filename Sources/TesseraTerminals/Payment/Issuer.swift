@@ -1,14 +1,14 @@
-import Synchronization
 import TesseraCrypto
 import TesseraISO7816
+import TesseraRuntime
 
-/// A card issuer's host. It derives each card's key from its master key, and checks CVN 18 cryptograms.
+/// A card issuer's host. It derives each card's key from its master key, and checks CVN 10 and CVN 18 cryptograms.
 ///
 /// It remembers each card's last transaction counter, and declines one that does not rise.
 public final class Issuer: Sendable {
   private let masterKey: [UInt8]
   /// By PAN and sequence number.
-  private let lastCounters: Mutex<[String: UInt16]> = Mutex([:])
+  private let lastCounters: Lock<[String: UInt16]> = Lock([:])
 
   /// The issuer of the sample payment product, whose master key is `0123456789ABCDEFFEDCBA9876543210`.
   public init() {
@@ -23,54 +23,90 @@ public final class Issuer: Sendable {
     self.masterKey = masterKey
   }
 
-  /// Returns if the payment is approved.
-  func authorize(_ data: TransactionData) throws(TesseraError) -> PaymentTerminal.Receipt {
-    let pan: String = String(try data.require(.pan).hex.prefix { $0 != "F" })
-    let account: String = pan + (data[.panSequence] ?? [0]).hex
-    let counterBytes: [UInt8] = try data.require(.transactionCounter)
-    guard counterBytes.count == 2, let counter = UInt16(bigEndianBytes: counterBytes) else {
-      throw TesseraError(.protocolViolation, "the transaction counter does not have two bytes")
+  /// Returns if the payment is approved, with the data by which the card can check that.
+  func authorize(_ data: TransactionData) throws(TesseraError) -> (receipt: PaymentTerminal.Receipt, proof: [UInt8]) {
+    let (claim, key): (Claim, [UInt8]) = try verify(data)
+    try lastCounters.withLock { counters throws(TesseraError) in
+      if let last = counters[claim.account], last >= claim.counter {
+        throw TesseraError(
+          .declined, "the issuer declined: transaction counter \(claim.counter) does not follow \(last)")
+      }
+      counters[claim.account] = claim.counter
     }
+    let approvingUpdate: [UInt8] = [0x00, 0x80, 0x00, 0x00]
+    let proof: [UInt8] =
+      claim.isCVN10
+      ? try BlockCipher(des: key).encrypt(claim.cryptogram.xor(Self.approval + [0, 0, 0, 0, 0, 0])) + Self.approval
+      : try Self.mac(claim.cryptogram + approvingUpdate + [0x80], key: key).prefix(4) + approvingUpdate
+    return (
+      PaymentTerminal.Receipt(pan: claim.pan, transactionCounter: Int(claim.counter), cryptogram: claim.cryptogram),
+      proof
+    )
+  }
+
+  /// Checks a cryptogram of any type, and returns the key that made it.
+  func verify(_ data: TransactionData) throws(TesseraError) -> (claim: Claim, key: [UInt8]) {
+    let claim: Claim = try Claim(data)
     var message: [UInt8] = []
     for tag in Self.signedTags { message += try data.require(tag) }
-    let cryptogram: [UInt8] = try data.require(.applicationCryptogram)
-    let key: [UInt8] = try Self.sessionKey(cardKey: cardKey(account: account), counter: counter)
-    guard constantTimeEqual(cryptogram, try Self.mac(message, key: key)) else {
+    message += claim.isCVN10 ? claim.issuerData.dropFirst(3) : claim.issuerData + [0x80]
+    var key: [UInt8] = try cardKey(account: claim.account)
+    if !claim.isCVN10 { key = try Self.sessionKey(cardKey: key, counter: claim.counter) }
+    guard constantTimeEqual(claim.cryptogram, try Self.mac(message, key: key)) else {
       throw TesseraError(.declined, "the issuer declined: the cryptogram is wrong")
     }
-    try lastCounters.withLock { counters throws(TesseraError) in
-      if let last = counters[account], last >= counter {
-        throw TesseraError(.declined, "the issuer declined: transaction counter \(counter) does not follow \(last)")
-      }
-      counters[account] = counter
-    }
-    return PaymentTerminal.Receipt(pan: pan, transactionCounter: Int(counter), cryptogram: cryptogram)
+    return (claim, key)
   }
+
+  /// What a card says of itself and of a transaction.
+  struct Claim {
+    let pan: String
+    let account: String
+    let counter: UInt16
+    let issuerData: [UInt8]
+    let cryptogram: [UInt8]
+
+    var isCVN10: Bool { issuerData.dropFirst(2).first == 10 }
+
+    init(_ data: TransactionData) throws(TesseraError) {
+      pan = String(try data.require(.pan).hex.prefix { $0 != "F" })
+      account = pan + (data[.panSequence] ?? [0]).hex
+      let counterBytes: [UInt8] = try data.require(.transactionCounter)
+      guard counterBytes.count == 2, let counter = UInt16(bigEndianBytes: counterBytes) else {
+        throw TesseraError(.protocolViolation, "the transaction counter does not have two bytes")
+      }
+      self.counter = counter
+      (issuerData, cryptogram) = try (data.require(.issuerApplicationData), data.require(.applicationCryptogram))
+    }
+  }
+
+  /// The authorization response code.
+  static let approval: [UInt8] = Array("00".utf8)
 
   private static let signedTags: [TLV.Tag] = [
     .amount, .otherAmount, .country, .verificationResults, .currency, .transactionDate, .transactionType,
-    .unpredictableNumber, .interchangeProfile, .transactionCounter, .issuerApplicationData,
+    .unpredictableNumber, .interchangeProfile, .transactionCounter,
   ]
 
   /// EMV Book 2, A1.4.1, option A, from the last 16 digits of the PAN and its sequence number.
-  func cardKey(account: String) throws(TesseraError) -> [UInt8] {
+  private func cardKey(account: String) throws(TesseraError) -> [UInt8] {
     let block: [UInt8] = try [UInt8](hex: (String(repeating: "0", count: 16) + account).suffix(16))
     return try BlockCipher(des: masterKey).encrypt(block + block.map { ~$0 })
   }
 
   /// EMV Book 2, A1.3.
-  static func sessionKey(cardKey: [UInt8], counter: UInt16) throws(TesseraError) -> [UInt8] {
+  private static func sessionKey(cardKey: [UInt8], counter: UInt16) throws(TesseraError) -> [UInt8] {
     let tail: [UInt8] = [UInt8](repeating: 0, count: 5)
     let (left, right): ([UInt8], [UInt8]) = (counter.bigEndianBytes + [0xF0], counter.bigEndianBytes + [0x0F])
     return try BlockCipher(des: cardKey).encrypt(left + tail + right + tail)
   }
 
-  /// ISO 9797-1 algorithm 3, with padding method 2.
-  static func mac(_ message: [UInt8], key: [UInt8]) throws(TesseraError) -> [UInt8] {
+  /// ISO 9797-1 algorithm 3, padded with zeros.
+  private static func mac(_ message: [UInt8], key: [UInt8]) throws(TesseraError) -> [UInt8] {
     let (left, right): (BlockCipher, BlockCipher) = try (
       BlockCipher(des: key.dropLast(8)), BlockCipher(des: key.suffix(8))
     )
-    let padded: [UInt8] = message + [0x80] + repeatElement(0, count: 7 - message.count % 8)
+    let padded: [UInt8] = message + repeatElement(0, count: (8 - message.count % 8) % 8)
     return try left.encrypt(right.decrypt(left.encrypt(padded, iv: left.zeroBlock).suffix(8)))
   }
 }

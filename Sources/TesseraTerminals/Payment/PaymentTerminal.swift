@@ -15,15 +15,22 @@ public struct PaymentTerminal: Sendable {
 
   private static let ppse: AID = "325041592E5359532E4444463031"
   private static let emvClass: UInt8 = 0x80
-  private static let goOnline: UInt8 = 0x80
+  private static let (goOnline, approve): (UInt8, UInt8) = (0x80, 0x40)
+  /// It is a contactless EMV reader that needs an online cryptogram.
+  private static let qualifiers: [UInt8] = [0x20, 0x80, 0x00, 0x00]
   /// ISO 3166 and ISO 4217 both give the United States this number.
   private static let unitedStates: Int = 840
 
   private let issuer: Issuer
+  private let completesWithCard: Bool
   private let random: TerminalRandom
 
   /// A terminal that asks `issuer`. With a seed, its unpredictable numbers repeat from run to run.
-  public init(issuer: Issuer = Issuer(), seed: UInt64? = nil) {
+  ///
+  /// With `completesWithCard` it then does as a contact terminal does: it gives the card the issuer's proof, and asks for
+  /// a second cryptogram. A tap is over by then.
+  public init(issuer: Issuer = Issuer(), completesWithCard: Bool = false, seed: UInt64? = nil) {
+    self.completesWithCard = completesWithCard
     self.issuer = issuer
     random = TerminalRandom(seed: seed, name: "payment terminal")
   }
@@ -50,13 +57,33 @@ public struct PaymentTerminal: Sendable {
       try data.add(contentsOf: await card.require(command, "READ RECORD", template: .recordTemplate))
     }
 
-    let generate: CommandAPDU = try CommandAPDU(
-      cla: Self.emvClass, ins: .generateAC, p1: Self.goOnline, data: data.fill(data.require(.cdol1)), ne: 256)
-    try data.add(contentsOf: await card.require(generate, "GENERATE AC", template: .responseTemplate))
-    guard try data.require(.cryptogramInformation) == [Self.goOnline] else {
+    // In the PDOL style, the card has given its cryptogram already.
+    let first: TransactionData =
+      data[.applicationCryptogram] == nil ? try await generateAC(Self.goOnline, .cdol1, data, card) : data
+    guard first[.cryptogramInformation] == [Self.goOnline] else {
       throw TesseraError(.declined, "the card declined to go online")
     }
-    return try issuer.authorize(data)
+    let (receipt, proof): (Receipt, [UInt8]) = try issuer.authorize(first)
+    guard completesWithCard, data[.applicationCryptogram] == nil else { return receipt }
+
+    _ = try await card.require(CommandAPDU(ins: .externalAuthenticate, data: proof), "EXTERNAL AUTHENTICATE")
+    try data.add([TLV(.responseCode, Issuer.approval)])
+    let second: TransactionData = try await generateAC(Self.approve, .cdol2, data, card)
+    guard second[.cryptogramInformation] == [Self.approve] else { throw TesseraError(.declined, "the card declined") }
+    _ = try issuer.verify(second)
+    return receipt
+  }
+
+  /// Returns `data` with the card's answer.
+  private func generateAC(_ type: UInt8, _ list: TLV.Tag, _ data: TransactionData, _ card: some CardConnection)
+    async throws
+    -> TransactionData
+  {
+    let command: CommandAPDU = try CommandAPDU(
+      cla: Self.emvClass, ins: .generateAC, p1: type, data: data.fill(data.require(list)), ne: 256)
+    var answered: TransactionData = data
+    try answered.add(contentsOf: await card.require(command, "GENERATE AC", template: .responseTemplate))
+    return answered
   }
 
   /// The lowest priority wins. An entry with none comes last, and the PPSE's order breaks a tie.
@@ -97,6 +124,7 @@ public struct PaymentTerminal: Sendable {
       TLV(.country, packedDigits(Self.unitedStates, length: 2)),
       TLV(.currency, packedDigits(Self.unitedStates, length: 2)),
       TLV(.verificationResults, [0, 0, 0, 0, 0]), TLV(.transactionType, [0]),
+      TLV(.transactionQualifiers, Self.qualifiers),
       TLV(.transactionDate, [day.year, day.month, day.day].flatMap { packedDigits($0 ?? 0, length: 1) }),
       TLV(.unpredictableNumber, random.next(4)),
     ])

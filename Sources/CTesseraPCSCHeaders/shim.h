@@ -1,0 +1,1 @@
+/* This target exists for the include path that pkg-config gives the reader driver. */

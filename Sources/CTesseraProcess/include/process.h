@@ -1,0 +1,20 @@
+/* What starting and stopping other programs needs that Swift cannot do safely: fork, and signal handlers. */
+#ifndef TESSERA_PROCESS_H
+#define TESSERA_PROCESS_H
+
+#include <sys/types.h>
+
+/* Added to a signal's number when the terminal sent it, and so sent it to the whole foreground job. */
+#define TESSERA_SIGNAL_FROM_TERMINAL 0x80
+
+/* Catches INT, TERM, HUP and CHLD from now on. Returns a descriptor from which each can be read as a byte, or -1. */
+int tessera_signal_pipe(void);
+
+/* Starts pcscd on a listening socket, with its own configuration folder, and its output in `log`. Returns its id, or
+ * -1. It has its own session, so Ctrl-C does not reach it, and it is killed when the calling thread ends. */
+pid_t tessera_start_pcscd(const char *program, const char *configuration, int listener, const char *log);
+
+/* Starts a program from the PATH, with default signal handling. Returns 0 or an error number. */
+int tessera_start_command(pid_t *child, char *const *arguments, char *const *environment);
+
+#endif

@@ -1,0 +1,96 @@
+#define _GNU_SOURCE
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static int signal_pipe[2] = {-1, -1};
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  const int saved = errno;
+  const unsigned char byte = (unsigned char)(number | (info->si_code == SI_KERNEL ? TESSERA_SIGNAL_FROM_TERMINAL : 0));
+  (void)!write(signal_pipe[1], &byte, 1);
+  errno = saved;
+}
+
+int tessera_signal_pipe(void) {
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
+  if (signal_pipe[0] >= 0) return signal_pipe[0];
+  if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0) return -1;
+  for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
+    struct sigaction old;
+    /* Under nohup, a hang-up stays ignored. */
+    if (numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler == SIG_IGN) continue;
+    sigaction(numbers[i], &action, NULL);
+  }
+  return signal_pipe[0];
+}
+
+static void write_file(const char *path, const char *text) {
+  const int file = open(path, O_WRONLY | O_CLOEXEC);
+  (void)!write(file, text, strlen(text));
+  close(file);
+}
+
+/* pcscd's own paths are compiled in. As root it would replace a system pcscd's pid file and take its USB readers, and
+ * without root it stops if it cannot make /run/pcscd. So where the kernel allows, it gets empty folders of its own. */
+static void hide_system_files(const char *user_map, const char *group_map) {
+  if (geteuid() == 0) {
+    if (unshare(CLONE_NEWNS) != 0) return;
+  } else {
+    if (access("/run/pcscd", F_OK) == 0 || unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return;
+    write_file("/proc/self/setgroups", "deny");
+    write_file("/proc/self/uid_map", user_map);
+    write_file("/proc/self/gid_map", group_map);
+  }
+  if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0) return;
+  (void)mount("tmpfs", "/run", "tmpfs", 0, NULL);
+  (void)mount("tmpfs", "/usr/lib/pcsc/drivers", "tmpfs", 0, NULL);
+}
+
+pid_t tessera_start_pcscd(const char *program, const char *configuration, int listener, const char *log) {
+  char user_map[32];
+  char group_map[32];
+  (void)snprintf(user_map, sizeof user_map, "%u %u 1", geteuid(), geteuid());
+  (void)snprintf(group_map, sizeof group_map, "%u %u 1", getegid(), getegid());
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child != 0) return child;
+
+  sigset_t none;
+  sigemptyset(&none);
+  setsid();
+  const int kept = fcntl(listener, F_DUPFD_CLOEXEC, 10);
+  const int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  const int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (dup2(input, 0) < 0 || dup2(output, 1) < 0 || dup2(output, 2) < 0 || dup2(kept, 3) < 0) _exit(127);
+  hide_system_files(user_map, group_map);
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(127);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  /* Socket activation: descriptor 3, and the daemon's own id, which the shell fills in. */
+  execl("/bin/sh", "sh", "-c", "LISTEN_FDS=1 LISTEN_PID=$$ exec \"$0\" --foreground --config \"$1\"", program,
+        configuration, (char *)NULL);
+  _exit(127);
+}
+
+int tessera_start_command(pid_t *child, char *const *arguments, char *const *environment) {
+  posix_spawnattr_t attributes;
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  const int result = posix_spawnp(child, arguments[0], NULL, &attributes, arguments, environment);
+  posix_spawnattr_destroy(&attributes);
+  return result;
+}

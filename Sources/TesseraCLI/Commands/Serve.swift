@@ -1,0 +1,78 @@
+import FoundationEssentials
+import Glibc
+import Tessera
+import TesseraPCSC
+
+enum Serve: Subcommand {
+  static let name: String = "serve"
+  static let summary: String = "Keep the card in a reader of the system's pcscd, until interrupted."
+  static let operands: String = ""
+  static let details: String = """
+    It listens for our reader driver, and prints the entry to save in /etc/reader.conf.d/tessera. With --vpcd it connects
+    to vsmartcard's driver instead. Either way, the card comes back when pcscd restarts.
+    """
+  static let options: [Option] = CardOptions.all + [socket, vpcd]
+  static let example: String = "tessera serve --load badge --socket card.sock"
+
+  private static let socket: Option = Option(
+    name: "--socket", value: "PATH", help: "Where to listen. The default is $XDG_RUNTIME_DIR/tessera.sock.")
+  private static let vpcd: Option = Option(
+    name: "--vpcd", value: "HOST:PORT", help: "Connect to a vpcd that listens there.")
+
+  static func run(_ arguments: Arguments) throws(TesseraError) -> ExitStatus {
+    guard arguments.operands.isEmpty else { throw arguments.usageError("it takes no operands") }
+    guard !arguments.has(socket) || !arguments.has(vpcd) else {
+      throw arguments.usageError("give --socket or --vpcd, not both")
+    }
+    let options: CardOptions = try CardOptions(arguments)
+    let slot: CardSlot = CardSlot(card: options.card, interface: options.interface)
+    if let address = arguments.value(of: vpcd) {
+      guard let colon = address.lastIndex(of: ":"), let port = UInt16(address[colon...].dropFirst()), port > 0 else {
+        throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
+      }
+      try connect(host: address[..<colon].filter { $0 != "[" && $0 != "]" }, port: port, slot: slot)
+    } else {
+      try listen(at: socketPath(arguments), slot: slot)
+    }
+    try options.checkTrace()
+    return .done
+  }
+
+  /// Absolute, since pcscd has another working folder.
+  private static func socketPath(_ arguments: Arguments) throws(TesseraError) -> String {
+    guard
+      let path = arguments.value(of: socket)
+        ?? ProcessInfo.processInfo.environment["XDG_RUNTIME_DIR"].map({ $0 + "/tessera.sock" })
+    else { throw arguments.usageError("XDG_RUNTIME_DIR is not set, so give --socket PATH") }
+    return path.hasPrefix("/") ? path : FileManager.default.currentDirectoryPath + "/" + path
+  }
+
+  private static func listen(at path: String, slot: CardSlot) throws(TesseraError) {
+    let entry: String = try ReaderConfiguration.text(socket: path, driver: ReaderConfiguration.driverPath())
+    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: path)
+    defer { unlink(path) }
+    Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
+    try Output.standard.write(String(entry.dropLast()))
+    while server.serve().map({ $0.number == SIGCHLD }) != false {}
+  }
+
+  private static func connect(host: String, port: UInt16, slot: CardSlot) throws(TesseraError) {
+    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: nil)
+    var reported: Bool?
+    // Waiting comes before each try, so that a listener that hangs up at once cannot make this spin.
+    while server.serve(milliseconds: server.isConnected ? -1 : (reported == nil ? 0 : 200)).map({ $0.number == SIGCHLD }
+    ) != false {
+      guard !server.isConnected else { continue }
+      if reported == true {
+        reported = false
+        Output.complain("vpcd has gone; waiting for it")
+        continue
+      }
+      if let socket = try Socket.connected(host: host, port: port) { server.add(socket, driver: .vpcd) }
+      if reported != server.isConnected {
+        Output.complain("\(server.isConnected ? "connected to" : "waiting for") vpcd at \(host):\(port)")
+      }
+      reported = server.isConnected
+    }
+  }
+}

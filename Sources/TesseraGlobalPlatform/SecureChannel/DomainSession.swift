@@ -1,0 +1,118 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraRuntime
+
+/// What lasts from one command to the next on a channel, until the selection there ends.
+struct DomainSession: Sendable {
+  enum Security: Sendable {
+    case none
+    case initialized(SCP03)
+    case open(SCP03)
+    /// A wrong MAC has ended it, and everything is refused until a new INITIALIZE UPDATE.
+    case aborted
+  }
+
+  private(set) var security: Security = .none
+  /// The pieces so far of a command that was protected once and then split.
+  var chain: CommandAPDU?
+  /// What a GET STATUS has still to list, and the P1 that asked for it.
+  var pages: Pages?
+  var pagedSubject: UInt8 = 0
+  var storage: StoreDataSequence = StoreDataSequence()
+
+  /// The session, if the reader is authenticated.
+  var channel: SCP03? {
+    if case .open(let channel) = security { channel } else { nil }
+  }
+
+  /// Answers INITIALIZE UPDATE or EXTERNAL AUTHENTICATE with the keys of the running instance's domain.
+  mutating func authenticate(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    let cla: ClassByte = ClassByte(command.cla)
+    guard cla.isProprietary else { throw .classNotSupported }
+    switch command.ins {
+    case .initializeUpdate: return try initialize(command, host: &host)
+    case .externalAuthenticate: return try open(command, host: &host)
+    default: throw .instructionNotSupported
+    }
+  }
+
+  /// A command's data in the clear. With no session, a command that claims no protection passes as it is.
+  mutating func unwrap(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> [UInt8] {
+    switch security {
+    case .open(var channel):
+      guard let data = try host.attempt({ _ throws(TesseraError) in try channel.unwrap(command) }) else {
+        self = DomainSession(security: .aborted)
+        throw host.refusal(
+          .securityStatusNotSatisfied, "the command's MAC or padding is wrong or missing, which ends the secure channel"
+        )
+      }
+      security = .open(channel)
+      return data
+    case .aborted: throw host.refusal(.securityStatusNotSatisfied, "the secure channel was aborted; start a new one")
+    case .none, .initialized:
+      // EXTERNAL AUTHENTICATE must come straight after INITIALIZE UPDATE.
+      security = .none
+      guard !ClassByte(command.cla).hasSecureMessaging else { throw .securityStatusNotSatisfied }
+      return command.data
+    }
+  }
+
+  func wrap(_ response: ResponseAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    try host.attempt { _ throws(TesseraError) in try channel?.wrap(response) ?? response }
+  }
+
+  private mutating func initialize(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    self = DomainSession()
+    guard command.p2 == 0 else { throw .wrongP1P2 }
+    guard command.data.count == SCP03.length else { throw .wrongLength }
+    let store: KeyStore = KeyStore(of: host.card.domain(of: host.current), in: host.card)
+    guard let set = store.sets.first(where: { command.p1 == 0 || $0.version == command.p1 }) else {
+      throw .referencedDataNotFound
+    }
+    guard let challenge = try? host.random(SCP03.length) else { throw .unknownFault }
+    let channel: SCP03 = try host.attempt { _ throws(TesseraError) in
+      try SCP03(keys: set.keys, hostChallenge: command.data, cardChallenge: challenge)
+    }
+    security = .initialized(channel)
+    let diversificationData: [UInt8] = (repeatElement(0, count: 10) + host.card.uid).suffix(10)
+    return ResponseAPDU(
+      diversificationData + [set.version] + Self.protocolAndOptions + challenge + channel.cardCryptogram)
+  }
+
+  /// SCP03, with a random card challenge, response MACs and response encryption.
+  static let protocolAndOptions: [UInt8] = [0x03, 0x60]
+
+  private mutating func open(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    guard case .initialized(var channel) = security else { throw .conditionsNotSatisfied }
+    security = .none
+    let level: SCP03.Level = SCP03.Level(rawValue: command.p1)
+    guard level.isValid, command.p2 == 0 else { throw .wrongP1P2 }
+    guard command.data.count == 2 * SCP03.length else { throw .wrongLength }
+    guard constantTimeEqual(command.data.dropLast(SCP03.length), channel.hostCryptogram) else {
+      throw .authenticationFailed
+    }
+    guard (try? channel.unwrap(command)) != nil else { throw .securityStatusNotSatisfied }
+
+    let domain: AID = host.card.domain(of: host.current)
+    let count: UInt32 = UInt32(clamping: KeyStore(of: domain, in: host.card).authenticationCount + 1)
+    let index: InstanceIndex = try host.attempt { host throws(TesseraError) in try host.index(of: domain) }
+    try host.acting(as: index) { host throws(StatusWord) in
+      try host.store(count.bigEndianBytes, as: KeyStore.countRecord)
+    }
+    channel.open(at: level)
+    security = .open(channel)
+    return .success
+  }
+}
+
+extension AppletHost {
+  mutating func withSession<Value>(
+    on channel: Channel, _ body: (inout DomainSession, inout AppletHost) throws(StatusWord) -> Value
+  )
+    throws(StatusWord) -> Value
+  {
+    var session: DomainSession = card.channels.sessions[channel] as? DomainSession ?? DomainSession()
+    defer { card.channels.sessions[channel] = session }
+    return try body(&session, &self)
+  }
+}

@@ -1,0 +1,116 @@
+import TesseraISO7816
+import TesseraRuntime
+
+/// The data field of a GET STATUS: the start of the AIDs to list, and perhaps the tags to list for each.
+struct SearchCriteria {
+  let prefix: [UInt8]
+  private let tags: Set<TLV.Tag>?
+
+  init(_ data: [UInt8]) throws(StatusWord) {
+    let objects: [TLV] = try TLV.parse(data)
+    guard let prefix = objects.first(where: { $0.tag == .aid })?.value else { throw .wrongData }
+    self.prefix = prefix
+    var reader: ByteReader = ByteReader(objects.first { $0.tag == .tagList }?.value ?? [])
+    var tags: Set<TLV.Tag> = []
+    while !reader.isAtEnd { tags.insert(try TLV.Tag(from: &reader)) }
+    self.tags = tags.isEmpty ? nil : tags
+  }
+
+  func wanted(_ objects: [TLV]) -> [TLV] { objects.filter { tags?.contains($0.tag) != false } }
+}
+
+extension DomainCommand {
+  /// One line of the answer, in both of its forms.
+  private struct Entry {
+    let aid: AID
+    let state: UInt8
+    let details: [TLV]
+    /// What follows the state in the old form.
+    let oldDetails: [UInt8]
+  }
+
+  func getStatus(_ session: inout DomainSession, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    let (continues, isTagged): (Bool, Bool) = (apdu.p2 & 0x01 != 0, apdu.p2 & 0x02 != 0)
+    guard let subject = Subject(rawValue: apdu.p1), apdu.p2 <= 0x03, !(continues && subject == .card) else {
+      throw .wrongP1P2
+    }
+    if continues {
+      guard session.pagedSubject == apdu.p1 else { throw .conditionsNotSatisfied }
+      return try Pages.next(of: &session.pages)
+    }
+    session.pages = nil
+    let criteria: SearchCriteria = try SearchCriteria(apdu.data)
+    let lines: [[UInt8]] = try entries(subject, host).filter {
+      subject == .card || $0.aid.bytes.starts(with: criteria.prefix)
+    }.map {
+      guard isTagged else { return $0.aid.lengthPrefixed + [$0.state] + $0.oldDetails }
+      return TLV(
+        .registryEntry,
+        children: criteria.wanted([TLV(.aid, $0.aid.bytes), TLV(.lifeCycleState, [$0.state])] + $0.details)
+      ).bytes
+    }
+    (session.pages, session.pagedSubject) = (try Pages(lines[...]), apdu.p1)
+    return try Pages.next(of: &session.pages)
+  }
+
+  private func entries(_ subject: Subject, _ host: AppletHost) throws(StatusWord) -> [Entry] {
+    let registry: Registry = host.card.registry
+    let governed: [InstanceIndex] = registry.entries.indices.filter(host.governs)
+    switch subject {
+    case .card:
+      return governed.filter { $0 == registry.cardManager }.map {
+        let privileges: [UInt8] = registry[$0].installation.privileges.bytes
+        return Entry(
+          aid: registry[$0].aid, state: host.card.lifeCycle.rawValue, details: [TLV(.privileges, privileges)],
+          oldDetails: [privileges[0]])
+      }
+    case .applications: return governed.filter { $0 != registry.cardManager }.map { entry(for: registry[$0]) }
+    case .loadFiles, .loadFilesAndModules:
+      var seen: Set<AID> = []
+      let modules: [Module] = host.isCardManager ? registry.modules : governed.map { registry[$0].module }
+      return modules.filter { seen.insert($0.packageAID).inserted }.map { first in
+        entry(
+          for: first,
+          listing: subject == .loadFiles ? nil : registry.modules.filter { $0.packageAID == first.packageAID })
+      }
+    case .domainAndApplications: throw .wrongP1P2
+    }
+  }
+
+  private func entry(for instance: Registry.Entry) -> Entry {
+    let installation: Installation = instance.installation
+    let details: [TLV] =
+      [TLV(.privileges, installation.privileges.bytes)]
+      + installation.defaultOn.map { TLV(.implicitSelection, [$0.implicitSelectionByte]) }
+      + [
+        TLV(.loadFileAID, instance.module.packageAID.bytes),
+        TLV(.associatedDomain, (installation.domain ?? SecurityDomain.cardManager.aid).bytes),
+      ]
+    return Entry(
+      aid: instance.aid, state: instance.lifeCycle.rawValue, details: details,
+      oldDetails: [installation.privileges.bytes[0]])
+  }
+
+  private func entry(for loadFile: Module, listing modules: [Module]?) -> Entry {
+    let loaded: UInt8 = 0x01
+    let version: [UInt8] = Array(
+      (loadFile.packageVersion.split(separator: ".").map { UInt8($0) ?? 0 } + [0, 0]).prefix(2))
+    return Entry(
+      aid: loadFile.packageAID, state: loaded,
+      details: [TLV(.loadFileVersion, version)] + (modules ?? []).map { TLV(.moduleAID, $0.aid.bytes) },
+      oldDetails: [0] + (modules.map { [UInt8(clamping: $0.count)] + $0.flatMap(\.aid.lengthPrefixed) } ?? []))
+  }
+}
+
+extension AID {
+  package var lengthPrefixed: [UInt8] { [UInt8(bytes.count)] + bytes }
+}
+
+extension Privileges {
+  package var bytes: [UInt8] { rawValue.bigEndianBytes.suffix(3) }
+}
+
+extension Channel {
+  /// The value of tag CF: a bit for the interface, and the number.
+  fileprivate var implicitSelectionByte: UInt8 { (interface == .contact ? 0x40 : 0x80) | UInt8(number) }
+}

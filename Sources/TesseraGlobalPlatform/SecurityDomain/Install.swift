@@ -1,0 +1,87 @@
+import TesseraISO7816
+import TesseraRuntime
+
+extension DomainCommand {
+  /// The fields of INSTALL. Every purpose but loading has these six, some of them empty.
+  private struct Fields {
+    /// The load file, or the domain.
+    let source: [UInt8]
+    let module: [UInt8]
+    let application: [UInt8]
+    let privileges: Privileges?
+    let parameters: [TLV]
+
+    init(_ data: [UInt8]) throws(StatusWord) {
+      var reader: ByteReader = ByteReader(data)
+      guard let fields = try? (0..<6).map({ _ in try reader.lengthPrefixedBytes() }), reader.isAtEnd,
+        [0, 1, 3].contains(fields[3].count)
+      else { throw .wrongData }
+      (source, module, application, parameters) = (fields[0], fields[1], fields[2], try TLV.parse(fields[4]))
+      privileges =
+        fields[3].isEmpty ? nil : UInt32(bigEndianBytes: (fields[3] + [0, 0]).prefix(3)).map(Privileges.init)
+    }
+  }
+
+  func install(_ session: inout DomainSession, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+    guard let purpose = InstallPurpose(rawValue: apdu.p1), apdu.p2 == 0 else { throw .wrongP1P2 }
+    guard purpose != .load else { throw Self.refuseLoading(&host) }
+    let fields: Fields = try Fields(apdu.data)
+    if purpose != .personalize { try host.requireCardManager() }
+    switch purpose {
+    case .personalize:
+      let target: Registry.Entry = host.card.registry[try host.governedInstance(fields.application)]
+      guard !target.lifeCycle.isLocked else { throw host.refusal(.conditionsNotSatisfied, "\(target.aid) is locked") }
+      session.storage = StoreDataSequence(target: target.aid)
+    case .makeSelectable: try makeSelectable(fields, &host)
+    case .extradite, .updateRegistry: try update(fields, &host)
+    default: try instantiate(fields, isSelectable: purpose == .installAndMakeSelectable, &host)
+    }
+    return ResponseAPDU([0])
+  }
+
+  private func instantiate(_ fields: Fields, isSelectable: Bool, _ host: inout AppletHost) throws(StatusWord) {
+    let modules: [Module] = host.card.registry.modules
+    guard let module = modules.first(where: { $0.packageAID.bytes == fields.source && $0.aid.bytes == fields.module })
+    else {
+      throw host.refusal(
+        .referencedDataNotFound, "the card has no module \(fields.module.hex) in load file \(fields.source.hex)")
+    }
+    guard let aid = try? AID(bytes: fields.application), let privileges = fields.privileges else { throw .wrongData }
+    guard !modules.contains(where: { $0.packageAID == aid }) else {
+      throw host.refusal(.conditionsNotSatisfied, "a load file has that AID")
+    }
+    var installation: Installation = Installation(module: module, aid: aid)
+    (installation.privileges, installation.isSelectable) = (privileges, isSelectable)
+    try installation.apply(fields.parameters)
+    try host.attempt { host throws(TesseraError) in try host.install(installation) }
+  }
+
+  private func makeSelectable(_ fields: Fields, _ host: inout AppletHost) throws(StatusWord) {
+    let index: InstanceIndex = try host.governedInstance(fields.application)
+    guard host.card.registry[index].lifeCycle == .installed else { throw .conditionsNotSatisfied }
+    try host.attempt { host throws(TesseraError) in
+      try host.atomically { host throws(TesseraError) in
+        try host.update(index) { $0.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset)) }
+        host.setLifeCycle(.selectable, of: index)
+      }
+    }
+  }
+
+  /// Moves an application to another domain, or changes its privileges. Whether it is a domain cannot change.
+  private func update(_ fields: Fields, _ host: inout AppletHost) throws(StatusWord) {
+    let index: InstanceIndex = try host.governedInstance(fields.application)
+    var changed: Installation = host.card.registry[index].installation
+    if !fields.source.isEmpty {
+      let domain: InstanceIndex = try host.governedInstance(fields.source)
+      guard host.card.registry[domain].installation.privileges.contains(.securityDomain),
+        !changed.privileges.contains(.securityDomain)
+      else { throw host.refusal(.conditionsNotSatisfied, "only an application can move, and only to a domain") }
+      changed.domain = domain == host.card.registry.cardManager ? nil : host.card.registry[domain].aid
+    }
+    if let privileges = fields.privileges {
+      changed.privileges = privileges.subtracting(.securityDomain).union(
+        changed.privileges.intersection(.securityDomain))
+    }
+    try host.attempt { host throws(TesseraError) in try host.update(index) { $0 = changed } }
+  }
+}

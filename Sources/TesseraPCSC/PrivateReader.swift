@@ -1,0 +1,123 @@
+internal import CTesseraProcess
+import FoundationEssentials
+import Glibc
+import TesseraISO7816
+import TesseraPlugins
+
+/// A pcscd of our own with one reader, for one command. Its sockets, configuration and log are in a private folder.
+package struct PrivateReader {
+  private static let startLimit: Duration = .seconds(20)
+  private static let stopLimit: Duration = .seconds(2)
+
+  private let folder: String
+  private var server: ReaderServer?
+  private var daemon: pid_t?
+
+  /// Runs `command` once the card is present, and returns its exit status as a shell would. Nothing is left behind.
+  package static func run(_ command: [String], with slot: CardSlot) throws(TesseraError) -> Int32 {
+    let (program, driver): (String, String) = try (findPCSCD(), ReaderConfiguration.driverPath())
+    try ReaderServer.catchSignals()
+    var reader: PrivateReader = PrivateReader(folder: try makeFolder())
+    defer { reader.stop() }
+    if let signal = try reader.start(program, driver: driver, slot: slot) { return 128 + signal }
+    return try reader.supervise(command)
+  }
+
+  private var clientSocket: String { folder + "/pcscd.comm" }
+
+  /// Returns the signal that interrupted it, if one did.
+  private mutating func start(_ program: String, driver: String, slot: CardSlot) throws(TesseraError) -> Int32? {
+    let (cardSocket, configuration, log): (String, String, String) = (
+      folder + "/card", folder + "/conf", folder + "/log"
+    )
+    // pcscd's configuration cannot spell every path, so it names the driver through a link in our folder.
+    let text: String = try ReaderConfiguration.text(socket: cardSocket, driver: folder + "/driver.so")
+    guard symlink(driver, folder + "/driver.so") == 0, mkdir(configuration, S_IRWXU) == 0,
+      (try? Data(text.utf8).write(to: URL(filePath: configuration + "/tessera"))) != nil
+    else { throw systemError("cannot write in \(folder)") }
+    server = try ReaderServer(slot: slot, listeningAt: cardSocket)
+    let listener: Socket = try .listening(at: clientSocket)
+    let id: pid_t = withExtendedLifetime(listener) {
+      tessera_start_pcscd(program, configuration, listener.descriptor, log)
+    }
+    guard id > 0 else { throw systemError("cannot start \(program)") }
+    daemon = id
+
+    let deadline: ContinuousClock.Instant = .now + Self.startLimit
+    while server?.slot.isKnownToClients == false {
+      if let signal = server?.serve(milliseconds: 100), signal.number != SIGCHLD { return signal.number }
+      if Self.exitStatus(of: id) != nil { daemon = nil }
+      guard daemon != nil, .now < deadline else {
+        let output: String = String(decoding: (try? RegularFile(path: log).read(2000)) ?? [], as: UTF8.self)
+        let said: String = output.split(whereSeparator: \.isNewline).joined(separator: "; ")
+        let advice: String =
+          said.firstRange(of: "cannot create /run/pcscd") == nil ? "" : "; make that folder: sudo mkdir /run/pcscd"
+        throw TesseraError(
+          .invalidInput, "\(program) \(daemon == nil ? "ended" : "did not find the card"): \(said)\(advice)")
+      }
+    }
+    return nil
+  }
+
+  /// The first signal is passed on, and the card stays in the reader while the command tidies up. A second kills it.
+  private mutating func supervise(_ command: [String]) throws(TesseraError) -> Int32 {
+    var environment: [String: String] = ProcessInfo.processInfo.environment
+    environment["PCSCLITE_CSOCK_NAME"] = clientSocket
+    let (arguments, variables) = (command.map { strdup($0) }, environment.map { strdup("\($0)=\($1)") })
+    defer { for string in arguments + variables { free(string) } }
+    var child: pid_t = 0
+    let result: Int32 = tessera_start_command(&child, arguments + [nil], variables + [nil])
+    guard result == 0 else { throw systemError("cannot run \(command.first ?? "")", result) }
+
+    var wasSignalled: Bool = false
+    while true {
+      guard let signal = server?.serve() else { continue }
+      if let status = Self.exitStatus(of: child) { return status }
+      guard signal.number != SIGCHLD else { continue }
+      if wasSignalled || !signal.isFromTerminal { kill(child, wasSignalled ? SIGKILL : signal.number) }
+      wasSignalled = true
+    }
+  }
+
+  private mutating func stop() {
+    server = nil
+    if let daemon {
+      kill(daemon, SIGTERM)
+      let deadline: ContinuousClock.Instant = .now + Self.stopLimit
+      while Self.exitStatus(of: daemon) == nil {
+        if .now > deadline { kill(daemon, SIGKILL) }
+        usleep(1000)
+      }
+    }
+    try? FileManager.default.removeItem(atPath: folder)
+  }
+
+  /// Nil while it runs.
+  private static func exitStatus(of child: pid_t) -> Int32? {
+    var status: Int32 = 0
+    guard waitpid(child, &status, WNOHANG) != 0 else { return nil }
+    return status & 0x7F == 0 ? status >> 8 : 128 + status & 0x7F
+  }
+
+  /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which
+  /// pcscd may not see.
+  private static func makeFolder() throws(TesseraError) -> String {
+    let preferred: String? = ProcessInfo.processInfo.environment["TMPDIR"].flatMap(RegularFile.resolve)
+    let parent: String =
+      preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }
+      ?? "/tmp"
+    var template: [CChar] = Array((parent + "/tessera-XXXXXX").utf8CString)
+    guard mkdtemp(&template) != nil else { throw systemError("cannot make a folder in \(parent)") }
+    return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+
+  private static func findPCSCD() throws(TesseraError) -> String {
+    let environment: [String: String] = ProcessInfo.processInfo.environment
+    let folders: [Substring] = (environment["PATH"] ?? "").split(separator: ":") + ["/usr/sbin", "/usr/local/sbin"]
+    let candidates: [String] = environment["TESSERA_PCSCD"].map { [$0] } ?? folders.map { "\($0)/pcscd" }
+    guard let program = candidates.first(where: { access($0, X_OK) == 0 }) else {
+      throw TesseraError(.unreadableFile, "pcscd was not found. On Debian or Ubuntu: sudo apt-get install pcscd")
+    }
+    return program
+  }
+}

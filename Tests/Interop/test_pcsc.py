@@ -1,0 +1,111 @@
+"""`tessera pcsc` itself."""
+
+import os
+import pty
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from conftest import TESSERA, eventually
+
+UID = "opensc-tool -c default -s FFCA000000"
+
+
+@pytest.fixture
+def temporary():
+    """A short TMPDIR, in which nothing may be left."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        yield Path(folder)
+        assert os.listdir(folder) == [] and processes_naming(folder) == []
+
+
+def processes_naming(text):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [int(path.parent.name)] if str(text).encode() in path.read_bytes() else []
+        except OSError:
+            pass  # It has just ended.
+    return found
+
+
+def pcsc(temporary, *command, **options):
+    return subprocess.Popen(
+        [TESSERA, "pcsc", "--", *command], env={**os.environ, "TMPDIR": str(temporary)}, text=True, **options
+    )
+
+
+@pytest.mark.parametrize(
+    "command, status", [(["sh", "-c", "exit 7"], 7), (["sh", "-c", "kill -9 $$"], 137), (["gone"], 2)]
+)
+def test_it_exits_as_its_command_does(temporary, command, status):
+    assert pcsc(temporary, *command).wait() == status
+
+
+def test_the_card_is_present_from_the_commands_first_moment(temporary):
+    for _ in range(20):
+        process = pcsc(temporary, "opensc-tool", "-r", "0", "-a", stdout=subprocess.PIPE)
+        assert process.communicate()[0].strip() == "3b:85:80:01:53:45:53:49:4d:45"
+
+
+def test_several_run_at_once_each_with_its_own_card(reader):
+    cards = [reader("--seed", seed) for seed in (7, 1)]
+    assert "04 F1 BB CD CB FA 53" in cards[0].run(UID) and "04 F1 BB" not in cards[1].run(UID)
+
+
+def test_only_the_user_can_reach_it_and_it_has_no_network_socket(temporary):
+    with pcsc(temporary, "sh", "-c", "echo; cat", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        (folder,) = temporary.iterdir()
+        assert [path.stat().st_mode & 0o777 for path in (folder, folder / "card")] == [0o700, 0o600]
+        (daemon,) = processes_naming(folder)
+        listing = subprocess.check_output(["ss", "--all", "--tcp", "--udp", "--processes"], text=True)
+        assert f"pid={daemon}," not in listing and f"pid={process.pid}," not in listing
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_ends_the_command_and_leaves_nothing(temporary, number):
+    with pcsc(temporary, "sh", "-c", "echo; exec sleep 600", stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(number)
+        assert process.wait(30) == 128 + number
+
+
+def test_ctrl_c_on_a_terminal_leaves_nothing(temporary):
+    keyboard, terminal = pty.openpty()
+    command = ["setsid", "--ctty", "--wait", TESSERA, "pcsc", "--", "sh", "-c", "echo; exec sleep 600"]
+    with subprocess.Popen(
+        command, stdin=terminal, stdout=subprocess.PIPE, env={**os.environ, "TMPDIR": str(temporary)}
+    ) as process:
+        process.stdout.readline()
+        os.write(keyboard, b"\x03")
+        assert process.wait(30) == 130
+
+
+def test_pcscd_ends_even_if_tessera_is_killed(temporary):
+    with pcsc(temporary, "sh", "-c", "echo; cat", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+        eventually(lambda: processes_naming(temporary) == [])
+    shutil.rmtree(next(temporary.iterdir()))
+
+
+def test_it_needs_no_root():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        for name in ("tessera", "libTesseraReaderDriver.so"):
+            shutil.copy(Path(TESSERA).parent / name, folder)
+        os.chmod(folder, 0o755)
+        user = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+        command = [f"{folder}/tessera", "pcsc", "--seed", "7", "--", *UID.split()]
+        output = subprocess.check_output(command, cwd=folder, env={"PATH": "/usr/bin:/bin"}, text=True, **user)
+        assert "04 F1 BB CD CB FA 53" in output
+
+
+@pytest.mark.parametrize("program, message", [("/absent", "apt-get install pcscd"), ("/bin/false", "/bin/false ended")])
+def test_a_missing_or_broken_pcscd_is_explained(temporary, monkeypatch, program, message):
+    monkeypatch.setenv("TESSERA_PCSCD", program)
+    process = pcsc(temporary, "true", stderr=subprocess.PIPE)
+    assert message in process.communicate()[1] and process.returncode == 2
