@@ -155,10 +155,11 @@ package struct SCP03: Sendable {
   }
 
   /// No data may come as nothing, as the standard has it, or as a block of padding, as common clients send it.
+  /// Some real cards pad with more than one block.
   private func decrypt(_ data: [UInt8], isResponse: Bool) -> [UInt8]? {
     guard !data.isEmpty else { return [] }
     guard let padded = try? encryptionKey.decrypt(data, iv: iv(isResponse: isResponse)),
-      let end = padded.lastIndex(where: { $0 != 0 }), padded[end] == 0x80, padded.count - end <= 16
+      let end = padded.lastIndex(where: { $0 != 0 }), padded[end] == 0x80
     else { return nil }
     return Array(padded[..<end])
   }
