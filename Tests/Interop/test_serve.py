@@ -138,8 +138,13 @@ def test_vpcd_framing_survives_polling_and_a_restart():
 
 def test_debians_vpcd_reaches_the_card(folder):
     """That driver listens on every interface, so it is unpacked, not installed, and runs with only a loopback."""
-    download = "apt-get download -qq vsmartcard-vpcd 2>/dev/null || { apt-get update -qq && apt-get download -qq vsmartcard-vpcd; }"
-    subprocess.run(f"{download} && dpkg-deb -x *.deb package", shell=True, cwd=folder, check=True)
+    get = "apt-get download -qq vsmartcard-vpcd"
+    subprocess.run(
+        f"{{ {get} || {{ apt-get update -qq && {get}; }} }} && dpkg-deb -x *.deb package",
+        shell=True,
+        cwd=folder,
+        check=True,
+    )
     (folder / "conf").mkdir()
     driver = next(folder.glob("package/**/libifdvpcd.so"))
     (folder / "conf/vpcd").write_text(f'FRIENDLYNAME "vpcd"\nDEVICENAME /dev/null:35963\nLIBPATH {driver}\n')

@@ -155,7 +155,7 @@ package struct SCP03: Sendable {
   }
 
   /// No data may come as nothing, as the standard has it, or as a block of padding, as common clients send it.
-  /// Some real cards pad with more than one block.
+  /// Some implementations pad with more than one block.
   private func decrypt(_ data: [UInt8], isResponse: Bool) -> [UInt8]? {
     guard !data.isEmpty else { return [] }
     guard let padded = try? encryptionKey.decrypt(data, iv: iv(isResponse: isResponse)),
