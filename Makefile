@@ -21,6 +21,7 @@ demo: all
 test:
 	@.ci/packages build test
 	swift test $(SWIFT_FLAGS)
+	TESSERA_ISOLATE=1 swift test --skip-build
 
 interop: all
 	@.ci/packages interop

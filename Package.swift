@@ -27,6 +27,7 @@ let package: Package = Package(
     .library(name: "TesseraTransit", type: .dynamic, targets: ["TesseraTransit"]),
     .library(name: "TesseraBadge", type: .dynamic, targets: ["TesseraBadge"]),
     .library(name: "TesseraReaderDriver", type: .dynamic, targets: ["TesseraReaderDriver"]),
+    .executable(name: "tessera-worker", targets: ["TesseraWorker"]),
     .executable(name: "tessera", targets: ["TesseraCLI"]),
     // Not for users: only a product can be a shared library, and our tests load this one.
     .library(name: "_TesseraTestApplet", type: .dynamic, targets: ["TestApplet"]),
@@ -63,6 +64,10 @@ let package: Package = Package(
     .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraTerminals"]),
     .executableTarget(
       name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"]),
+
+    .executableTarget(
+      name: "TesseraWorker", dependencies: ["CTesseraABI", "CTesseraLoader"],
+      linkerSettings: [.linkedLibrary("seccomp")]),
 
     // pcscd loads this one.
     .systemLibrary(name: "CTesseraPCSCHeaders", pkgConfig: "libpcsclite", providers: [.apt(["libpcsclite-dev"])]),

@@ -15,7 +15,8 @@ let package: Package = Package(
     .target(name: "Wallet", dependencies: simulated("SecureElementCredential", "CoreNFC")),
     .executableTarget(name: "ShowBadge", dependencies: simulated("SecureElementCredential", "TesseraBadge")),
     .testTarget(
-      name: "WalletTests", dependencies: ["Wallet"] + simulated("Tessera", "TesseraPayment", "TesseraTransit")),
+      name: "WalletTests",
+      dependencies: ["Wallet"] + simulated("Tessera", "TesseraPayment", "TesseraTransit", "tessera-worker")),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -39,3 +39,9 @@ const char *tessera_own_path(void) {
   if (!dladdr1(&anchor, &info, (void **)&map, RTLD_DL_LINKMAP)) return NULL;
   return map->l_name[0] ? map->l_name : "/proc/self/exe";
 }
+
+const char *tessera_library_with(const char *symbol) {
+  Dl_info info;
+  const void *address = dlsym(RTLD_DEFAULT, symbol);
+  return address && dladdr(address, &info) ? info.dli_fname : NULL;
+}

@@ -1,9 +1,9 @@
 import TesseraISO7816
 import TesseraRuntime
 
-/// A shared library of applet modules. It runs inside this process, so load only code that you trust.
+/// A shared library of applet modules. Any number of cards can install them.
 ///
-/// A library is loaded once and never unloaded. Any number of cards can install its modules.
+/// Without ``Isolation`` it runs inside this process, and is never unloaded: load only code that you trust that way.
 public struct Plugin: Sendable {
   /// The library's absolute path.
   public let path: String
@@ -21,8 +21,8 @@ public struct Plugin: Sendable {
 
 extension Plugin {
   /// Loads the library at `path`, and checks its descriptor. An error names the path and the cause.
-  public init(path: String) throws(TesseraError) {
-    do { self = try Library.load(path) } catch { throw error.at(path) }
+  public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
+    do { self = try Library.load(path, isolation: isolation) } catch { throw error.at(path) }
   }
 }
 

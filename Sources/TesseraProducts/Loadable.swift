@@ -8,13 +8,13 @@ package enum Loadable: Sendable {
   case plugin(Plugin)
 
   /// A sample's name comes first; `./payment` is a file. A file's kind is told by its name, else by its content.
-  package init(_ name: String) throws(TesseraError) {
+  package init(_ name: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     if let sample = Product.Sample.allCases.first(where: { $0.name == name }) {
-      self = .product(try Product(sample))
+      self = .product(try Product(sample, isolation: isolation))
     } else if try Self.isProductFile(name) {
-      self = .product(try Product(path: name))
+      self = .product(try Product(path: name, isolation: isolation))
     } else {
-      self = .plugin(try Plugin(path: name))
+      self = .plugin(try Plugin(path: name, isolation: isolation))
     }
   }
 

@@ -39,7 +39,7 @@ extension Product {
   private static let fileSizeLimit: Int = 32 << 20
 
   /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
-  public init(path: String) throws(TesseraError) {
+  public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     let (bytes, resolved): ([UInt8], String)
     do throws(TesseraError) {
       let file: RegularFile = try RegularFile(path: path)
@@ -51,12 +51,13 @@ extension Product {
       throw error.at(path)
     }
     let folder: String = String(resolved[..<(resolved.lastIndex(of: "/") ?? resolved.startIndex)])
-    self = try ProductFile(folder: folder).product(from: JSONField(parsing: bytes, file: path))
+    self = try ProductFile(folder: folder, isolation: isolation).product(from: JSONField(parsing: bytes, file: path))
   }
 
   /// One of the products that come with Tessera. Its plugin must have been built beside the running program.
-  public init(_ sample: Sample) throws(TesseraError) {
-    self = try ProductFile(folder: nil).product(from: JSONField(parsing: sample.file, file: sample.name))
+  public init(_ sample: Sample, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
+    self = try ProductFile(folder: nil, isolation: isolation).product(
+      from: JSONField(parsing: sample.file, file: sample.name))
   }
 }
 

@@ -17,6 +17,7 @@ struct ProductFile {
 
   /// Where the file is. A sample has no folder.
   let folder: String?
+  let isolation: Isolation?
 
   func product(from root: JSONField) throws(TesseraError) -> Product {
     // The version comes first: a later format may have keys that this one does not know.
@@ -63,7 +64,7 @@ struct ProductFile {
       let reason: String = "no such file: \(candidates.joined(separator: " or ")); \(advice)"
       throw TesseraError(.unreadableFile, reason).at(field.place)
     }
-    do { return try Plugin(path: found) } catch { throw error.at(field.place) }
+    do { return try Plugin(path: found, isolation: isolation) } catch { throw error.at(field.place) }
   }
 
   private func instance(from field: JSONField, modules: [Module]) throws(TesseraError) -> Product.Instance {

@@ -13,8 +13,9 @@ public final class Module: Sendable {
     package static var joinsChains: Flags { Flags(rawValue: 0x04) }
     package static var contactOnly: Flags { Flags(rawValue: 0x08) }
     package static var contactlessOnly: Flags { Flags(rawValue: 0x10) }
+    package static var globalsAreRAM: Flags { Flags(rawValue: 0x20) }
     package static var known: Flags {
-      [.extendedLength, .multiSelectable, .joinsChains, .contactOnly, .contactlessOnly]
+      [.extendedLength, .multiSelectable, .joinsChains, .contactOnly, .contactlessOnly, .globalsAreRAM]
     }
 
     package func allows(_ interface: CardInterface) -> Bool {

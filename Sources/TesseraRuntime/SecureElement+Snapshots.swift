@@ -6,15 +6,22 @@ extension SecureElement {
     fileprivate let state: CardState
   }
 
-  /// The card as it is now.
+  /// The card as it is now. It throws while a module whose globals are RAM has run since the last reset.
   public func snapshot() throws(TesseraError) -> Snapshot {
-    read { Snapshot(state: $0) }
+    try withHost { host throws(TesseraError) in
+      guard !host.hasRAMInProcesses else {
+        throw TesseraError(
+          .conditionsNotSatisfied, "a module keeps its RAM in globals, which cannot be copied; call loseField() first")
+      }
+      return Snapshot(state: host.card)
+    }
   }
 
   /// Makes the card exactly what it was, so that the same commands give the same bytes again.
   public func restore(_ snapshot: Snapshot) throws(TesseraError) {
     try perform { dispatcher in
       dispatcher.host.card = snapshot.state
+      dispatcher.host.forgetRAM()
       if dispatcher.host.store != nil { dispatcher.host.journal.append(.card) }
       dispatcher.host.trace(.restored)
     }

@@ -70,6 +70,9 @@ public final class SecureElement: Sendable {
   /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
   public var writeCount: Int { dispatcher.withLock { $0.host.power.writeCount } }
 
+  /// The last hundred crashes of its isolated plugins, oldest first.
+  public var crashes: [PluginCrash] { withHost(\.crashes) }
+
   /// The card's limits and habits.
   public var profile: CardProfile { read(\.profile) }
 
@@ -101,6 +104,10 @@ public final class SecureElement: Sendable {
 
   package func read<Value: Sendable>(_ body: (CardState) -> Value) -> Value {
     dispatcher.withLock { body($0.host.card) }
+  }
+
+  func withHost<Value, Failure>(_ body: (AppletHost) throws(Failure) -> Value) throws(Failure) -> Value {
+    try dispatcher.withLock { dispatcher throws(Failure) in try body(dispatcher.host) }
   }
 
   package func add(_ observer: any CardObserver) {

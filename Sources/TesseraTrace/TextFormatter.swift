@@ -37,6 +37,10 @@ package struct TextFormatter: Sendable {
       [Line(kind: .phone, text: "@ \(Self.seconds(time)) \(source): \(text)".printable)]
     case .command(let interface, let bytes): command(bytes, over: interface)
     case .response(let response): self.response(response)
+    case .instance(_, let module, .crashed(let crash)):
+      (["crash: \(crash)"] + crash.output.map { "  " + $0 }).map {
+        Line(kind: .failure, text: "  [\(module)] \($0.printable)")
+      }
     case .instance(let aid, let module, let event):
       [Line(kind: event.isFault ? .failure : .applet, text: "  [\(module)] \(event.text(aid: aid).printable)")]
     }
@@ -109,6 +113,8 @@ extension InstanceEvent {
     case .began: "begin transaction"
     case .committed: "commit"
     case .aborted: "abort"
+    case .printed(let text): "printed: \(text)"
+    case .crashed(let crash): "crash: \(crash)"
     case .log(let text): "log: \(text)"
     case .explanation(let text): "refuses: \(text)"
     case .fault(let text): "error: \(text)"

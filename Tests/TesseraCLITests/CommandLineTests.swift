@@ -26,7 +26,8 @@ import Testing
   @Test func noPluginIsLinkedInAndTheDemoFailsWithABrokenOne() throws {
     let scratch = try Scratch()
     try require([
-      "cp", Paths.tessera, Paths.build + "/libTesseraPayment.so", Paths.build + "/libTesseraBadge.so", scratch.path,
+      "cp", Paths.tessera, Paths.build + "/tessera-worker", Paths.build + "/libTesseraPayment.so",
+      Paths.build + "/libTesseraBadge.so", scratch.path,
     ])
     let missing = try run([scratch.path + "/tessera", "demo"])
     #expect(missing.status == 2 && missing.errors.contains("no such file: \(scratch.path)/libTesseraTransit.so"))

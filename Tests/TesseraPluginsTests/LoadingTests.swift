@@ -30,7 +30,9 @@ import Testing
     let card = SecureElement()
     try card.install(plugin)
     try card.expect("00A40400 06 F00000000901 -> 9000\n00060000 -> 9042")
-    #expect(try Plugin(path: scratch.path + "/./p.so").modules[0] === plugin.modules[0])
+    #expect(
+      try Plugin(path: scratch.path + "/./p.so", isolation: nil).modules[0]
+        === Plugin(path: plugin.path, isolation: nil).modules[0])
     #expect(
       try failure { try card.personalize("F00000000901", with: [DataGroup(identifier: 1, value: [])]) }.status == 0x6A81
     )

@@ -24,7 +24,7 @@ package struct Wallet: Sendable {
   package init(_ samples: Product.Sample..., configure: @Sendable (inout Phone.Settings) -> Void = { _ in })
     async throws
   {
-    try await self.init(samples.map(Product.init), configure)
+    try await self.init(samples.map { try Product($0) }, configure)
   }
 
   package var credential: Credential { credentials[0] }

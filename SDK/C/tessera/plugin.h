@@ -41,6 +41,10 @@ typedef struct tessera_selection {
 #define TESSERA_MODULE_JOIN_CHAINS 0x04U      /* The host joins ISO command chains, and calls process once. */
 #define TESSERA_MODULE_CONTACT_ONLY 0x08U
 #define TESSERA_MODULE_CONTACTLESS_ONLY 0x10U
+/* For firmware that keeps its RAM in statics. Each instance runs in a worker of its own, which starts afresh after each
+ * reset or loss of power. What must last still goes in records. The card cannot be snapshotted while that worker runs.
+ */
+#define TESSERA_MODULE_GLOBALS_ARE_RAM 0x20U
 
 /* One kind of applet. `size`, `name`, `aid` and `process` are required; the rest may be zero. */
 typedef struct tessera_module {

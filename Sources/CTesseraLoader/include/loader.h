@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 /* The callback that is running on a thread: the handle that it was given, and the host behind that handle. */
 typedef struct tessera_call {
@@ -32,5 +33,12 @@ bool tessera_copy_if_readable(void *target, const void *source, size_t length);
 
 /* The path of the library or program that holds this function, or null. */
 const char *tessera_own_path(void);
+
+/* The path of the loaded library that defines a symbol, or null. */
+const char *tessera_library_with(const char *symbol);
+
+/* Starts a worker, and puts our ends of its socket, its output and its lifeline in `ends`. Returns 0 or an error
+ * number. */
+int tessera_start_worker(char *const *arguments, char *const *environment, pid_t *child, int *ends);
 
 #endif

@@ -10,7 +10,7 @@ enum Demo: Subcommand {
     A wallet app on a simulated phone provisions them through CredentialSession. It also pays on the web in wired mode,
     and passes a gate with a CardSession. The exit status is 1 if any transaction fails.
     """
-  static let options: [Option] = [.seed, .inProcess, .trace, .json]
+  static let options: [Option] = [.seed, .trace, .json] + Option.isolation
   static let example: String = "tessera demo --seed 1 --trace demo.txt"
 
   private struct Outcomes: Report {
@@ -29,7 +29,7 @@ enum Demo: Subcommand {
 
   static func run(_ arguments: Arguments) async throws -> ExitStatus {
     guard arguments.operands.isEmpty else { throw arguments.usageError("it takes no operands") }
-    let products: [Product] = try Product.Sample.allCases.map(Product.init)
+    let products: [Product] = try Product.Sample.allCases.map { try Product($0, isolation: arguments.isolation()) }
     let options: CardOptions = try CardOptions(arguments)
     let screen: Output? = arguments.has(.json) ? nil : .standard
 

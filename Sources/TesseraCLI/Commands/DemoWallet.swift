@@ -22,6 +22,7 @@ struct DemoWallet {
   private let phone: Phone
   private let session: CredentialSession
   private let credentials: [Credential]
+  private let products: [Product]
   private let date: Date
   private let terminal: PaymentTerminal
 
@@ -34,6 +35,7 @@ struct DemoWallet {
     try await phone.finishInstalling()
     credentials = try await session.listCredentials()
     self.phone = phone
+    self.products = products
     self.date = date
     terminal = PaymentTerminal(seed: phone.card.seed)
   }
@@ -78,7 +80,7 @@ struct DemoWallet {
   private func passGateWithCardSession() async throws -> String {
     let (card, session): (SecureElement, CardSession) = (SecureElement(seed: phone.card.seed), try await CardSession())
     defer { session.invalidate() }
-    try card.install(Product(.transit))
+    for product in products where product.name == "transit" { try card.install(product) }
     session.alertMessage = "Hold near the gate"
     try await session.startEmulation()
     async let outcome: String = phone.tap(admit)

@@ -7,7 +7,7 @@ enum Inspect: Subcommand {
   static let operands: String = "WHAT"
   static let details: String =
     "WHAT is a plugin library, a product file, or payment, transit or badge. Nothing is installed."
-  static let options: [Option] = [.json, .inProcess]
+  static let options: [Option] = [.json] + Option.isolation
   static let example: String = "tessera inspect badge"
 
   static func run(_ arguments: Arguments) throws -> ExitStatus {
@@ -15,7 +15,7 @@ enum Inspect: Subcommand {
       throw arguments.usageError("name one plugin or product")
     }
     let report: any Report =
-      switch try Loadable(name) {
+      switch try Loadable(name, isolation: arguments.isolation()) {
       case .plugin(let plugin): PluginReport(plugin)
       case .product(let product): ProductReport(product)
       }

@@ -8,7 +8,16 @@ extension Option {
     name: "--contactless", help: "Use the contactless interface. The default is contact.")
   static let seed: Option = Option(
     name: "--seed", value: "N", help: "Seed all randomness, so that a run can be repeated.")
-  static let inProcess: Option = Option(name: "--in-process", help: "Run plugins inside this process.")
+  static let inProcess: Option = Option(
+    name: "--in-process", help: "Run plugins inside this process, not in sandboxed workers.")
+  static let deadline: Option = Option(
+    name: "--deadline", value: "SECONDS",
+    help: "How long a plugin may take over one callback. The default is 10; 0 is no limit.")
+  static let memoryLimit: Option = Option(
+    name: "--memory-limit", value: "MIB", help: "How much memory a worker may take. The default is 256; 0 is no limit.")
+  static let noSandbox: Option = Option(
+    name: "--no-sandbox", help: "Run workers without their sandbox, on a system that cannot set it up.")
+  static let isolation: [Option] = [.inProcess, .deadline, .memoryLimit, .noSandbox]
   static let trace: Option = Option(
     name: "--trace", value: "FILE", help: "Write a trace to FILE, whose name ends in .txt.")
   static let json: Option = Option(name: "--json", help: "Report in JSON.")
@@ -16,7 +25,7 @@ extension Option {
 
 /// The card that a command's options describe.
 struct CardOptions {
-  static let all: [Option] = [.load, .contactless, .seed, .inProcess, .trace]
+  static let all: [Option] = [.load, .contactless, .seed, .trace] + Option.isolation
 
   let card: SecureElement
   let interface: CardInterface
@@ -26,17 +35,51 @@ struct CardOptions {
     interface = arguments.has(.contactless) ? .contactless : .contact
     card = SecureElement(seed: try arguments.seed())
     // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
-    let loads: [Loadable] = try arguments.values(of: .load).map(Loadable.init)
+    let isolation: Isolation? = try arguments.isolation()
+    let loads: [Loadable] = try arguments.values(of: .load).map { name throws(TesseraError) in
+      try Loadable(name, isolation: isolation)
+    }
     trace = try arguments.value(of: .trace).map(TraceWriter.init(path:))
     if let trace { card.add(trace) }
     for load in loads { try load.install(on: card) }
+    card.add(CrashReporter())
   }
 
   /// Throws if the trace could not be written.
   func checkTrace() throws(TesseraError) { try trace?.check() }
 }
 
+/// Tells the user at once, since `6F00` alone says nothing. A crash in an install is part of that install's error.
+private final class CrashReporter: CardObserver {
+  func record(_ event: CardEvent) {
+    guard case .instance(_, _, .crashed(let crash)) = event else { return }
+    Output.complain(crash.description)
+    for line in crash.output { try? Output.standardError.write("  " + line.printable) }
+  }
+}
+
 extension Arguments {
+  func isolation() throws(TesseraError) -> Isolation? {
+    guard !has(.inProcess) else {
+      guard let other = Option.isolation.dropFirst().first(where: has) else { return nil }
+      throw usageError("\(other.name) is for workers, and --in-process has none")
+    }
+    var isolation: Isolation = Isolation(isSandboxed: !has(.noSandbox))
+    if let seconds = try limit(.deadline) { isolation.deadline = seconds == 0 ? nil : .seconds(seconds) }
+    if let mebibytes = try limit(.memoryLimit) {
+      isolation.memoryLimit = mebibytes == 0 ? nil : Int(mebibytes * 0x10_0000)
+    }
+    return isolation
+  }
+
+  private func limit(_ option: Option) throws(TesseraError) -> Double? {
+    guard let text = value(of: option) else { return nil }
+    guard let number = Double(text), (0...1_000_000).contains(number) else {
+      throw usageError("\(option.name) takes a number from 0 to 1000000, not \"\(text)\"")
+    }
+    return number
+  }
+
   func seed() throws(TesseraError) -> UInt64? {
     guard let text = value(of: .seed) else { return nil }
     guard let seed = text.lowercased().hasPrefix("0x") ? UInt64(text.dropFirst(2), radix: 16) : UInt64(text) else {

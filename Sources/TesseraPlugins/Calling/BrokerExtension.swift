@@ -13,13 +13,12 @@ package enum BrokerExtension {
   nonisolated(unsafe) static let table: UnsafeRawPointer = {
     var table: tessera_broker = tessera_broker()
     table.size = abiSize(of: tessera_broker.self)
-    table.consume_token = { serve($0) { host throws(ServiceError) in try host.callBroker(.consumeToken, input: []) } }
+    table.consume_token = {
+      serve($0) { host throws(ServiceError) in try host.callBroker(Function.consumeToken.rawValue, input: []) }
+    }
     table.raise_event = { handle, bytes, length in
       serve(handle) { host throws(ServiceError) in
-        guard length <= TESSERA_BROKER_EVENT_MAX else {
-          throw host.fail(.misuse, "an event has at most \(TESSERA_BROKER_EVENT_MAX) bytes, not \(length)")
-        }
-        try host.callBroker(.raiseEvent, input: Array(host.buffer(bytes, length, "the event")))
+        try host.callBroker(Function.raiseEvent.rawValue, input: Array(host.buffer(bytes, length, "the event")))
       }
     }
     return UnsafeRawPointer(HostTable.immortal(table))
@@ -27,7 +26,10 @@ package enum BrokerExtension {
 }
 
 extension AppletHost {
-  fileprivate mutating func callBroker(_ function: BrokerExtension.Function, input: [UInt8]) throws(ServiceError) {
-    _ = try callExtension(BrokerExtension.name, function: function.rawValue, input: input)
+  mutating func callBroker(_ function: UInt32, input: [UInt8]) throws(ServiceError) {
+    guard input.count <= TESSERA_BROKER_EVENT_MAX else {
+      throw fail(.misuse, "an event has at most \(TESSERA_BROKER_EVENT_MAX) bytes, not \(input.count)")
+    }
+    _ = try callExtension(BrokerExtension.name, function: function, input: input)
   }
 }

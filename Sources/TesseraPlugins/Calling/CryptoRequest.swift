@@ -21,7 +21,7 @@ struct CryptoRequest {
     case unsupported
   }
 
-  func run(on host: inout AppletHost) throws(ServiceError) -> [UInt8] {
+  func run(on host: inout AppletHost, capacity: UInt32) throws(ServiceError) -> [UInt8] {
     // One draw of a fixed size, so that the stream's position never depends on a key or a message.
     let isRandomized: Bool = operation == TESSERA_GENERATE || operation == TESSERA_SIGN
     let seed: [UInt8] = isRandomized ? try host.random(Curve.seedLength) : []
@@ -32,6 +32,8 @@ struct CryptoRequest {
       throw host.fail(error.code == .invalidInput ? .badData : .unsupported, "crypto: \(error.reason)")
     }
     switch outcome {
+    case .output(let bytes) where bytes.count > capacity:
+      throw host.fail(.misuse, "crypto: the output has \(bytes.count) bytes, and its buffer \(capacity)")
     case .output(let bytes): return bytes
     case .mismatch: throw .badData
     case .unsupported:

@@ -4,7 +4,7 @@ import TesseraRuntime
 
 /// The C face of ``AppletHost``: each entry checks its pointers, and calls the service of the same name.
 enum HostTable {
-  private static let textLimit: Int = 1024
+  static let textLimit: Int = 1024
 
   nonisolated(unsafe) static let shared: UnsafePointer<tessera_host> = {
     var table: tessera_host = tessera_host()
@@ -35,11 +35,7 @@ enum HostTable {
     table.record_read = { handle, key, offset, buffer, capacity, length in
       serve(handle) { host throws(ServiceError) in
         let (key, length) = try (host.key(key), host.require(length, "the length"))
-        let value: [UInt8] = try host.record(key.span)
-        guard offset <= value.count else {
-          throw host.fail(.misuse, "read: offset \(offset) is past the end of a record of \(value.count) bytes")
-        }
-        length.pointee = try host.copy(value[Int(offset)...].prefix(Int(capacity)), to: buffer)
+        length.pointee = try host.copy(host.readRecord(key.span, at: offset, capacity: capacity), to: buffer)
       }
     }
     table.record_write = { handle, key, offset, bytes, length, flags in
@@ -93,11 +89,7 @@ enum HostTable {
           key: Array(host.buffer(fields.key, fields.key_length, "the key")),
           input: Array(host.buffer(fields.input, fields.input_length, "the input")),
           parameter: Array(host.buffer(fields.parameter, fields.parameter_length, "the parameter"))
-        ).run(on: &host)
-        guard output.count <= fields.output_capacity else {
-          throw host.fail(
-            .misuse, "crypto: the output has \(output.count) bytes, and its buffer \(fields.output_capacity)")
-        }
+        ).run(on: &host, capacity: fields.output_capacity)
         request.pointee.output_length = try host.copy(output[...], to: fields.output)
       }
     }
@@ -106,10 +98,7 @@ enum HostTable {
   private static func addInstance(to table: inout tessera_host) {
     table.transient = { handle, kind in
       serve(handle, else: nil) { host throws(ServiceError) in
-        guard let kind = TransientKind(rawValue: kind) else {
-          throw host.fail(.misuse, "transient: there is no kind \(kind)")
-        }
-        return host.transientMemory(kind)
+        host.transientMemory(try host.transientKind(kind))
       }
     }
     table.instance_aid = { handle, buffer in

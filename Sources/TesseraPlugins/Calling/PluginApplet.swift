@@ -60,18 +60,12 @@ final class PluginApplet: Applet, @unchecked Sendable {
   }
 
   func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    guard let callback = module.personalize else {
-      host.explain("the module takes no personalization")
-      return .functionNotSupported
-    }
+    guard let callback = module.personalize else { return host.refusePersonalization() }
     return send(command, to: callback, reply: &reply, host: &host)
   }
 
   func upgrade(from dataVersion: UInt32, host: inout AppletHost) -> StatusWord {
-    guard let callback = module.upgrade else {
-      host.explain("the module has data version \(module.data_version), and no upgrade from version \(dataVersion)")
-      return .functionNotSupported
-    }
+    guard let callback = module.upgrade else { return host.refuseUpgrade(from: dataVersion) }
     return StatusWord(rawValue: enter(&host) { callback($0, dataVersion) })
   }
 
@@ -81,20 +75,11 @@ final class PluginApplet: Applet, @unchecked Sendable {
   )
     -> StatusWord
   {
-    let (header, channel): (CommandHeader, Channel) = (command.header, command.channel)
-    let flags: UInt32 =
-      (command.isSelecting ? TESSERA_COMMAND_SELECTING : 0) | (header.isExtended ? TESSERA_COMMAND_EXTENDED : 0)
     var response: tessera_response = tessera_response(
       size: abiSize(of: tessera_response.self), capacity: UInt32(ReplyBuffer.capacity), data: reply.storage, length: 0,
       reserved: 0)
     let status: tessera_status = command.bytes.withUnsafeBufferPointer { raw in
-      var fields: tessera_command = tessera_command(
-        size: abiSize(of: tessera_command.self), flags: flags,
-        data: raw.baseAddress?.advanced(by: header.dataRange.lowerBound), raw: raw.baseAddress,
-        data_length: UInt32(header.nc), raw_length: UInt32(raw.count), ne: UInt32(header.ne), cla: header.cla.rawValue,
-        ins: header.ins.rawValue, p1: header.p1, p2: header.p2, base_class: header.cla.base,
-        channel: UInt8(channel.number),
-        interface_id: channel.interface.rawValue, reserved: (0, 0, 0, 0, 0))
+      var fields: tessera_command = tessera_command(command, at: raw.baseAddress)
       return enter(&host) { callback($0, &fields, &response) }
     }
     reply.count = Int(response.length)
@@ -110,19 +95,5 @@ final class PluginApplet: Applet, @unchecked Sendable {
       defer { tessera_call_set(outer) }
       return body(handle)
     }
-  }
-}
-
-@inline(__always) func abiSize<Struct>(of type: Struct.Type) -> UInt32 { UInt32(MemoryLayout<Struct>.stride) }
-
-extension tessera_selection {
-  fileprivate init(_ selection: Selection, reason: DeselectReason?) {
-    let flags: UInt32 =
-      (selection.isInstanceActiveElsewhere ? TESSERA_INSTANCE_ACTIVE_ELSEWHERE : 0)
-      | (selection.isModuleActiveElsewhere ? TESSERA_MODULE_ACTIVE_ELSEWHERE : 0)
-    self.init(
-      size: abiSize(of: Self.self), flags: flags, reason: reason?.rawValue ?? 0,
-      channel: UInt8(selection.channel.number),
-      interface_id: selection.channel.interface.rawValue, reserved: (0, 0))
   }
 }

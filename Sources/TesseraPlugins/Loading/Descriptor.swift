@@ -1,17 +1,27 @@
 internal import CTesseraABI
-internal import CTesseraLoader
 import TesseraISO7816
 import TesseraRuntime
 
 /// Copies a plugin's descriptor into checked values. No pointer in it is followed before it is known to be readable.
-enum Descriptor {
-  private static let moduleLimit: UInt32 = 256
-  private static let textLimit: Int = 128
-  private static let transientLimit: UInt32 = 16 << 20
+struct Descriptor {
+  private let moduleLimit: UInt32 = 256
+  private let textLimit: Int = 128
+  private let transientLimit: UInt32 = 16 << 20
   /// The sizes in ABI 1. They are the least that a plugin may state, however the structs grow.
-  private static let (pluginSize, moduleSize): (Int, Int) = (48, 112)
+  private let pluginSize: Int = 48
+  private let moduleSize: Int = 112
 
-  static func plugin(at address: UnsafeRawPointer, path: String) throws(TesseraError) -> Plugin {
+  /// Bytes of the process that loaded the plugin, or none if they cannot be read.
+  let read: (UnsafeRawPointer, Int) throws(TesseraError) -> [UInt8]
+  let isInLibrary: (UnsafeRawPointer) throws(TesseraError) -> Bool
+  /// The code of the module with that index.
+  let applet: (Int, tessera_module) -> any Applet
+
+  func plugin(at address: UnsafeRawPointer?, path: String) throws(TesseraError) -> Plugin {
+    guard let address else {
+      throw TesseraError(
+        .unsupportedABI, "it declined to load in a host with ABI \(Library.abiVersion): its entry point returned null")
+    }
     // The version comes first: a later ABI may differ in all else.
     let (size, abiVersion): (UInt32, UInt32) = try copy(from: address, into: (0, 0), "the descriptor")
     guard abiVersion <= Library.abiVersion else {
@@ -30,7 +40,7 @@ enum Descriptor {
     var modules: [Module] = []
     for number in 0..<Int(plugin.module_count) {
       let address: UnsafeRawPointer? = try copy(from: plugin.modules?.advanced(by: number), into: nil, "modules")
-      let module: Module = try module(at: address, "modules[\(number)]", packageAID: packageAID, version: version)
+      let module: Module = try module(at: address, number, packageAID: packageAID, version: version)
       if let twin = modules.firstIndex(where: { $0.aid == module.aid || $0.name == module.name }) {
         throw invalid(
           "modules[\(twin)] and modules[\(number)] have the same \(modules[twin].aid == module.aid ? "AID" : "name")")
@@ -41,10 +51,10 @@ enum Descriptor {
       path: path, name: name, version: version, packageAID: packageAID, modules: modules, abiVersion: abiVersion)
   }
 
-  private static func module(at address: UnsafeRawPointer?, _ place: String, packageAID: AID, version: String)
-    throws(TesseraError)
-    -> Module
+  private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, version: String)
+    throws(TesseraError) -> Module
   {
+    let place: String = "modules[\(number)]"
     let size: UInt32 = try copy(from: address, into: 0, place)
     guard size >= moduleSize else { throw invalid("\(place).size is \(size); set it to sizeof(tessera_module)") }
     let module: tessera_module = try copy(from: address, size: Int(size), into: tessera_module(), place)
@@ -61,8 +71,8 @@ enum Descriptor {
       throw invalid("\(place) asks for a transient block of more than \(transientLimit) bytes")
     }
     guard module.process != nil else { throw invalid("\(place).process is null, and it is required") }
-    for (name, callback) in callbacks(of: module) where callback != nil && !tessera_is_in_library(callback) {
-      throw invalid("\(place).\(name) does not point to a function")
+    for case (let name, let callback?) in callbacks(of: module) {
+      guard try isInLibrary(callback) else { throw invalid("\(place).\(name) does not point to a function") }
     }
     var instanceAID: AID?
     if module.instance_aid != nil { instanceAID = try aid(module.instance_aid, "\(place).instance_aid") }
@@ -70,10 +80,10 @@ enum Descriptor {
       name: try text(module.name, "\(place).name"), aid: try aid(module.aid, "\(place).aid"), packageAID: packageAID,
       packageVersion: version, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
       clearOnDeselectSize: Int(module.clear_on_deselect_size), clearOnResetSize: Int(module.clear_on_reset_size),
-      applet: PluginApplet(module))
+      applet: applet(number, module))
   }
 
-  private static func callbacks(of module: tessera_module) -> [(name: String, address: UnsafeRawPointer?)] {
+  private func callbacks(of module: tessera_module) -> [(name: String, address: UnsafeRawPointer?)] {
     func address<Callback>(_ callback: Callback?) -> UnsafeRawPointer? {
       unsafeBitCast(callback, to: UnsafeRawPointer?.self)
     }
@@ -86,44 +96,46 @@ enum Descriptor {
   }
 
   /// Copies as much as both sides know of a struct. Fields that an older plugin lacks keep their value in `zero`.
-  private static func copy<Value>(from address: UnsafeRawPointer?, size: Int = .max, into zero: Value, _ place: String)
+  private func copy<Value>(from address: UnsafeRawPointer?, size: Int = .max, into zero: Value, _ place: String)
     throws(TesseraError) -> Value
   {
     guard let address else { throw invalid("\(place) is null") }
+    let bytes: [UInt8] = try bytes(at: address, count: min(size, MemoryLayout<Value>.size), place)
     var value: Value = zero
-    let isCopied: Bool = withUnsafeMutableBytes(of: &value) {
-      tessera_copy_if_readable($0.baseAddress, address, min(size, $0.count))
-    }
-    guard isCopied else { throw invalid("\(place) points to memory that cannot be read") }
+    withUnsafeMutableBytes(of: &value) { $0.copyBytes(from: bytes) }
     return value
   }
 
-  private static func text(_ address: UnsafePointer<CChar>?, _ place: String) throws(TesseraError) -> String {
+  private func bytes(at address: UnsafeRawPointer, count: Int, _ place: String) throws(TesseraError) -> [UInt8] {
+    let bytes: [UInt8] = try read(address, count)
+    guard bytes.count == count else { throw invalid("\(place) points to memory that cannot be read") }
+    return bytes
+  }
+
+  private func text(_ address: UnsafePointer<CChar>?, _ place: String) throws(TesseraError) -> String {
     // Memory can stop being readable only at a page boundary, and every page size is a multiple of this.
-    let pageSize: Int = 4096
+    let pageSize: UInt = 4096
     var bytes: [UInt8] = []
     guard let address else { throw invalid("\(place) is null") }
-    while true {
+    while !bytes.contains(0) {
+      guard bytes.count <= textLimit else { throw invalid("\(place) is longer than \(textLimit) bytes") }
       let next: UnsafePointer<CChar> = address + bytes.count
-      if bytes.isEmpty || Int(bitPattern: next).isMultiple(of: pageSize) {
-        _ = try copy(from: next, into: CChar(0), place)
-      }
-      if next.pointee == 0 { break }
-      guard bytes.count < textLimit else { throw invalid("\(place) is longer than \(textLimit) bytes") }
-      bytes.append(UInt8(truncatingIfNeeded: next.pointee))
+      bytes += try self.bytes(
+        at: next, count: min(textLimit + 1 - bytes.count, Int(pageSize - UInt(bitPattern: next) % pageSize)), place)
     }
+    bytes = Array(bytes.prefix { $0 != 0 })
     guard let text = String(validating: bytes, as: UTF8.self), !text.isEmpty, text == text.printable else {
       throw invalid("\(place) is empty, or is not printable UTF-8")
     }
     return text
   }
 
-  private static func aid(_ address: UnsafePointer<CChar>?, _ place: String) throws(TesseraError) -> AID {
+  private func aid(_ address: UnsafePointer<CChar>?, _ place: String) throws(TesseraError) -> AID {
     let hex: String = try text(address, place)
     do { return try AID(hex: hex) } catch { throw invalid("\(place) \"\(hex)\": \(error.reason)") }
   }
 
-  private static func invalid(_ cause: String) -> TesseraError {
+  private func invalid(_ cause: String) -> TesseraError {
     TesseraError(.invalidDescriptor, "bad descriptor: \(cause)")
   }
 }

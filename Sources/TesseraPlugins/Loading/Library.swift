@@ -4,7 +4,7 @@ import Glibc
 import TesseraISO7816
 import TesseraRuntime
 
-/// Opens plugin libraries, each once.
+/// Opens plugin libraries: in this process, each once, or in a worker.
 package enum Library {
   package static let abiVersion: UInt32 = UInt32(TESSERA_ABI_VERSION)
 
@@ -13,40 +13,48 @@ package enum Library {
   private static let loaded: Lock<[String: Plugin]> = Lock([:])
 
   /// The folder of the program or library that Tessera is linked into, where a build puts the plugins too.
-  package static let homeFolder: String? = tessera_own_path()
-    .flatMap { RegularFile.resolve(String(cString: $0)) }
-    .flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
+  package static let homeFolder: String? = tessera_own_path().flatMap { RegularFile.folder(of: String(cString: $0)) }
 
-  static func load(_ path: String) throws(TesseraError) -> Plugin {
+  static var missingEntryPoint: TesseraError {
+    TesseraError(.missingEntryPoint, "it is not a Tessera plugin: it does not export \(entryPoint)")
+  }
+
+  static func load(_ path: String, isolation: Isolation?) throws(TesseraError) -> Plugin {
     let file: RegularFile = try RegularFile(path: path)
     let resolved: String = file.resolvedPath
-    if let plugin = loaded.withLock({ $0[resolved] }) { return plugin }
+    if isolation == nil, let plugin = loaded.withLock({ $0[resolved] }) { return plugin }
     try ELFHeader.check(file)
+    let library: IsolatedLibrary = IsolatedLibrary(file, isolation: isolation ?? Isolation())
+    guard isolation == nil else { return try library.plugin() }
     return try loaded.withLock { loaded throws(TesseraError) in
       if let plugin = loaded[resolved] { return plugin }
-      let plugin: Plugin = try open(resolved)
+      let plugin: Plugin = try open(library)
       loaded[resolved] = plugin
       return plugin
     }
   }
 
-  private static func open(_ path: String) throws(TesseraError) -> Plugin {
-    guard let handle = tessera_open_library(path) else {
-      throw explain(dlerror().map { String(cString: $0) } ?? "dlopen gave no reason", path: path)
+  /// A module whose globals are RAM runs in a worker all the same.
+  private static func open(_ library: IsolatedLibrary) throws(TesseraError) -> Plugin {
+    guard let handle = tessera_open_library(library.path) else {
+      throw explain(dlerror().map { String(cString: $0) } ?? "dlopen gave no reason", path: library.path)
     }
-    guard let symbol = dlsym(handle, entryPoint) else {
-      throw TesseraError(.missingEntryPoint, "it is not a Tessera plugin: it does not export \(entryPoint)")
-    }
+    guard let symbol = dlsym(handle, entryPoint) else { throw missingEntryPoint }
     let entry: @convention(c) (UInt32) -> UnsafeRawPointer? = unsafeBitCast(
       symbol, to: (@convention(c) (UInt32) -> UnsafeRawPointer?).self)
-    guard let descriptor = entry(abiVersion) else {
-      throw TesseraError(
-        .unsupportedABI, "it declined to load in a host with ABI \(abiVersion): \(entryPoint) returned null")
-    }
-    return try Descriptor.plugin(at: descriptor, path: path)
+    let descriptor: Descriptor = Descriptor(
+      read: { address, count in
+        var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
+        return tessera_copy_if_readable(&bytes, address, count) ? bytes : []
+      }, isInLibrary: { tessera_is_in_library($0) },
+      applet: { index, module in
+        guard module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM != 0 else { return PluginApplet(module) }
+        return IsolatedApplet(library: library, index: index, module: module)
+      })
+    return try descriptor.plugin(at: entry(abiVersion), path: library.path)
   }
 
-  private static func explain(_ message: String, path: String) -> TesseraError {
+  static func explain(_ message: String, path: String) -> TesseraError {
     let detail: String = (message.hasPrefix(path + ": ") ? String(message.dropFirst(path.count + 2)) : message)
       .printable
     guard message.hasPrefix(path + ": "), !detail.hasPrefix("undefined symbol") else {

@@ -7,6 +7,8 @@ package struct RegularFile: ~Copyable {
   package let size: Int
   /// Absolute, with no links.
   package let resolvedPath: String
+  /// Changes when the file is replaced or written.
+  let version: String
 
   package init(path: String) throws(TesseraError) {
     guard !path.utf8.contains(0) else { throw TesseraError(.unreadableFile, "a path cannot hold a zero byte") }
@@ -22,6 +24,7 @@ package struct RegularFile: ~Copyable {
     self.descriptor = descriptor
     size = Int(status.st_size)
     resolvedPath = resolved
+    version = "\(status.st_dev) \(status.st_ino) \(status.st_mtim.tv_sec) \(status.st_mtim.tv_nsec)"
   }
 
   deinit { close(descriptor) }
@@ -31,6 +34,11 @@ package struct RegularFile: ~Copyable {
     guard let resolved = realpath(path, nil) else { return nil }
     defer { free(resolved) }
     return String(cString: resolved)
+  }
+
+  /// The absolute path of the folder that holds a file, or nil if there is no such file.
+  static func folder(of path: String) -> String? {
+    resolve(path).flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
   }
 
   /// Up to `count` bytes; fewer at the end of the file.

@@ -65,6 +65,16 @@ package struct Channels: Sendable {
     return false
   }
 
+  /// Empties every channel on which an instance is selected.
+  mutating func drop(_ index: InstanceIndex) {
+    for interface in CardInterface.allCases {
+      for channel in (0..<Channel.limit).map({ Channel($0, on: interface) }) where self[channel] == index {
+        self[channel] = nil
+        pending[channel] = nil
+      }
+    }
+  }
+
   mutating func renumber(afterRemoving index: InstanceIndex) {
     for slot in selections.indices where selections[slot] > index { selections[slot] -= 1 }
   }

@@ -39,7 +39,7 @@ extension Dispatcher {
   /// a default applet that is not multi-selectable can serve whichever is in use.
   package mutating func reset(over interface: CardInterface) -> ATR {
     let atr: ATR = interface == .contact ? host.card.profile.atr : host.card.profile.atr.contactless
-    host.card.powerDown()
+    powerDown()
     host.trace(.reset(interface, atr))
     wake(interface)
     return atr
@@ -47,7 +47,12 @@ extension Dispatcher {
 
   package mutating func loseField() {
     host.trace(.fieldLost)
-    if host.card.hasOwnPower { shutDown(.contactless, reason: .fieldLost) } else { host.card.powerDown() }
+    if host.card.hasOwnPower { shutDown(.contactless, reason: .fieldLost) } else { powerDown() }
+  }
+
+  private mutating func powerDown() {
+    host.card.powerDown()
+    host.forgetRAM()
   }
 
   /// Closes every channel of an interface while the card keeps its power.
@@ -71,7 +76,8 @@ extension Dispatcher {
     let isHeld: Bool = isHeldElsewhere(index, than: channel)
     if !isHeld, activate(index, on: channel) { return .success }
     host.card.channels.close(channel)
-    return isHeld ? .conditionsNotSatisfied : .selectionFailed
+    return isHeld
+      ? .conditionsNotSatisfied : (host.lastCrashedCall == host.callCount ? .unknownFault : .selectionFailed)
   }
 
   private mutating func close(_ channel: Channel, reason: DeselectReason) {

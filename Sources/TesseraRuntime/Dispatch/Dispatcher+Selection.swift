@@ -78,7 +78,7 @@ extension Dispatcher {
     deselect(channel, reason: isCurrent ? .reselect : .otherSelection)
     guard activate(candidate, on: channel) else {
       obstacle = .refused
-      return nil
+      return host.lastCrashedCall == host.callCount ? .unknownFault : nil
     }
     var selecting: AppletCommand = command
     selecting.isSelecting = true
@@ -122,7 +122,7 @@ extension Dispatcher {
       channel: channel,
       isInstanceActiveElsewhere: host.card.channels.isAnySelected(except: channel) { $0 == index },
       isModuleActiveElsewhere: host.card.channels.isAnySelected(except: channel) {
-        host.card.registry[$0].module === host.card.registry[index].module
+        host.card.registry[$0].module.isBuild(of: host.card.registry[index].module)
       })
   }
 }

@@ -21,7 +21,7 @@ package struct ReplyBuffer: ~Copyable, @unchecked Sendable {
 
   mutating func removeAll() { count = 0 }
 
-  mutating func replace(with bytes: Span<UInt8>) {
+  package mutating func replace(with bytes: Span<UInt8>) {
     count = bytes.count
     guard !hasOverflowed else { return }
     let target: UnsafeMutableBufferPointer<UInt8> = UnsafeMutableBufferPointer(start: storage, count: count)

@@ -17,6 +17,16 @@ extension AppletHost {
     return value
   }
 
+  package mutating func readRecord(_ key: Span<UInt8>, at offset: UInt32, capacity: UInt32) throws(ServiceError)
+    -> ArraySlice<UInt8>
+  {
+    let value: [UInt8] = try record(key)
+    guard offset <= value.count else {
+      throw fail(.misuse, "read: offset \(offset) is past the end of a record of \(value.count) bytes")
+    }
+    return value[Int(offset)...].prefix(Int(capacity))
+  }
+
   package func recordKey(after key: Span<UInt8>) throws(ServiceError) -> [UInt8] {
     guard let next = card.memories[current].records.key(after: key) else { throw .notFound }
     return next

@@ -16,7 +16,10 @@ extension AppletHost {
     do {
       try indivisibly(body)
     } catch {
-      for index in card.registry.entries.indices.dropFirst(instanceCount).reversed() { card.remove(index) }
+      for index in card.registry.entries.indices.dropFirst(instanceCount).reversed() {
+        processes[.ram(card.registry[index].aid)] = nil
+        card.remove(index)
+      }
       card.registry.unload { position, _ in position >= moduleCount }
       journal.removeLast(journal.count - journalCount)
       throw error
@@ -52,6 +55,7 @@ extension AppletHost {
     }
     write(.instance(aid)) { host in
       host.trace(index, .deleted)
+      host.processes[.ram(aid)] = nil
       host.card.remove(index)
     }
     if current > index { current -= 1 }
@@ -148,6 +152,7 @@ extension AppletHost {
     guard version <= module.dataVersion else {
       throw TesseraError(.upgradeFailed, "\(aid) has data version \(version), newer than \(module.dataVersion)")
     }
+    processes[.ram(aid)] = nil
     write(.instance(aid)) { $0.card.replaceModule(of: index, with: module) }
     guard card.transientMemoryUsed <= card.profile.transientMemory else {
       throw TesseraError(.upgradeFailed, "the card lacks the transient memory", status: .notEnoughMemory)

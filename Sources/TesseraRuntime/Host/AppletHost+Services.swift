@@ -8,6 +8,13 @@ package enum TransientKind: UInt32, Sendable {
 
 /// The running instance's transient memory, randomness, log, life cycle and extensions.
 extension AppletHost {
+  package mutating func transientKind(_ number: UInt32) throws(ServiceError) -> TransientKind {
+    guard let kind = TransientKind(rawValue: number) else {
+      throw fail(.misuse, "transient: there is no kind \(number)")
+    }
+    return kind
+  }
+
   /// Good until the callback returns.
   package mutating func transientMemory(_ kind: TransientKind) -> UnsafeMutableRawPointer? {
     let module: Module = card.registry[current].module

@@ -23,6 +23,11 @@ package struct AppletHost: Sendable {
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
   var explanation: String?
 
+  /// The processes that run this card's isolated plugins. They are not state, so a fork starts its own.
+  package var processes: [ProcessKey: any AnyObject & Sendable] = [:]
+  var crashes: [PluginCrash] = []
+  var lastCrashedCall: Int = -1
+
   init(card: CardState) { self.card = card }
 
   /// The running instance's AID.
@@ -78,7 +83,10 @@ package struct AppletHost: Sendable {
 
   private mutating func settle() throws(TesseraError) {
     let survivor: CardState? = power.takeSurvivor()
-    if let survivor { rewind(to: survivor) }
+    if let survivor {
+      rewind(to: survivor)
+      forgetRAM()
+    }
     let before: CardState? = stateBeforeOperation.take()
     if let store, let before, !journal.isEmpty {
       defer { journal.removeAll(keepingCapacity: true) }

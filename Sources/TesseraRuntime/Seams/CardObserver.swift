@@ -41,6 +41,9 @@ package enum InstanceEvent: Equatable, Sendable {
   case aborted
 
   case log(String)
+  /// A line that an isolated plugin wrote to its standard output or error.
+  case printed(String)
+  case crashed(PluginCrash)
   /// The applet's own reason for a refusal.
   case explanation(String)
   /// The runtime's account of a service that failed, or of a rule that the applet broke.

@@ -10,7 +10,7 @@
     let phone: Phone
 
     init() throws {
-      payment = try Product(.payment)
+      payment = try Product(.payment, isolation: Isolation())
       phone = Phone(products: [payment])
     }
 

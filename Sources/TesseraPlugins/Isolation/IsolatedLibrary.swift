@@ -1,0 +1,95 @@
+internal import CTesseraLoader
+import Glibc
+import TesseraISO7816
+import TesseraRuntime
+
+/// A plugin's file, from which workers are started. None of its code runs in this process.
+final class IsolatedLibrary: Sendable {
+  let path: String
+  /// Tells this build of the file, with these limits, from any other. A card has one worker for each.
+  let identity: String
+  private let version: String
+  private let isolation: Isolation
+  /// The worker whose descriptor was read, until a card takes it.
+  private let spare: Lock<WorkerProcess?> = Lock(nil)
+
+  init(_ file: borrowing RegularFile, isolation: Isolation) {
+    (path, version, self.isolation) = (file.resolvedPath, file.version, isolation)
+    identity = "\(version) \(isolation.hashValue)"
+  }
+
+  /// Loads the plugin in a worker, and checks its descriptor from outside.
+  func plugin() throws(TesseraError) -> Plugin {
+    let (worker, address): (WorkerProcess, UnsafeRawPointer?) = try start()
+    func ask(_ type: tessera_message_type, _ address: UnsafeRawPointer, length: Int = 0) throws(TesseraError)
+      -> WorkerMessage
+    {
+      try Self.loading(worker) { () throws(WorkerFailure) in
+        try worker.send(WorkerMessage(type, [UInt32(length)], [rawBytes(of: address)]))
+        return try worker.receive()
+      }
+    }
+    let descriptor: Descriptor = Descriptor(
+      read: { address, length throws(TesseraError) in try ask(tessera_message_peek, address, length: length).parts[0] },
+      isInLibrary: { address throws(TesseraError) in try ask(tessera_message_locate, address).numbers[0] != 0 },
+      applet: { IsolatedApplet(library: self, index: $0, module: $1) })
+    let plugin: Plugin = try descriptor.plugin(at: address, path: path)
+    spare.withLock { $0 = worker }
+    return plugin
+  }
+
+  func worker() throws(TesseraError) -> WorkerProcess {
+    if let worker = spare.withLock({ $0.take() }) { return worker }
+    guard try RegularFile(path: path).version == version else {
+      throw TesseraError(.pluginCrashed, "its file has changed since it was loaded")
+    }
+    return try start().worker
+  }
+
+  private func start() throws(TesseraError) -> (worker: WorkerProcess, descriptor: UnsafeRawPointer?) {
+    let program: String = (Library.homeFolder ?? ".") + "/tessera-worker"
+    guard access(program, X_OK) == 0 else {
+      throw TesseraError(
+        .isolationUnavailable,
+        "\(program) is missing; in a Swift package, add the product tessera-worker to your dependencies")
+    }
+    // Of the user's environment, a worker gets only the path to libraries.
+    let libraryPath: String? = getenv("LD_LIBRARY_PATH").map { String(cString: $0) }
+    let folders: [String] =
+      [path, tessera_library_with("swift_retain").map { String(cString: $0) }].compactMap {
+        $0.flatMap(RegularFile.folder)
+      }
+      + (libraryPath ?? "").split(separator: ":").map(String.init)
+    let worker: WorkerProcess = try WorkerProcess(
+      arguments: [program, path, "\(max(isolation.memoryLimit ?? 0, 0))", isolation.isSandboxed ? "sandboxed" : "open"]
+        + folders,
+      environment: ["SWIFT_BACKTRACE=enable=no"] + (libraryPath.map { ["LD_LIBRARY_PATH=" + $0] } ?? []),
+      isolation: isolation)
+    worker.startDeadline()
+    let message: WorkerMessage = try Self.loading(worker) { () throws(WorkerFailure) in try worker.receive() }
+    switch message.type {
+    case tessera_message_loaded where message.parts[0].count == MemoryLayout<UInt>.size:
+      return (
+        worker, message.parts[0].withUnsafeBytes { UnsafeRawPointer(bitPattern: $0.loadUnaligned(as: UInt.self)) }
+      )
+    case tessera_message_unopenable: throw Library.explain(message.text, path: path)
+    case tessera_message_entryless: throw Library.missingEntryPoint
+    case tessera_message_unsandboxed:
+      let advice: String = "to run it without one, use --no-sandbox, or Isolation(isSandboxed: false)"
+      throw TesseraError(.isolationUnavailable, "its sandbox cannot be set up: \(message.text.printable); \(advice)")
+    default: throw TesseraError(.pluginCrashed, "while it was loading, the plugin sent a message that makes no sense")
+    }
+  }
+
+  private static func loading<Value>(_ worker: WorkerProcess, _ body: () throws(WorkerFailure) -> Value)
+    throws(TesseraError) -> Value
+  {
+    do {
+      return try body()
+    } catch {
+      let output: String = worker.takeOutput().prefix(4).joined(separator: "; ").printable
+      throw TesseraError(
+        .pluginCrashed, "while it was loading, the plugin \(error.cause)" + (output.isEmpty ? "" : ": \(output)"))
+    }
+  }
+}

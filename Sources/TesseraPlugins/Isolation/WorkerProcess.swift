@@ -1,0 +1,138 @@
+internal import CTesseraLoader
+import Glibc
+import TesseraISO7816
+
+/// A running `tessera-worker`. Nothing that it does can block the host past its deadline. Releasing this kills it.
+///
+/// One card uses it, under that card's lock.
+final class WorkerProcess: @unchecked Sendable {
+  /// How much of what a plugin prints in one callback is kept: the end, where a crash is.
+  private static let outputLimit: Int = 16 << 10
+  /// How long a dying worker has for its backtrace.
+  private static let lastWordsLimit: Duration = .seconds(1)
+
+  private let isolation: Isolation
+  private let socket: Int32
+  private let outputPipe: Int32
+  private let lifeline: Int32
+  /// Nil once it has been reaped.
+  private var child: pid_t?
+  private var deadline: ContinuousClock.Instant?
+  private var unread: [UInt8] = []
+  private var output: [UInt8] = []
+  private var isOutputOpen: Bool = true
+
+  init(arguments: [String], environment: [String], isolation: Isolation) throws(TesseraError) {
+    var (child, ends): (pid_t, [Int32]) = (0, [0, 0, 0])
+    let (words, variables) = (arguments.map { strdup($0) }, environment.map { strdup($0) })
+    defer { for string in words + variables { free(string) } }
+    let result: Int32 = tessera_start_worker(words + [nil], variables + [nil], &child, &ends)
+    guard result == 0 else {
+      throw TesseraError(
+        .isolationUnavailable, "cannot start \(arguments[0]): \(String(cString: strerror(result)).lowercased())")
+    }
+    (socket, outputPipe, lifeline, self.child, self.isolation) = (ends[0], ends[1], ends[2], child, isolation)
+  }
+
+  deinit {
+    _ = reap()
+    for descriptor in [socket, outputPipe, lifeline] { close(descriptor) }
+  }
+
+  /// Starts the time that a callback has.
+  func startDeadline() { deadline = isolation.deadline.map { .now + $0 } }
+
+  /// What the plugin has printed since this was last asked.
+  func takeOutput() -> [String] {
+    guard !output.isEmpty else { return [] }
+    return exchange(&output, with: []).split(separator: UInt8(ascii: "\n")).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  func send(_ message: WorkerMessage) throws(WorkerFailure) {
+    var rest: ArraySlice<UInt8> = message.bytes[...]
+    while !rest.isEmpty {
+      let count: Int = rest.withUnsafeBytes {
+        Glibc.send(socket, $0.baseAddress, $0.count, Int32(MSG_DONTWAIT | MSG_NOSIGNAL))
+      }
+      // If the worker has gone, the next receive says how.
+      guard count >= 0 || errno == EAGAIN || errno == EINTR else { return }
+      if count < 0, !wait(for: POLLOUT) { throw overdue() }
+      rest = rest.dropFirst(max(count, 0))
+    }
+  }
+
+  func receive() throws(WorkerFailure) -> WorkerMessage {
+    while true {
+      if let message = try WorkerMessage(taking: &unread) {
+        guard message.type != tessera_message_crashed else { throw ended(describe(crash: message)) }
+        return message
+      }
+      guard wait(for: POLLIN) else { throw overdue() }
+      guard read(socket, onto: &unread) else { throw ended(nil) }
+    }
+  }
+
+  /// Waits for the socket, and collects output meanwhile. Returns false at the deadline.
+  private func wait(for event: Int32) -> Bool {
+    while true {
+      let left: Duration? = deadline.map { $0 - .now }
+      if let left, left <= .zero { return false }
+      var watched: [pollfd] = [
+        pollfd(fd: event == 0 ? -1 : socket, events: Int16(event), revents: 0),
+        pollfd(fd: isOutputOpen ? outputPipe : -1, events: Int16(POLLIN), revents: 0),
+      ]
+      poll(&watched, 2, left.map { Int32(min($0 / .milliseconds(1), 60_000)) + 1 } ?? -1)
+      if watched[1].revents != 0 {
+        isOutputOpen = read(outputPipe, onto: &output)
+        output = output.suffix(Self.outputLimit)
+      }
+      if watched[0].revents != 0 || (event == 0 && !isOutputOpen) { return true }
+    }
+  }
+
+  /// Returns false at the end of the stream.
+  private func read(_ descriptor: Int32, onto bytes: inout [UInt8]) -> Bool {
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 64 << 10) { buffer in
+      let count: Int = Glibc.read(descriptor, buffer.baseAddress, buffer.count)
+      bytes += buffer.prefix(max(count, 0))
+      return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN))
+    }
+  }
+
+  private func overdue() -> WorkerFailure {
+    if let child { kill(child, SIGXCPU) }
+    return ended("did not finish within its deadline of \(isolation.deadline ?? .zero)")
+  }
+
+  /// Collects the worker's last output, and makes sure that it is dead.
+  private func ended(_ cause: String?) -> WorkerFailure {
+    deadline = .now + Self.lastWordsLimit
+    if isOutputOpen { _ = wait(for: 0) }
+    let status: Int32 = reap()
+    let signal: Int32 = status & 0x7F
+    return WorkerFailure(
+      cause ?? (signal == 0 ? "exited with status \(status >> 8)" : "was killed by signal \(signal)"))
+  }
+
+  private func reap() -> Int32 {
+    guard let child = child.take() else { return 0 }
+    var status: Int32 = 0
+    kill(child, SIGKILL)
+    while waitpid(child, &status, 0) < 0, errno == EINTR {}
+    return status
+  }
+
+  private func describe(crash: WorkerMessage) -> String {
+    if crash.numbers[1] != 0 { return "overflowed its stack" }
+    if crash.numbers[2] != 0, let limit = isolation.memoryLimit {
+      return "ran out of memory at its limit of \(limit >> 20) MiB"
+    }
+    switch Int32(truncatingIfNeeded: crash.numbers[0]) {
+    case SIGSEGV, SIGBUS: return "crashed on a bad memory access"
+    case SIGILL, SIGTRAP: return "hit a trap"
+    case SIGFPE: return "crashed on an arithmetic fault"
+    case SIGABRT: return "aborted"
+    default: return "was stopped by signal \(crash.numbers[0])"
+    }
+  }
+}

@@ -1,0 +1,41 @@
+/* Tells the host why the plugin died, and prints a backtrace. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <execinfo.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "worker.h"
+
+enum { FRAME_LIMIT = 24, STACK_SLACK = 1 << 20 };
+
+static uintptr_t stack_end;
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  const uintptr_t address = (uintptr_t)info->si_addr;
+  const bool is_overflow = number == SIGSEGV && address < stack_end + STACK_SLACK && address > stack_end - STACK_SLACK;
+  const tessera_message report = {tessera_message_crashed, {(uint32_t)number, is_overflow, errno == ENOMEM}, {0}};
+  void *frames[FRAME_LIMIT];
+  (void)!write(TESSERA_WORKER_SOCKET, &report, sizeof report);
+  /* The first two are this handler and the kernel's return from it. */
+  const int depth = backtrace(frames, FRAME_LIMIT);
+  if (depth > 2) backtrace_symbols_fd(frames + 2, depth - 2, STDERR_FILENO);
+  _exit(1);
+}
+
+void report_crashes(void) {
+  /* SIGXCPU is how the host asks a worker that is past its deadline where it is. */
+  static const int numbers[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGABRT, SIGSYS, SIGXCPU};
+  static char spare_stack[1 << 16];
+  struct rlimit stack = {0};
+  void *frame = NULL;
+  getrlimit(RLIMIT_STACK, &stack);
+  stack_end = (uintptr_t)__builtin_frame_address(0) - stack.rlim_cur;
+  backtrace(&frame, 1); /* Its first call loads a library, which the sandbox will forbid. */
+  sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+  const struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+    sigaction(numbers[i], &action, NULL);
+}

@@ -1,0 +1,48 @@
+/* The small program that runs one plugin in a sandbox. messages.h has what it says to its host. */
+#ifndef TESSERA_WORKER_H
+#define TESSERA_WORKER_H
+
+#include <messages.h>
+#include <tessera.h>
+
+typedef struct part {
+  const void *bytes;
+  uint32_t length;
+} part;
+
+typedef struct message {
+  uint32_t type;
+  uint32_t numbers[3];
+  part parts[3];
+} message;
+
+/* A buffer that grows, and holds the parts of the last message that was received into it. */
+typedef struct storage {
+  uint8_t *bytes;
+  size_t capacity;
+} storage;
+
+/* link.c. The worker exits when its host has gone. */
+void *reserve(storage *buffer, size_t length);
+void send_message(message m);
+message receive_message(storage *buffer);
+part text_part(const char *text, size_t limit);
+
+/* sandbox.c. Each returns null, or why it failed. `folders` is a list of those whose libraries the plugin may load. */
+const char *enter_sandbox(const char *plugin, char *const *folders);
+const char *close_sandbox(void);
+
+/* crashes.c */
+void report_crashes(void);
+
+/* services.c. A handle is good between the two calls. The second sends the callback's outcome. */
+const tessera_instance *begin_callback(const tessera_module *module, uint32_t call_count);
+void end_callback(tessera_status status, const tessera_response *response);
+bool is_live(const tessera_instance *self);
+tessera_result misuse(const char *name, const char *fault);
+message ask(message request);
+
+/* extensions.c */
+const void *find_extension(const tessera_instance *self, const char *name);
+
+#endif

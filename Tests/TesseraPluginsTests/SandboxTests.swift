@@ -1,0 +1,58 @@
+import Foundation
+import Tessera
+import TestSupport
+import Testing
+
+/// Each attempt is on something of the test's own, and is made without the sandbox too, to show that it could work.
+@Suite struct SandboxTests {
+  private func errorNumber(_ attempt: Int, _ text: String, isSandboxed: Bool) throws -> Int32 {
+    let card = try Unruly.card(Isolation(isSandboxed: isSandboxed))
+    return Int32(try #require(card.transmit(bytes(Unruly.command("80020\(attempt)00", text))).data.first))
+  }
+
+  @Test func filesSocketsProgramsAndProcessesAreOutOfReach() throws {
+    let scratch = try Scratch()
+    let (secret, new) = (try scratch.write("secret", "x"), scratch.path + "/new")
+    // Unsandboxed, the connection gets as far as finding no listener, and tracing as far as not being attached.
+    let attempts: [(text: String, unsandboxed: Int32)] = [
+      (new, 0), (secret, 0), (secret, 0), (scratch.path + "/socket", ENOENT), ("true", 0), ("\(getpid())", 0),
+      ("\(getpid())", ESRCH),
+    ]
+    for (index, attempt) in attempts.enumerated() {
+      #expect(try errorNumber(index, attempt.text, isSandboxed: true) == EPERM, "attempt \(index)")
+    }
+    #expect(try FileManager.default.contentsOfDirectory(atPath: scratch.path) == ["secret"])
+    for (index, attempt) in attempts.enumerated() {
+      #expect(try errorNumber(index, attempt.text, isSandboxed: false) == attempt.unsandboxed, "attempt \(index)")
+    }
+    #expect(try FileManager.default.contentsOfDirectory(atPath: scratch.path) == ["new"])
+  }
+
+  @Test func noDescriptorIsInherited() throws {
+    let scratch = try Scratch()
+    let result = try run(
+      [
+        "sh", "-c", #"exec "$@" 7>open"#, "sh", Paths.tessera, "apdu", "--load", Unruly.path, "00A4040006F00000000A01",
+        Unruly.command("80020700", "7"),
+      ],
+      in: scratch.path)
+    #expect(result.lines == ["9000", [UInt8(EBADF)].hex + "9000"])
+  }
+
+  /// Reading is stopped by Landlock alone, so that case fails on a kernel without it.
+  @Test(arguments: ["CREATE_FILE", "READ_FILE"])
+  func aConstructorIsAlreadyInTheSandbox(attempt: String) throws {
+    let scratch = try Scratch()
+    let statement = try "-DON_LOAD=if (attempt(\(attempt), \"\(scratch.write("secret", "x"))\") == 0) abort()"
+    let path = try Fixtures.compile("unruly", to: scratch.path + "/early.so", flags: [statement])
+    #expect(try Plugin(path: path, isolation: Isolation()).name == "Unruly")
+    #expect(try failure { try Plugin(path: path, isolation: Isolation(isSandboxed: false)) }.code == .pluginCrashed)
+  }
+
+  @Test func aMissingWorkerIsNamed() throws {
+    let scratch = try Scratch()
+    try require(["cp", Paths.tessera, scratch.path])
+    let result = try run([scratch.path + "/tessera", "inspect", Unruly.path])
+    #expect(result.status == 2 && result.errors.contains("\(scratch.path)/tessera-worker is missing"))
+  }
+}
