@@ -8,7 +8,7 @@
 
 #include "worker.h"
 
-enum { FRAME_LIMIT = 24, STACK_SLACK = 1 << 20 };
+enum { FRAME_LIMIT = 24, STACK_LIMIT = 8 << 20, STACK_SLACK = 1 << 20 };
 
 static uintptr_t stack_end;
 
@@ -32,6 +32,9 @@ void report_crashes(void) {
   struct rlimit stack = {0};
   void *frame = NULL;
   getrlimit(RLIMIT_STACK, &stack);
+  /* A stack with no end would run into the memory limit, and its overflow would look like any bad access. */
+  if (stack.rlim_cur > STACK_LIMIT) stack.rlim_cur = STACK_LIMIT;
+  setrlimit(RLIMIT_STACK, &stack);
   stack_end = (uintptr_t)__builtin_frame_address(0) - stack.rlim_cur;
   backtrace(&frame, 1); /* Its first call loads a library, which the sandbox will forbid. */
   sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);

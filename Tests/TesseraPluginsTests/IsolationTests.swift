@@ -43,6 +43,7 @@ import Testing
     let card = try Unruly.card(Isolation(deadline: .seconds(2)))
     try card.expect("8001\(death)00 -> 6F00")
     #expect(card.crashes.map(\.cause) == ["did not finish within its deadline of 2.0 seconds"])
+    #expect(card.crashes.flatMap(\.output).count <= 40)
     try expectTornAndWorking(card)
   }
 
@@ -86,6 +87,16 @@ import Testing
     #expect(card.crashes.map(\.cause) == ["hit a trap"])
     #expect(card.crashes.flatMap(\.output).contains { $0.contains("Kit.swift") && $0.contains("asked to trap") })
     try card.expect("00A4040007F00000000A020100 -> .*9000")
+  }
+
+  @Test(arguments: [0, 1 << 20]) func aMemoryLimitThatIsTooLowIsNamed(limit: Int) throws {
+    let error = try failure { try Product(.payment, isolation: Isolation(memoryLimit: limit)) }
+    #expect("\(error)".contains("limit of \(limit >> 20) MiB"))
+  }
+
+  @Test func anOverflowIsKnownWhateverTheUsersStackLimit() throws {
+    let script = #"ulimit -s "$(ulimit -Hs)"; exec "$0" apdu --load "$1" 00A4040006F00000000A01 80010400"#
+    #expect(try run(["sh", "-c", script, Paths.tessera, Unruly.path]).errors.contains("overflowed its stack"))
   }
 
   @Test func cardsDoNotShareAWorker() throws {

@@ -61,7 +61,9 @@ final class IsolatedLibrary: Sendable {
       }
       + (libraryPath ?? "").split(separator: ":").map(String.init)
     let worker: WorkerProcess = try WorkerProcess(
-      arguments: [program, path, "\(max(isolation.memoryLimit ?? 0, 0))", isolation.isSandboxed ? "sandboxed" : "open"]
+      arguments: [
+        program, path, "\(isolation.memoryLimit.map { max($0, 1) } ?? 0)", isolation.isSandboxed ? "sandboxed" : "open",
+      ]
         + folders,
       environment: ["SWIFT_BACKTRACE=enable=no"] + (libraryPath.map { ["LD_LIBRARY_PATH=" + $0] } ?? []),
       isolation: isolation)
@@ -72,7 +74,12 @@ final class IsolatedLibrary: Sendable {
       return (
         worker, message.parts[0].withUnsafeBytes { UnsafeRawPointer(bitPattern: $0.loadUnaligned(as: UInt.self)) }
       )
-    case tessera_message_unopenable: throw Library.explain(message.text, path: path)
+    case tessera_message_unopenable:
+      let error: TesseraError = Library.explain(message.text, path: path)
+      guard let limit = isolation.memoryLimit, message.text.hasSuffix("failed to map segment from shared object") else {
+        throw error
+      }
+      throw TesseraError(error.code, "\(error.reason); the worker's memory limit of \(limit >> 20) MiB may be too low")
     case tessera_message_entryless: throw Library.missingEntryPoint
     case tessera_message_unsandboxed:
       let advice: String = "to run it without one, use --no-sandbox, or Isolation(isSandboxed: false)"

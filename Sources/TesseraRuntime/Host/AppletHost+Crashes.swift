@@ -10,7 +10,7 @@ public struct PluginCrash: Hashable, Sendable, CustomStringConvertible {
   public let activity: String
   /// What happened, such as "aborted".
   public let cause: String
-  /// The last that the plugin printed, and a backtrace if there is one.
+  /// The last lines that the plugin printed, and a backtrace if there is one.
   public let output: [String]
 
   /// One sentence, without the output.
@@ -28,6 +28,8 @@ package enum ProcessKey: Hashable, Sendable {
 extension AppletHost {
   /// How many crashes a card remembers.
   private static var crashLimit: Int { 100 }
+  /// Room for a backtrace and what came just before it.
+  private static var crashLineLimit: Int { 40 }
 
   /// Whether some of the card's state is in a process, where no snapshot can reach it.
   var hasRAMInProcesses: Bool { processes.keys.contains { if case .ram = $0 { true } else { false } } }
@@ -35,7 +37,7 @@ extension AppletHost {
   /// The running instance's code has died. Other instances keep their selections and their memory.
   package mutating func crash(in plugin: String, during activity: String, cause: String, output: [String]) {
     let crash: PluginCrash = PluginCrash(
-      plugin: plugin, instance: aid, activity: activity, cause: cause, output: output)
+      plugin: plugin, instance: aid, activity: activity, cause: cause, output: output.suffix(Self.crashLineLimit))
     if transaction.isOpen { rollBack() }
     card.channels.drop(current)
     card.memories[current].clearOnDeselect.clear()
