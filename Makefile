@@ -6,10 +6,13 @@ SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I libpcsclite)) $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
-PYTHON_FILES := .ci/check-docs
+PYTHON_FILES := .ci/check-docs .ci/soak
+COUNT ?= 1000000
+TIME ?= 60
+SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test interop examples races lint format clean
+.PHONY: all demo test interop examples races soak fuzz lint format clean
 
 all:
 	@.ci/packages build
@@ -37,6 +40,13 @@ races:
 	@.ci/packages build test
 	swift test --scratch-path .build/races --sanitize thread -Xlinker --export-dynamic --filter 'SideBySide|SeveralThreads'
 
+soak: all
+	.ci/soak .build/release/tessera $(COUNT)
+
+fuzz:
+	@.ci/packages build
+	.ci/fuzz $(TIME) $(SEED)
+
 lint:
 	@.ci/packages build lint
 	@echo "swift format lint --strict on $(words $(SWIFT_FILES)) files"
@@ -49,7 +59,7 @@ lint:
 	  cc -x c -std=c11 $(C_WARNINGS) -fsyntax-only $$header && \
 	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
 	done
-	shellcheck .ci/run .ci/packages
+	shellcheck .ci/run .ci/fuzz .ci/packages
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	swift build $(SWIFT_FLAGS)

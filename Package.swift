@@ -79,3 +79,11 @@ let package: Package = Package(
   ] + tested.map { .testTarget(name: $0 + "Tests", dependencies: ["TestSupport"]) },
   cLanguageStandard: .c11
 )
+
+// `make fuzz` names libFuzzer's archive. The plugins call into it, so the program exports it.
+if let fuzzer = Context.environment["TESSERA_FUZZER"] {
+  package.targets.append(
+    .executableTarget(
+      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC"], path: "Tests/Fuzz",
+      linkerSettings: [.linkedLibrary("stdc++"), .unsafeFlags(["-Xlinker", fuzzer, "-Xlinker", "--export-dynamic"])]))
+}
