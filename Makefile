@@ -6,13 +6,13 @@ SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I libpcsclite)) $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
-PYTHON_FILES := .ci/check-docs .ci/soak
+PYTHON_FILES := .ci/check-docs .ci/scale .ci/soak
 COUNT ?= 1000000
 TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test interop examples races soak fuzz lint format clean
+.PHONY: all demo test interop examples races soak scale kills fuzz lint format clean
 
 all:
 	@.ci/packages build
@@ -42,6 +42,14 @@ races:
 
 soak: all
 	.ci/soak .build/release/tessera $(COUNT)
+
+scale: all
+	@.ci/packages measure
+	.ci/scale .build/release/tessera
+
+kills:
+	@.ci/packages build test
+	TESSERA_KILLS=1000 swift test $(SWIFT_FLAGS) --filter KillTests
 
 fuzz:
 	@.ci/packages build

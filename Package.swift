@@ -12,7 +12,7 @@ let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsen
 let tested: [String] = [
   "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPhone",
   "TesseraPlugins", "TesseraProducts", "CoreNFC", "SecureElementCredential",
-  "TesseraRuntime", "TesseraTrace",
+  "TesseraRuntime", "TesseraStorage", "TesseraTrace",
 ]
 
 let package: Package = Package(
@@ -49,8 +49,10 @@ let package: Package = Package(
       name: "TesseraRuntime", dependencies: ["TesseraCrypto"], swiftSettings: [.enableExperimentalFeature("Lifetimes")]),
     .target(name: "TesseraPlugins", dependencies: ["CTesseraABI", "CTesseraLoader", "TesseraRuntime"]),
     .target(name: "TesseraGlobalPlatform", dependencies: ["TesseraPlugins"]),
+    .systemLibrary(name: "CTesseraSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .target(name: "TesseraStorage", dependencies: ["CTesseraSQLite", "TesseraPlugins"]),
     .target(
-      name: "TesseraProducts", dependencies: ["TesseraGlobalPlatform", "TesseraPlugins"],
+      name: "TesseraProducts", dependencies: ["TesseraGlobalPlatform", "TesseraStorage"],
       resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
     .target(
       name: "TesseraTerminals", dependencies: ["TesseraGlobalPlatform"], resources: [.embedInCode("Badge/issuer.pem")]),

@@ -5,5 +5,6 @@
 @_exported import TesseraPlugins
 @_exported import TesseraProducts
 @_exported import TesseraRuntime
+@_exported import TesseraStorage
 @_exported import TesseraTerminals
 @_exported import TesseraTrace

@@ -4,9 +4,13 @@ import Tessera
 /// The `tessera` command.
 @main
 enum Main {
-  private static let commands: [any Subcommand.Type] = [Demo.self, APDU.self, PCSC.self, Serve.self, Inspect.self]
+  private static let commands: [any Subcommand.Type] = [
+    Demo.self, APDU.self, PCSC.self, Serve.self, Card.self, Inspect.self,
+  ]
 
   static func main() async {
+    // A write past `ulimit -f` is then an error that can be reported. Unlike SIG_IGN, a handler is not inherited.
+    signal(SIGXFSZ) { _ in }
     do {
       exit(try await run(Array(CommandLine.arguments.dropFirst())).rawValue)
     } catch {

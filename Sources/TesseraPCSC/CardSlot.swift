@@ -30,11 +30,14 @@ package struct CardSlot {
 
   private let card: SecureElement
   private let interface: CardInterface
+  /// Tells the user why a reader got no answer.
+  private let complain: (String) -> Void
   private var hasBeenPowered: Bool = false
   /// pcscd powers a new card up, tells its clients, and then polls again.
   package private(set) var isKnownToClients: Bool = false
 
-  package init(card: SecureElement, interface: CardInterface) {
+  package init(card: SecureElement, interface: CardInterface, complain: @escaping (String) -> Void = { _ in }) {
+    self.complain = complain
     self.card = card
     self.interface = interface
   }
@@ -48,7 +51,7 @@ package struct CardSlot {
       return []
     case .powerUp:
       hasBeenPowered = true
-      return (try? card.reset(over: interface).bytes) ?? []
+      return reset() ?? []
     case .presence:
       isKnownToClients = hasBeenPowered
       return [1]
@@ -64,7 +67,7 @@ package struct CardSlot {
   private func answerVPCD(_ frame: [UInt8]) -> [UInt8]? {
     switch frame.count == 1 ? VPCDControl(rawValue: frame[0]) : nil {
     case .powerDown: powerDown()
-    case .powerUp, .reset: _ = try? card.reset(over: interface)
+    case .powerUp, .reset: _ = reset()
     case .atr: return (interface == .contact ? card.profile.atr : card.profile.atr.contactless).bytes
     case nil:
       return transmit(frame).flatMap { $0.count <= UInt16.max ? $0 : nil } ?? ResponseAPDU(status: .unknownFault).bytes
@@ -72,8 +75,15 @@ package struct CardSlot {
     return nil
   }
 
-  /// Nil if the card lost its power and gave no answer.
+  private func reset() -> [UInt8]? { attempt { try card.reset(over: interface).bytes } }
+
   private func transmit(_ command: [UInt8]) -> [UInt8]? {
-    try? Reader(card, interface: interface).transmit(command).bytes
+    attempt { try Reader(card, interface: interface).transmit(command).bytes }
+  }
+
+  /// Nil if the card gave no answer: it lost its power, or could not be saved.
+  private func attempt(_ body: () throws -> [UInt8]) -> [UInt8]? {
+    do { return try body() } catch { complain("\(error)") }
+    return nil
   }
 }

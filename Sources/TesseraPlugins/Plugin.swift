@@ -34,14 +34,18 @@ extension SecureElement {
 
   /// Installs each module of a plugin under its default AID: all of them, or none.
   public func install(_ plugin: Plugin) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in
-      do throws(TesseraError) {
-        try dispatcher.host.installing { host throws(TesseraError) in
-          for module in plugin.modules { try host.install(Installation(module: module)) }
-        }
-      } catch {
-        throw error.at(plugin.path)
+    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(plugin) }
+  }
+}
+
+extension AppletHost {
+  package mutating func install(_ plugin: Plugin) throws(TesseraError) {
+    do throws(TesseraError) {
+      try installing { host throws(TesseraError) in
+        for module in plugin.modules { try host.install(Installation(module: module)) }
       }
+    } catch {
+      throw error.at(plugin.path)
     }
   }
 }

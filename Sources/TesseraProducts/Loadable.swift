@@ -18,10 +18,23 @@ package enum Loadable: Sendable {
     }
   }
 
-  package func install(on card: SecureElement) throws(TesseraError) {
+  package var plugins: [Plugin] {
     switch self {
-    case .product(let product): try card.install(product)
-    case .plugin(let plugin): try card.install(plugin)
+    case .product(let product): product.plugins
+    case .plugin(let plugin): [plugin]
+    }
+  }
+
+  /// Whether the card has any of its instances. For a plugin, that is an instance under any AID.
+  package func isInstalled(on card: SecureElement) -> Bool {
+    card.read { card in
+      switch self {
+      case .product(let product):
+        product.instances.map(\.installation).contains { wanted in
+          card.registry.index(of: wanted.aid).map { card.registry[$0].module.isBuild(of: wanted.module) } == true
+        }
+      case .plugin(let plugin): card.registry.entries.contains { plugin.modules.contains(where: $0.module.isBuild) }
+      }
     }
   }
 

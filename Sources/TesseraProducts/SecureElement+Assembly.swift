@@ -13,10 +13,7 @@ extension SecureElement {
 
   /// A card with its own profile or UID. The UID has 4, 7 or 10 bytes; with none, it is derived from the seed.
   public convenience init(profile: CardProfile, seed: UInt64? = nil, uid: [UInt8]? = nil) throws(TesseraError) {
-    try profile.validate()
-    if let uid, ![4, 7, 10].contains(uid.count) {
-      throw TesseraError(.invalidInput, "a UID has 4, 7 or 10 bytes, not \(uid.count)")
-    }
+    try profile.validate(uid: uid)
     self.init(checked: profile, seed: seed, uid: uid)
   }
 
@@ -25,11 +22,20 @@ extension SecureElement {
   }
 
   /// Installs and personalizes every instance of a product: all of them, or none.
-  public func install(_ product: Product) throws(TesseraError) {
+  public func install(_ product: Product) throws(TesseraError) { try install([.product(product)]) }
+
+  /// All of them, or none.
+  package func install(_ loads: [Loadable]) throws(TesseraError) {
     try perform { dispatcher throws(TesseraError) in
       try dispatcher.host.installing { host throws(TesseraError) in
-        host.load(product.plugins.flatMap(\.modules))
-        try host.install(product.instances)
+        for load in loads {
+          switch load {
+          case .plugin(let plugin): try host.install(plugin)
+          case .product(let product):
+            host.load(product.plugins.flatMap(\.modules))
+            try host.install(product.instances)
+          }
+        }
       }
     }
   }

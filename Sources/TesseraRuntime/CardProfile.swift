@@ -34,7 +34,7 @@ public struct CardProfile: Hashable, Sendable {
 
   private init() {}
 
-  package func validate() throws(TesseraError) {
+  package func validate(uid: [UInt8]?) throws(TesseraError) {
     func check(_ name: String, _ value: Int, in range: ClosedRange<Int>) throws(TesseraError) {
       guard range.contains(value) else {
         let bounds: String = "\(range.lowerBound) to \(range.upperBound)"
@@ -46,5 +46,8 @@ public struct CardProfile: Hashable, Sendable {
     try check("transientMemory", transientMemory, in: 0...1 << 30)
     try check("commitCapacity", commitCapacity, in: 0...1 << 30)
     try check("maximumDataLength", maximumDataLength, in: 255...65_535)
+    if let uid, ![4, 7, 10].contains(uid.count) {
+      throw TesseraError(.invalidInput, "a UID has 4, 7 or 10 bytes, not \(uid.count)")
+    }
   }
 }

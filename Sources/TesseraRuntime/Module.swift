@@ -23,6 +23,17 @@ public final class Module: Sendable {
     }
   }
 
+  /// The plugin that a module comes from.
+  package struct Origin: Hashable, Sendable {
+    package let name: String
+    package let version: String
+    package let path: String
+
+    package init(name: String, version: String, path: String) {
+      (self.name, self.version, self.path) = (name, version, path)
+    }
+  }
+
   /// The name that traces and product files use.
   public let name: String
   /// The module's own AID.
@@ -34,22 +45,22 @@ public final class Module: Sendable {
   /// The version of the layout of its records.
   public let dataVersion: UInt32
 
-  /// Its plugin's version.
-  package let packageVersion: String
+  /// Nil for one that is built in.
+  package let origin: Origin?
   package let flags: Flags
   package let clearOnDeselectSize: Int
   package let clearOnResetSize: Int
-  let applet: any Applet
+  package let applet: any Applet
 
   package init(
-    name: String, aid: AID, packageAID: AID, packageVersion: String = "1.0", defaultInstanceAID: AID? = nil,
+    name: String, aid: AID, packageAID: AID, origin: Origin? = nil, defaultInstanceAID: AID? = nil,
     dataVersion: UInt32 = 0, flags: Flags = [],
     clearOnDeselectSize: Int = 0, clearOnResetSize: Int = 0, applet: any Applet
   ) {
     self.name = name
     self.aid = aid
     self.packageAID = packageAID
-    self.packageVersion = packageVersion
+    self.origin = origin
     self.defaultInstanceAID = defaultInstanceAID ?? aid
     self.dataVersion = dataVersion
     self.flags = flags
@@ -59,7 +70,7 @@ public final class Module: Sendable {
   }
 
   /// Whether the two are the same module, perhaps of different builds.
-  func isBuild(of other: Module) -> Bool { aid == other.aid && packageAID == other.packageAID }
+  package func isBuild(of other: Module) -> Bool { aid == other.aid && packageAID == other.packageAID }
 
   package var transientSize: Int { clearOnDeselectSize + clearOnResetSize }
 }

@@ -22,7 +22,7 @@ extension SecureElement {
     try perform { dispatcher in
       dispatcher.host.card = snapshot.state
       dispatcher.host.forgetRAM()
-      if dispatcher.host.store != nil { dispatcher.host.journal.append(.card) }
+      if dispatcher.host.store != nil { dispatcher.host.journal.append(.everything) }
       dispatcher.host.trace(.restored)
     }
   }

@@ -127,7 +127,16 @@ public final class SecureElement: Sendable {
     dispatcher.withLock { body(&$0.host.card) }
   }
 
-  package func save(to store: any CardStore) {
-    dispatcher.withLock { $0.host.store = store }
+  /// From now on, saves to the store that `make` gives for the card as it is. No command can come in between.
+  package func save(to make: (CardState) throws(TesseraError) -> any CardStore) throws(TesseraError) {
+    try dispatcher.withLock { dispatcher throws(TesseraError) in
+      guard dispatcher.host.store == nil else {
+        throw TesseraError(.conditionsNotSatisfied, "the card is kept in an image already; to copy it, fork it first")
+      }
+      dispatcher.host.store = try make(dispatcher.host.card)
+    }
   }
+
+  /// Lets go of the card's image, so that another card or process can open it. This card then lives in memory.
+  public func closeImage() { dispatcher.withLock { $0.host.store = nil } }
 }

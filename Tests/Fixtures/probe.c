@@ -141,6 +141,12 @@ static tessera_result misuse(const tessera_instance *self, uint8_t kind, tessera
   case 8: return self->host->transient(self, 9) ? TESSERA_OK : TESSERA_E_MISUSE;
   case 9: return self->host->record_resize(self, "x", UINT32_MAX);
   case 10: return self->host->begin(NULL);
+  case 12: return self->host->random(self, response->data, 65537);
+  case 13:
+    memset(response->data, 'x', 2000);
+    response->data[2000] = 0;
+    self->host->log(self, (const char *)response->data);
+    return TESSERA_OK;
   default: return tessera_reply_extend(response, response->capacity + 1) ? TESSERA_OK : TESSERA_E_MISUSE;
   }
 }
@@ -148,6 +154,8 @@ static tessera_result misuse(const tessera_instance *self, uint8_t kind, tessera
 static tessera_result use_broker(const tessera_instance *self, const tessera_command *command) {
   const tessera_broker *broker = self->host->extension(self, command->p2 ? "tessera.broker/2" : TESSERA_BROKER);
   if (!broker) return TESSERA_E_UNSUPPORTED;
+  for (int repeat = 1; repeat < command->p1; repeat++)
+    (void)broker->raise_event(self, command->data, command->data_length);
   return command->p1 ? broker->raise_event(self, command->data, command->data_length) : broker->consume_token(self);
 }
 

@@ -97,6 +97,18 @@ import Testing
       ])
   }
 
+  @Test func aCommandRaisesSixteenEventsAndAnAppThatNeverReadsKeepsTheLastTenThousand() async throws {
+    let wallet = try await Wallet([Fixtures.product(#"{ "module": "a" }"#)])
+    try await wallet.emulate()
+    try await wallet.phone.tap { reader in
+      try await reader.transmit(bytes("00A4040006F00000000101"))
+      #expect(try await reader.transmit(bytes("0052110001AA")).description == "029000")
+      for _ in 1...625 { #expect(try await reader.transmit(bytes("0052100001BB")).description == "009000") }
+    }
+    let events = try await wallet.remainingEvents()
+    #expect(events.count == 10_000 && events.first == "F00000000101 BB")
+  }
+
   @Test func eachPaymentNeedsAFreshAuthorization() async throws {
     let (wallet, terminal) = (try await Wallet(.payment), PaymentTerminal())
     func payWired() async throws -> Int {

@@ -3,12 +3,6 @@ import Tessera
 import TestSupport
 import Testing
 
-@discardableResult func tessera(_ words: String..., input: String = "", in folder: String? = nil) throws
-  -> ProcessResult
-{
-  try run([Paths.tessera] + words, input: input, in: folder)
-}
-
 @Suite struct CommandLineTests {
   @Test func theDemoPaysRidesAndOpensADoorAndRepeatsWithASeed() throws {
     let result = try tessera("demo", "--seed", "5")

@@ -39,6 +39,20 @@ import Testing
     #expect(result.lines == ["9000", [UInt8(EBADF)].hex + "9000"])
   }
 
+  @Test func withoutSeccompItStopsUnlessToldAndWithoutLandlockALoadedPluginStillReadsNothing() throws {
+    let scratch = try Scratch()
+    try require(["cc", Paths.repository + "/Tests/Fixtures/without.c", "-lseccomp", "-o", "without"], in: scratch.path)
+    let reading = [
+      Paths.tessera, "apdu", "--load", try Unruly.path, "00A4040006F00000000A01",
+      Unruly.command("80020100", try scratch.write("secret", "x")),
+    ]
+    let refusal = try run(["./without", "seccomp"] + reading, in: scratch.path)
+    #expect(refusal.status == 2 && refusal.output.isEmpty)
+    #expect(refusal.errors.contains("its sandbox cannot be set up") && refusal.errors.contains("--no-sandbox"))
+    #expect(try run(["./without", "seccomp"] + reading + ["--no-sandbox"], in: scratch.path).lines.last == "009000")
+    #expect(try run(["./without", "landlock"] + reading, in: scratch.path).lines.last == [UInt8(EPERM)].hex + "9000")
+  }
+
   /// Reading is stopped by Landlock alone, so that case fails on a kernel without it.
   @Test(arguments: ["CREATE_FILE", "READ_FILE"])
   func aConstructorIsAlreadyInTheSandbox(attempt: String) throws {

@@ -67,7 +67,7 @@ import Testing
     ]
     for form in forms {
       let card = SecureElement()
-      try Loadable(scratch.write("saved", form)).install(on: card)
+      try card.install([Loadable(scratch.write("saved", form))])
       #expect(card.records(of: "D000000001") == ["0101": "AABBCC"])
     }
   }
@@ -141,5 +141,11 @@ import Testing
       #expect(product.configurationUUID.uuidString == "7E55E7A0-0000-4000-8000-00000000000" + identity.0)
       #expect(product.instanceAIDs.map(\.description) == [identity.1])
     }
+  }
+
+  @Test func aFileThatIsTooLargeIsRefusedUnread() throws {
+    let scratch = try Scratch()
+    try require(["truncate", "--size", "\((32 << 20) + 1)", "large.json"], in: scratch.path)
+    #expect(try failure { try Product(path: scratch.path + "/large.json") }.reason.hasSuffix("has at most 32 MiB"))
   }
 }

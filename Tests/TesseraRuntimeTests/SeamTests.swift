@@ -18,7 +18,7 @@ import Testing
 
   @Test func theStoreHearsEachCommandThatWroteAndOnlyWhatSurvived() throws {
     let (card, store) = (try SecureElement.probing(), Store())
-    card.save(to: store)
+    try card.save { _ in store }
     try card.install(Fixtures.module("a"))
     _ = try failure { try card.install(Fixtures.module("b"), parameters: [4]) }
     try card.expect(
@@ -30,7 +30,7 @@ import Testing
 
   @Test func aFailedCommitWithholdsTheReplyAndKeepsTheOldState() throws {
     let (card, store) = (try SecureElement.probing("a"), Store())
-    card.save(to: store)
+    try card.save { _ in store }
     try card.expect("00A40400 06 F00000000101 -> 9000\n\(script(.store("k", 1))) -> 00 9000")
     store.isFull.withLock { $0 = true }
     #expect(try failure { try card.transmit(hex: script(.store("k", 2))) }.reason == "disk full")

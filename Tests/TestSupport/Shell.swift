@@ -75,3 +75,11 @@ package func run(_ words: [String], input: String = "", in folder: String? = nil
   }
   return result.output
 }
+
+@discardableResult package func tessera(_ words: String..., input: String = "", in folder: String? = nil) throws
+  -> ProcessResult
+{
+  try run([Paths.tessera] + words, input: input, in: folder)
+}
+
+package func contents(of path: String) throws -> [UInt8] { try [UInt8](Data(contentsOf: URL(filePath: path))) }

@@ -19,7 +19,7 @@ enum Inspect: Subcommand {
       case .plugin(let plugin): PluginReport(plugin)
       case .product(let product): ProductReport(product)
       }
-    try Output.standard.write(arguments.has(.json) ? report.json() : report.lines.joined(separator: "\n"))
+    try report.print(asJSON: arguments.has(.json))
     return .done
   }
 }

@@ -16,7 +16,7 @@ enum PCSC: Subcommand {
     guard !arguments.operands.isEmpty else { throw arguments.usageError("name a command to run, after --") }
     let options: CardOptions = try CardOptions(arguments)
     let status: Int32 = try PrivateReader.run(
-      arguments.operands, with: CardSlot(card: options.card, interface: options.interface))
+      arguments.operands, with: CardSlot(card: options.card, interface: options.interface, complain: Output.complain))
     try options.checkTrace()
     return ExitStatus(rawValue: status)
   }

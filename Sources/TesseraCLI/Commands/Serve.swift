@@ -25,7 +25,7 @@ enum Serve: Subcommand {
       throw arguments.usageError("give --socket or --vpcd, not both")
     }
     let options: CardOptions = try CardOptions(arguments)
-    let slot: CardSlot = CardSlot(card: options.card, interface: options.interface)
+    let slot: CardSlot = CardSlot(card: options.card, interface: options.interface, complain: Output.complain)
     if let address = arguments.value(of: vpcd) {
       guard let colon = address.lastIndex(of: ":"), let port = UInt16(address[colon...].dropFirst()), port > 0 else {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")

@@ -4,6 +4,8 @@ extension Option {
   static let load: Option = Option(
     name: "--load", value: "WHAT", isRepeatable: true,
     help: "A plugin library, a product file, or payment, transit or badge. Repeatable.")
+  static let card: Option = Option(
+    name: "--card", value: "FILE", help: "A card image, to which changes are saved. --load adds only what it lacks.")
   static let contactless: Option = Option(
     name: "--contactless", help: "Use the contactless interface. The default is contact.")
   static let seed: Option = Option(
@@ -25,7 +27,7 @@ extension Option {
 
 /// The card that a command's options describe.
 struct CardOptions {
-  static let all: [Option] = [.load, .contactless, .seed, .trace] + Option.isolation
+  static let all: [Option] = [.load, .card, .contactless, .seed, .trace] + Option.isolation
 
   let card: SecureElement
   let interface: CardInterface
@@ -33,15 +35,19 @@ struct CardOptions {
 
   init(_ arguments: Arguments) throws(TesseraError) {
     interface = arguments.has(.contactless) ? .contactless : .contact
-    card = SecureElement(seed: try arguments.seed())
+    let seed: UInt64? = try arguments.seed()
     // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
-    let isolation: Isolation? = try arguments.isolation()
-    let loads: [Loadable] = try arguments.values(of: .load).map { name throws(TesseraError) in
-      try Loadable(name, isolation: isolation)
+    var loads: [Loadable] = try arguments.loads()
+    if let path = arguments.value(of: .card) {
+      card = try SecureElement(
+        image: path, plugins: loads.flatMap(\.plugins), isolation: arguments.isolation(), seed: seed)
+      loads.removeAll { [card] in $0.isInstalled(on: card) }
+    } else {
+      card = SecureElement(seed: seed)
     }
     trace = try arguments.value(of: .trace).map(TraceWriter.init(path:))
     if let trace { card.add(trace) }
-    for load in loads { try load.install(on: card) }
+    try card.install(loads)
     card.add(CrashReporter())
   }
 
@@ -59,6 +65,11 @@ private final class CrashReporter: CardObserver {
 }
 
 extension Arguments {
+  func loads() throws(TesseraError) -> [Loadable] {
+    let isolation: Isolation? = try isolation()
+    return try values(of: .load).map { name throws(TesseraError) in try Loadable(name, isolation: isolation) }
+  }
+
   func isolation() throws(TesseraError) -> Isolation? {
     guard !has(.inProcess) else {
       guard let other = Option.isolation.dropFirst().first(where: has) else { return nil }

@@ -12,6 +12,8 @@ extension Report {
     return String(decoding: try encoder.encode(self), as: UTF8.self)
   }
 
+  func print(asJSON: Bool) throws { try Output.standard.write(asJSON ? json() : lines.joined(separator: "\n")) }
+
   /// A heading, the rows that have a value, and the parts, indented below it.
   func section(_ heading: String, _ rows: [(String, String?)], parts: [any Report] = []) -> [String] {
     let filled: [(String, String)] = rows.compactMap { name, value in

@@ -94,7 +94,7 @@ extension DomainCommand {
   private func entry(for loadFile: Module, listing modules: [Module]?) -> Entry {
     let loaded: UInt8 = 0x01
     let version: [UInt8] = Array(
-      (loadFile.packageVersion.split(separator: ".").map { UInt8($0) ?? 0 } + [0, 0]).prefix(2))
+      ((loadFile.origin?.version ?? "1.0").split(separator: ".").map { UInt8($0) ?? 0 } + [0, 0]).prefix(2))
     return Entry(
       aid: loadFile.packageAID, state: loaded,
       details: [TLV(.loadFileVersion, version)] + (modules ?? []).map { TLV(.moduleAID, $0.aid.bytes) },

@@ -80,7 +80,7 @@ extension Phone {
     /// Lets it list and transact with another app's credential. Maintenance and deletion stay with the owner.
     public func grantAccess(to credential: UUID) throws(TesseraError) {
       try engine.update { state throws(TesseraError) in
-        _ = state.credentials[try state.position(of: credential)].guests.insert(id)
+        try state.grantAccess(to: credential, for: id)
       }
     }
 

@@ -38,7 +38,8 @@ public final class Phone: Sendable {
   ///
   /// - Parameters:
   ///   - products: What its apps can provision, by configuration UUID.
-  ///   - card: Its Secure Element, which it takes over. The card's seed is the phone's too.
+  ///   - card: Its Secure Element, which it takes over, with any credentials that a phone has put on it. Apps find
+  ///     theirs again by name. The card's seed is the phone's too.
   ///   - clock: The clock of its timers.
   public init(products: [Product] = [], card: SecureElement = SecureElement(), clock: VirtualClock = VirtualClock()) {
     self.card = card

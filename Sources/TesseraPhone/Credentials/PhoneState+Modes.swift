@@ -42,7 +42,7 @@ extension PhoneState {
   mutating func enterMaintenance(_ id: Int, using reference: CredentialReference) throws {
     let app: AppID = try live(id).app
     let usable: Usable = try usable(reference, by: app)
-    guard usable.credential.owner == app else {
+    guard usable.credential.owner == apps[app].identity else {
       throw refuse(CredentialFailure.accessDenied, "maintenance is for the owner")
     }
     if let other = presentingApps.first(where: { $0 != app }) {

@@ -18,7 +18,8 @@ extension PhoneState {
 
   /// A credential as it is now, if the app may see it.
   func credential(_ identifier: UUID, for app: AppID) throws(CredentialFailure) -> Phone.StoredCredential {
-    guard let credential = credentials.first(where: { $0.identifier == identifier }), credential.isVisible(to: app)
+    guard let credential = credentials.first(where: { $0.identifier == identifier }),
+      credential.isVisible(to: apps[app])
     else {
       throw .credentialDoesNotExist
     }
@@ -29,7 +30,7 @@ extension PhoneState {
   mutating func listCredentials(_ id: Int) throws -> [Phone.StoredCredential] {
     let app: AppID = try managing(id)
     var list: [(rank: [UInt8], credential: Phone.StoredCredential)] = []
-    for position in credentials.indices where credentials[position].isVisible(to: app) {
+    for position in credentials.indices where credentials[position].isVisible(to: apps[app]) {
       if case .failed = credentials[position].status { credentials[position].status = .failed(isRevealed: true) }
       list.append((try random.next(4), refreshed(credentials[position])))
     }
@@ -47,7 +48,7 @@ extension PhoneState {
     }
     do throws(TesseraError) {
       // Only the applets know how much they will store, so the product is tried on a fork.
-      _ = try Phone.StoredCredential.Contents.install(product, on: card.fork())
+      _ = try Phone.StoredCredential.Contents.install(product, on: card.fork()) { _ in [] }
     } catch {
       if error.status == .notEnoughMemory { return nil }
     }
@@ -65,31 +66,35 @@ extension PhoneState {
 
   mutating func provisionAtOnce(_ product: Product, name: String, for app: AppID) throws(TesseraError) -> UUID {
     var credential: Phone.StoredCredential = try newCredential(product, name: name, for: app)
-    credential.status = .installed(try .install(product, on: card))
+    credential.status = .installed(try .install(product, on: card, label: credential.label))
     credentials.append(credential)
     return credential.identifier
   }
 
   /// It goes on without a session. The event is for whichever session its owner has by then.
   mutating func finishInstallation(of identifier: UUID) {
-    guard let position = try? position(of: identifier) else { return }
+    guard let position = try? position(of: identifier), case .pending(let product) = credentials[position].status else {
+      return
+    }
     do throws(TesseraError) {
       guard !faults.hasNoNetwork else { throw TesseraError(.installFailed, "the network went away") }
       guard !faults.isCardFull else { throw TesseraError(.installFailed, "the card is full", status: .notEnoughMemory) }
-      credentials[position].status = .installed(try .install(credentials[position].product, on: card))
+      credentials[position].status = .installed(try .install(product, on: card, label: credentials[position].label))
     } catch {
       (credentials[position].status, credentials[position].failure) = (.failed(isRevealed: false), error)
       note(nil, "the installation of \"\(credentials[position].name)\" failed: \(error)")
       return
     }
-    guard let session = liveCredentialSession(of: credentials[position].owner) else { return }
+    guard let owner = apps.firstIndex(where: { $0.identity == credentials[position].owner }),
+      let session = liveCredentialSession(of: owner)
+    else { return }
     post(.finishedInstalling(refreshed(credentials[position])), to: session)
   }
 
   mutating func deleteCredential(_ identifier: UUID, in id: Int) throws {
     let app: AppID = try managing(id)
     let credential: Phone.StoredCredential = try credential(identifier, for: app)
-    guard credential.owner == app else {
+    guard credential.owner == apps[app].identity else {
       throw refuse(CredentialFailure.accessDenied, "only its owner may delete a credential")
     }
     if case .pending = credential.status {
@@ -112,6 +117,19 @@ extension PhoneState {
     }
     stop(.installation(identifier))
     credentials.remove(at: position)
+  }
+
+  mutating func grantAccess(to identifier: UUID, for app: AppID) throws(TesseraError) {
+    let position: Int = try position(of: identifier)
+    var credential: Phone.StoredCredential = credentials[position]
+    credential.guests.insert(apps[app].identity)
+    if let contents = credential.contents {
+      let label: [UInt8] = try credential.label(with: contents)
+      try card.perform { dispatcher throws(TesseraError) in
+        try dispatcher.host.update(dispatcher.host.index(of: contents.securityDomain)) { $0.label = label }
+      }
+    }
+    credentials[position] = credential
   }
 
   private func isInUse(_ identifier: UUID) -> Bool {
@@ -141,6 +159,11 @@ extension PhoneState {
         b[0], b[1], b[2], b[3], b[4], b[5], b[6] & 0x0F | 0x40, b[7], b[8] & 0x3F | 0x80, b[9], b[10], b[11], b[12],
         b[13], b[14], b[15]
       ))
-    return Phone.StoredCredential(identifier: identifier, name: name, product: product, owner: app)
+    // A fork of a phone's card has that phone's credentials, and its seed too.
+    guard !credentials.contains(where: { $0.identifier == identifier }) else {
+      return try newCredential(product, name: name, for: app)
+    }
+    return Phone.StoredCredential(
+      identifier: identifier, name: name, status: .pending(product), owner: apps[app].identity)
   }
 }

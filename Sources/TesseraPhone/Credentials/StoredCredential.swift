@@ -23,7 +23,7 @@ extension Phone {
     }
 
     package enum Status: Sendable {
-      case pending
+      case pending(Product)
       /// An app learns of a failure only by listing, so until then it is shown as pending.
       case failed(isRevealed: Bool)
       case installed(Contents)
@@ -36,10 +36,10 @@ extension Phone {
     /// Why its installation failed, which no app can learn.
     public internal(set) var failure: TesseraError?
 
-    package internal(set) var status: Status = .pending
-    let product: Product
-    let owner: AppID
-    var guests: Set<AppID> = []
+    package internal(set) var status: Status
+    /// Apps' identities.
+    let owner: String
+    var guests: Set<String> = []
 
     /// The AIDs of its instances, once it is installed.
     public var instanceAIDs: [AID] { contents?.instances.map(\.aid) ?? [] }
@@ -48,7 +48,7 @@ extension Phone {
       if case .installed(let contents) = status { contents } else { nil }
     }
 
-    func isVisible(to app: AppID) -> Bool { owner == app || guests.contains(app) }
+    func isVisible(to app: AppState) -> Bool { owner == app.identity || guests.contains(app.identity) }
   }
 }
 
@@ -57,7 +57,9 @@ extension Phone.StoredCredential.Contents {
   private static let domainPrefix: AID = "A0000001515344"
 
   /// Installs a security domain and the product's instances: all of them, or none.
-  static func install(_ product: Product, on card: SecureElement) throws(TesseraError) -> Self {
+  static func install(_ product: Product, on card: SecureElement, label: (Self) throws(TesseraError) -> [UInt8])
+    throws(TesseraError) -> Self
+  {
     try card.perform { dispatcher throws(TesseraError) in
       var taken: Set<AID> = Set(dispatcher.host.card.registry.entries.map(\.aid) + [domainPrefix])
       var contents: Self = Self(securityDomain: try claim(domainPrefix, from: &taken), instances: [])
@@ -76,8 +78,10 @@ extension Phone.StoredCredential.Contents {
             aid: aid, module: asked.module, role: instances[index].role, lifeCycle: .selectable,
             isContactlessDefault: asked.claimedChannels.contains(Channel(basicOf: .contactless))))
       }
+      var domain: Installation = SecurityDomain.supplementary(contents.securityDomain)
+      domain.label = try label(contents)
       try dispatcher.host.installing { host throws(TesseraError) in
-        try host.install(SecurityDomain.supplementary(contents.securityDomain))
+        try host.install(domain)
         try host.install(instances)
       }
       return contents

@@ -5,6 +5,8 @@ typealias AppID = Int
 
 struct AppState: Sendable {
   let name: String
+  /// How credentials know it, from one run to the next: its name, with a number if an earlier app has that name.
+  let identity: String
   var entitlements: Phone.Entitlements
   var secureElementConsent: Phone.App.Consent = .notAsked
   var cardSessionConsent: Phone.App.Consent = .notAsked
@@ -53,7 +55,12 @@ struct SceneEvent: Sendable {
 
 extension PhoneState {
   mutating func addApp(named name: String, entitlements: Phone.Entitlements) -> AppID {
-    apps.append(AppState(name: name, entitlements: entitlements))
+    var identity: String = name
+    for number in 2... {
+      guard apps.contains(where: { $0.identity == identity }) else { break }
+      identity = "\(name) \(number)"
+    }
+    apps.append(AppState(name: name, identity: identity, entitlements: entitlements))
     return apps.count - 1
   }
 

@@ -39,7 +39,8 @@ struct PhoneState: Sendable {
 
   init(card: SecureElement) {
     self.card = card
-    random = RandomStream(seed: card.seed, name: Array("phone".utf8))
+    random = RandomStream(seed: card.seed, epoch: card.read(\.random.epoch), name: Array("phone".utf8))
+    credentials = card.read(Phone.StoredCredential.all)
     card.configure { state in
       state.hasOwnPower = true
       state.expose(nil)

@@ -37,10 +37,11 @@ struct Descriptor {
     guard (1...moduleLimit).contains(plugin.module_count) else {
       throw invalid("module_count is \(plugin.module_count), not 1 to \(moduleLimit)")
     }
+    let origin: Module.Origin = Module.Origin(name: name, version: version, path: path)
     var modules: [Module] = []
     for number in 0..<Int(plugin.module_count) {
       let address: UnsafeRawPointer? = try copy(from: plugin.modules?.advanced(by: number), into: nil, "modules")
-      let module: Module = try module(at: address, number, packageAID: packageAID, version: version)
+      let module: Module = try module(at: address, number, packageAID: packageAID, origin: origin)
       if let twin = modules.firstIndex(where: { $0.aid == module.aid || $0.name == module.name }) {
         throw invalid(
           "modules[\(twin)] and modules[\(number)] have the same \(modules[twin].aid == module.aid ? "AID" : "name")")
@@ -51,7 +52,7 @@ struct Descriptor {
       path: path, name: name, version: version, packageAID: packageAID, modules: modules, abiVersion: abiVersion)
   }
 
-  private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, version: String)
+  private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, origin: Module.Origin)
     throws(TesseraError) -> Module
   {
     let place: String = "modules[\(number)]"
@@ -78,7 +79,7 @@ struct Descriptor {
     if module.instance_aid != nil { instanceAID = try aid(module.instance_aid, "\(place).instance_aid") }
     return Module(
       name: try text(module.name, "\(place).name"), aid: try aid(module.aid, "\(place).aid"), packageAID: packageAID,
-      packageVersion: version, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
+      origin: origin, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
       clearOnDeselectSize: Int(module.clear_on_deselect_size), clearOnResetSize: Int(module.clear_on_reset_size),
       applet: applet(number, module))
   }

@@ -3,7 +3,7 @@ import TesseraISO7816
 
 /// A file that the user named, open for reading. A pipe or a device is refused, since reading one could block for good.
 package struct RegularFile: ~Copyable {
-  private let descriptor: Int32
+  package let descriptor: Int32
   package let size: Int
   /// Absolute, with no links.
   package let resolvedPath: String
@@ -11,7 +11,7 @@ package struct RegularFile: ~Copyable {
   let version: String
 
   package init(path: String) throws(TesseraError) {
-    guard !path.utf8.contains(0) else { throw TesseraError(.unreadableFile, "a path cannot hold a zero byte") }
+    try Self.checkName(path)
     guard let resolved = Self.resolve(path) else { throw Self.lastError() }
     var status: stat = stat()
     guard stat(resolved, &status) == 0 else { throw Self.lastError() }
@@ -29,6 +29,10 @@ package struct RegularFile: ~Copyable {
 
   deinit { close(descriptor) }
 
+  package static func checkName(_ path: String) throws(TesseraError) {
+    guard !path.utf8.contains(0) else { throw TesseraError(.unreadableFile, "a path cannot hold a zero byte") }
+  }
+
   /// The absolute path with no links, or nil if there is no such file.
   package static func resolve(_ path: String) -> String? {
     guard let resolved = realpath(path, nil) else { return nil }
@@ -37,7 +41,7 @@ package struct RegularFile: ~Copyable {
   }
 
   /// The absolute path of the folder that holds a file, or nil if there is no such file.
-  static func folder(of path: String) -> String? {
+  package static func folder(of path: String) -> String? {
     resolve(path).flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
   }
 
@@ -49,7 +53,7 @@ package struct RegularFile: ~Copyable {
     return Array(bytes.prefix(length))
   }
 
-  private static func lastError() -> TesseraError {
+  package static func lastError() -> TesseraError {
     TesseraError(.unreadableFile, errno == ENOENT ? "no such file" : String(cString: strerror(errno)).lowercased())
   }
 }

@@ -15,8 +15,8 @@ package struct CardState: Sendable {
   package let profile: CardProfile
   package let uid: [UInt8]
   package var random: CardRandom
-  package internal(set) var lifeCycle: CardLifeCycle = .secured
-  package internal(set) var registry: Registry = Registry()
+  package var lifeCycle: CardLifeCycle = .secured
+  package var registry: Registry = Registry()
   /// In the registry's order.
   package internal(set) var memories: [Memory] = []
   package var channels: Channels = Channels()
@@ -48,11 +48,28 @@ package struct CardState: Sendable {
 
   package func isSelected(_ index: InstanceIndex) -> Bool { channels.isAnySelected { $0 == index } }
 
-  mutating func add(_ installation: Installation, isBuiltIn: Bool) {
+  /// Puts back an instance that was saved, without calling its code. One that is built in is there already.
+  package mutating func restore(
+    _ installation: Installation, serial: Int, lifeCycle: LifeCycle, isActivated: Bool
+  ) {
+    if registry.index(of: installation.aid) == nil { add(installation, isBuiltIn: false, serial: serial) }
+    guard let index = registry.index(of: installation.aid) else { return }
+    registry[index].lifeCycle = lifeCycle
+    registry[index].isActivated = isActivated
+  }
+
+  package mutating func restoreRecord(of index: InstanceIndex, key: [UInt8], value: [UInt8]) {
+    editRecord(of: index, key.span, length: value.count, offset: 0, bytes: value.span)
+  }
+
+  mutating func add(_ installation: Installation, isBuiltIn: Bool, serial: Int? = nil) {
+    // Those below 256 are for built-in instances, so that a later release can have more of them.
+    let next: Int = max((registry.entries.last?.serial ?? -1) + 1, isBuiltIn ? 0 : 256)
     registry.append(
       Registry.Entry(
         installation: installation, lifeCycle: installation.isSelectable ? .selectable : .installed,
-        isActivated: installation.isActivated && installation.module.flags.allows(.contactless), isBuiltIn: isBuiltIn))
+        isActivated: installation.isActivated && installation.module.flags.allows(.contactless), isBuiltIn: isBuiltIn,
+        serial: serial ?? next))
     memories.append(Memory())
     guard !isBuiltIn else { return }
     persistentMemoryUsed += Self.instanceFootprint
@@ -70,7 +87,7 @@ package struct CardState: Sendable {
   mutating func replaceModule(of index: InstanceIndex, with module: Module) {
     transientMemoryUsed += module.transientSize - registry[index].module.transientSize
     registry[index].installation.module = module
-    registry.load(module, replacing: true)
+    registry.load(module)
     memories[index] = Memory(records: memories[index].records)
   }
 

@@ -21,6 +21,8 @@ package struct Installation: Sendable {
   package var isActivated: Bool = true
   /// The security domain that it belongs to, if that is not the card manager.
   package var domain: AID?
+  /// What its installer keeps with it, such as a phone's account of a credential. No applet sees it.
+  package var label: [UInt8] = []
 
   package init(module: Module, aid: AID? = nil) {
     self.module = module

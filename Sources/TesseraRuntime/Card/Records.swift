@@ -11,7 +11,7 @@ package struct Records: Equatable, Sendable {
 
   package private(set) var all: [Record] = []
   /// The persistent memory that they take.
-  private(set) var footprint: Int = 0
+  package private(set) var footprint: Int = 0
 
   /// The persistent memory that one record takes, or 0 for one that does not exist.
   static func footprint(key: Span<UInt8>, length: Int?) -> Int {

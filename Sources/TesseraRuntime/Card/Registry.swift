@@ -12,6 +12,8 @@ package struct Registry: Sendable {
     package var isActivated: Bool
     /// Built-in instances cost no memory and cannot be deleted.
     package let isBuiltIn: Bool
+    /// Rises with the order of installation. Unlike the index, it stays when an earlier instance is deleted.
+    package let serial: Int
 
     package var aid: AID { installation.aid }
     package var module: Module { installation.module }
@@ -28,9 +30,9 @@ package struct Registry: Sendable {
   /// The channels whose default is not the card manager.
   private(set) var defaults: [Channel: AID] = [:]
   /// The code that INSTALL can make instances of. The modules with one package AID are a load file.
-  package private(set) var modules: [Module] = []
+  package internal(set) var modules: [Module] = []
   /// How often an instance has been activated or deactivated. It wraps round.
-  package internal(set) var activationCount: UInt16 = 0
+  package var activationCount: UInt16 = 0
 
   package internal(set) subscript(index: InstanceIndex) -> Entry {
     _read { yield entries[index] }
@@ -73,13 +75,10 @@ package struct Registry: Sendable {
     claimDefaults(for: entries[index])
   }
 
-  mutating func load(_ module: Module, replacing: Bool = false) {
+  /// It takes the place of another build of the same module.
+  package mutating func load(_ module: Module) {
     guard let position = modules.firstIndex(where: module.isBuild) else { return modules.append(module) }
-    if replacing { modules[position] = module }
-  }
-
-  mutating func unload(where isUnwanted: (Int, Module) -> Bool) {
-    modules = modules.enumerated().filter { !isUnwanted($0, $1) }.map(\.element)
+    modules[position] = module
   }
 
   private mutating func claimDefaults(for entry: Entry) {

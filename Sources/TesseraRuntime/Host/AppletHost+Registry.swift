@@ -12,7 +12,7 @@ extension AppletHost {
   /// Runs `body`, which installs and personalizes. If it throws, or the power fails, none of its instances stays.
   package mutating func installing(_ body: (inout AppletHost) throws(TesseraError) -> Void) throws(TesseraError) {
     let (instanceCount, journalCount): (Int, Int) = (card.registry.entries.count, journal.count)
-    let moduleCount: Int = card.registry.modules.count
+    let modules: [Module] = card.registry.modules
     do {
       try indivisibly(body)
     } catch {
@@ -20,7 +20,7 @@ extension AppletHost {
         processes[.ram(card.registry[index].aid)] = nil
         card.remove(index)
       }
-      card.registry.unload { position, _ in position >= moduleCount }
+      card.registry.modules = modules
       journal.removeLast(journal.count - journalCount)
       throw error
     }
@@ -91,7 +91,7 @@ extension AppletHost {
     guard withInstances || instances.isEmpty else { throw notNow("load file \(package) still has instances") }
     try atomically { host throws(TesseraError) in
       for aid in instances.reversed() { try host.delete(aid) }
-      host.write(.card) { $0.card.registry.unload { _, module in module.packageAID == package } }
+      host.write(.card) { $0.card.registry.modules.removeAll { $0.packageAID == package } }
     }
   }
 

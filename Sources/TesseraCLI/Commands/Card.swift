@@ -1,0 +1,87 @@
+import Tessera
+
+enum Card: Subcommand {
+  static let name: String = "card"
+  static let summary: String = "Manage a card image: a file that keeps a card from run to run."
+  static let operands: String = "create|install|list|delete FILE [AID...]"
+  static let details: String = """
+      create FILE          Makes a new image, with what --load names. It never overwrites a file.
+      install FILE         Installs what --load names: all of it, or none.
+      list FILE            Shows what is on the card. It runs no plugin, and works while the card is in use.
+      delete FILE AID...   Deletes instances with their data: all of them, or none.
+
+    Other commands use an image through --card FILE.
+    """
+  static let options: [Option] = [.load, .seed, .json] + Option.isolation
+  static let example: String = "tessera card create wallet.card --load payment --load transit"
+
+  private enum Action: String, CaseIterable {
+    case create
+    case install
+    case list
+    case delete
+
+    var options: [Option] {
+      switch self {
+      case .create: [.load, .seed] + Option.isolation
+      case .install, .delete: [.load] + Option.isolation
+      case .list: [.json]
+      }
+    }
+  }
+
+  static func run(_ arguments: Arguments) throws -> ExitStatus {
+    let words: [String] = arguments.operands
+    guard let action = words.first.flatMap(Action.init) else {
+      let guess: String? = words.first?.nearest(among: Action.allCases.map(\.rawValue))
+      throw arguments.usageError("say create, install, list or delete" + (guess.map { " (did you mean \($0)?)" } ?? ""))
+    }
+    guard let path = words.dropFirst().first else { throw arguments.usageError("name the image's file") }
+    guard action == .delete || words.count == 2 else {
+      throw arguments.usageError("\(action) takes one file, and \"\(words[2])\" is a second")
+    }
+    if let stray = options.first(where: { option in
+      arguments.has(option) && !action.options.contains { $0.name == option.name }
+    }) {
+      throw arguments.usageError("\(action) takes no \(stray.name)")
+    }
+    switch action {
+    case .create:
+      let card: SecureElement = SecureElement(seed: try arguments.seed())
+      try card.install(arguments.loads())
+      try card.createImage(at: path)
+    case .install:
+      guard arguments.has(.load) else { throw arguments.usageError("name what to install, with --load") }
+      let loads: [Loadable] = try arguments.loads()
+      try open(path, supplying: loads, arguments).install(loads)
+    case .list: try CardReport(.peek(image: path), path: path).print(asJSON: arguments.has(.json))
+    case .delete: try delete(Array(words.dropFirst(2)), from: path, arguments)
+    }
+    return .done
+  }
+
+  private static func delete(_ names: [String], from path: String, _ arguments: Arguments) throws(TesseraError) {
+    guard !names.isEmpty else { throw arguments.usageError("name the instances to delete, by their AIDs") }
+    let aids: [AID] = try names.map { name throws(TesseraError) in
+      do throws(TesseraError) { return try AID(hex: name) } catch { throw error.at("AID \"\(name)\"") }
+    }
+    try open(path, supplying: arguments.loads(), arguments).perform { dispatcher throws(TesseraError) in
+      do throws(TesseraError) {
+        try dispatcher.host.atomically { host throws(TesseraError) in
+          for aid in aids { try host.delete(aid) }
+        }
+      } catch {
+        throw error.at(path)
+      }
+    }
+  }
+
+  /// A missing plugin must not stand in the way of managing the card, least of all of deleting its instances.
+  private static func open(_ path: String, supplying loads: [Loadable], _ arguments: Arguments) throws(TesseraError)
+    -> SecureElement
+  {
+    try SecureElement(image: path, plugins: loads.flatMap(\.plugins), isolation: arguments.isolation(), seed: nil) {
+      _ in
+    }
+  }
+}

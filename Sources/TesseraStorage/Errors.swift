@@ -1,0 +1,24 @@
+import TesseraISO7816
+
+extension TesseraError.Code {
+  /// The file is not a card image.
+  public static let notAnImage: Self = Self("notAnImage")
+  /// The image was written by a later Tessera, in a format that this one does not know.
+  public static let newerImage: Self = Self("newerImage")
+  /// The image is cut short or damaged.
+  public static let corruptImage: Self = Self("corruptImage")
+  /// Another card or process has the image open.
+  public static let cardInUse: Self = Self("cardInUse")
+  /// A new image's path is taken.
+  public static let fileExists: Self = Self("fileExists")
+  /// The image could not be written. The command has no reply, and the card is as it was before it.
+  public static let saveFailed: Self = Self("saveFailed")
+  /// An image has instances of a plugin that was not supplied, and cannot be found or may not be loaded unasked.
+  public static let missingPlugin: Self = Self("missingPlugin")
+}
+
+extension TesseraError {
+  static func corrupt(_ cause: String) -> TesseraError {
+    TesseraError(.corruptImage, "the card image is corrupt: \(cause)")
+  }
+}

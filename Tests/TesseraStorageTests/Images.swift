@@ -1,0 +1,38 @@
+import Foundation
+import Tessera
+import TestSupport
+
+let selectA = "00A40400 06 F00000000101 -> 9000"
+
+/// A path for an image, in a folder of its own.
+final class Image: Sendable {
+  let scratch: Scratch
+  let path: String
+
+  init(of card: SecureElement? = nil) throws {
+    scratch = try Scratch()
+    path = scratch.path + "/test.card"
+    try card?.fork().createImage(at: path)
+  }
+
+  func open() throws -> SecureElement { try SecureElement(image: path, plugins: [Fixtures.probe]) }
+
+  var files: [String] {
+    get throws { try FileManager.default.contentsOfDirectory(atPath: scratch.path).sorted() }
+  }
+
+  @discardableResult func sql(_ statement: String) throws -> String { try require(["sqlite3", path, statement]) }
+}
+
+/// All that is persistent, by reflection, so that a field which the format forgets shows as a difference.
+func persistentState(of card: CardState) -> [String] {
+  func describe(_ value: Any) -> String {
+    if let module = value as? Module { return "\(module.packageAID) \(module.aid) \(module.name)" }
+    let children = Mirror(reflecting: value).children
+    guard value is Installation || value is Registry.Entry else { return "\(value)" }
+    return children.map { "\($0.label ?? ""): \(describe($0.value))" }.joined(separator: ", ")
+  }
+  return ["\(card.profile) \(card.uid) \(card.random.seed) \(card.lifeCycle) \(card.registry.activationCount)"]
+    + ["\(card.persistentMemoryUsed)"] + card.registry.modules.map(describe) + card.registry.entries.map(describe)
+    + card.memories.map { "\($0.records.all)" }
+}
