@@ -31,9 +31,10 @@ interop: all
 	@$(MAKE) --no-print-directory .build/interop/clients .build/interop/emvtool
 	.build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider Tests/Interop
 
-examples:
-	@.ci/packages build
+examples: all
 	swift test --package-path Examples/Wallet $(SWIFT_FLAGS)
+	swift test --package-path Examples/Loyalty $(SWIFT_FLAGS)
+	for example in NDEF Firmware; do $(MAKE) -C Examples/$$example test TESSERA_PROGRAM="'$(CURDIR)/.build/release/tessera'" || exit 1; done
 
 # A Swift plugin calls parts of the sanitizer that the test program exports only when it is told to.
 races:
@@ -67,6 +68,8 @@ lint:
 	  cc -x c -std=c11 $(C_WARNINGS) -fsyntax-only $$header && \
 	  c++ -x c++ -std=c++17 $(C_WARNINGS) -fsyntax-only $$header || exit 1; \
 	done
+	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
+	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
 	shellcheck .ci/run .ci/fuzz .ci/packages
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
@@ -76,9 +79,10 @@ format:
 	@.ci/packages lint
 	@swift format --in-place --parallel $(SWIFT_FILES)
 	@clang-format -i $(C_FILES) $(C_HEADERS)
+	@rustfmt --edition 2021 SDK/Templates/rust/src/lib.rs
 
 clean:
-	rm -rf .build Examples/*/.build
+	rm -rf .build Examples/*/.build Examples/*/*.so
 
 .build/interop/clients: Tests/Interop/requirements.txt
 .build/interop/emvtool: Tests/Interop/requirements-emvtool.txt

@@ -2,7 +2,9 @@
 import PackageDescription
 
 /// A plugin sees only what a third party's does: the SDK's public declarations.
-func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [String] = ["product.json"]) -> Target {
+func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [String] = ["product.json", "session.apdu"])
+  -> Target
+{
   .target(name: name, dependencies: [sdk], path: path, exclude: exclude, packageAccess: false)
 }
 
@@ -12,13 +14,14 @@ let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsen
 let tested: [String] = [
   "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPhone",
   "TesseraPlugins", "TesseraProducts", "CoreNFC", "SecureElementCredential",
-  "TesseraRuntime", "TesseraStorage", "TesseraTrace",
+  "TesseraRuntime", "TesseraStorage", "TesseraTrace", "TesseraScripts", "TesseraChecks", "TesseraTesting",
 ]
 
 let package: Package = Package(
   name: "Tessera",
   products: [
     .library(name: "Tessera", targets: ["Tessera"]),
+    .library(name: "TesseraTesting", targets: ["TesseraTesting"]),
     .library(name: "SecureElementCredential", targets: ["SecureElementCredential"]),
     .library(name: "CoreNFC", targets: ["CoreNFC"]),
     .library(name: "AppletKit", targets: ["AppletKit"]),
@@ -38,11 +41,12 @@ let package: Package = Package(
     .target(name: "AppletKit", dependencies: ["CTesseraABI", "TesseraISO7816"], path: "SDK/Swift"),
     applet("TesseraPayment", path: "Plugins/Payment", sdk: "AppletKit"),
     applet("TesseraTransit", path: "Plugins/Transit", sdk: "CTesseraABI"),
-    applet("TesseraBadge", path: "Plugins/Badge", sdk: "AppletKit", exclude: ["product.json", "issuer.pem"]),
+    applet(
+      "TesseraBadge", path: "Plugins/Badge", sdk: "AppletKit", exclude: ["product.json", "session.apdu", "issuer.pem"]),
 
     // The host. Each layer imports only those above it.
     .systemLibrary(name: "CTesseraOpenSSL", providers: [.apt(["libssl-dev"])]),
-    .target(name: "CTesseraLoader"),
+    .target(name: "CTesseraLoader", dependencies: ["CTesseraABI"], linkerSettings: [.linkedLibrary("ffi")]),
     .target(name: "TesseraISO7816"),
     .target(name: "TesseraCrypto", dependencies: ["CTesseraOpenSSL", "TesseraISO7816"]),
     .target(
@@ -57,11 +61,14 @@ let package: Package = Package(
     .target(
       name: "TesseraTerminals", dependencies: ["TesseraGlobalPlatform"], resources: [.embedInCode("Badge/issuer.pem")]),
     .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
+    .target(name: "TesseraScripts", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
+    .target(name: "TesseraChecks", dependencies: ["TesseraScripts"]),
     .target(name: "TesseraScenes"),
     .target(name: "TesseraPhone", dependencies: ["TesseraProducts", "TesseraScenes", "TesseraTerminals"]),
     .target(name: "SecureElementCredential", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
     .target(name: "CoreNFC", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
-    .target(name: "Tessera", dependencies: ["TesseraPhone", "TesseraTrace"]),
+    .target(name: "Tessera", dependencies: ["TesseraChecks", "TesseraPhone"]),
+    .target(name: "TesseraTesting", dependencies: ["Tessera"]),
     .target(name: "CTesseraProcess"),
     .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraTerminals"]),
     .executableTarget(
@@ -76,7 +83,8 @@ let package: Package = Package(
     .target(name: "TesseraReaderDriver", dependencies: ["CTesseraPCSCHeaders"]),
 
     .target(
-      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera"], path: "Tests/TestSupport"),
+      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "TesseraTesting"],
+      path: "Tests/TestSupport"),
     applet("TestApplet", path: "Tests/TestApplet", sdk: "AppletKit", exclude: []),
   ] + tested.map { .testTarget(name: $0 + "Tests", dependencies: ["TestSupport"]) },
   cLanguageStandard: .c11

@@ -5,6 +5,11 @@ struct Payment: Applet {
   static let module: ModuleDescriptor = ModuleDescriptor(
     name: "payment", aid: "F07E55E7A00101", instanceAID: "A0000000031010")
 
+  static let hooks: [Hook] = [
+    Hook("counter") { card in try card.read(Stored.counter) ?? 0 },
+    Hook("set_counter") { (card: Card, counter: UInt16) in try card.write(counter, to: Stored.counter) },
+  ]
+
   /// One selection is good for one transaction.
   struct ClearOnDeselect: TransientState {
     enum Stage {

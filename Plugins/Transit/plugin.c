@@ -22,6 +22,11 @@ static tessera_status process(const tessera_instance *self, const tessera_comman
   return (tessera_status)(WRAPPED_STATUS | receive_frame(self, state, command, response));
 }
 
+static const tessera_hook *const hooks[] = {
+    TESSERA_HOOK(balance, "status (self, u32 application, u8 file, out i32)"),
+    TESSERA_HOOK(set_balance, "status (self, u32 application, u8 file, i32 value)"),
+};
+
 static const tessera_module transit = {
     .size = sizeof(tessera_module),
     .name = "transit",
@@ -31,6 +36,8 @@ static const tessera_module transit = {
     .install = install,
     .process = process,
     .personalize = personalize,
+    .hooks = hooks,
+    .hook_count = sizeof hooks / sizeof hooks[0],
 };
 
 const tessera_plugin *tessera_plugin_entry(uint32_t host_abi_version) {

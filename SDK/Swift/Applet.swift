@@ -25,6 +25,9 @@ public protocol Applet: SendableMetatype {
   /// The module's name, AIDs and options.
   static var module: ModuleDescriptor { get }
 
+  /// Its test hooks. There are none unless it lists some.
+  static var hooks: [Hook] { get }
+
   /// The instance's way to its records and the host's services.
   var card: Card { get }
 
@@ -49,6 +52,9 @@ public protocol Applet: SendableMetatype {
 }
 
 extension Applet {
+  /// None.
+  public static var hooks: [Hook] { [] }
+
   /// Accepts.
   public func install(_ installation: Installation) throws {}
   /// Does nothing.

@@ -5,7 +5,8 @@ import Tessera
 @main
 enum Main {
   private static let commands: [any Subcommand.Type] = [
-    Demo.self, APDU.self, PCSC.self, Serve.self, Card.self, Inspect.self,
+    Demo.self, APDU.self, Run.self, PCSC.self, Serve.self, Card.self, Inspect.self, New.self, CheckCommand.self,
+    Call.self,
   ]
 
   static func main() async {

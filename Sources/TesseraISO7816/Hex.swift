@@ -1,8 +1,13 @@
 extension Array where Element == UInt8 {
   /// Parses hex in either letter case. White space, colons and `0x` may stand between bytes, but not inside one.
   public init(hex text: some StringProtocol) throws(TesseraError) {
+    try self.init(hexScalars: [Unicode.Scalar](String(text).unicodeScalars))
+  }
+
+  /// Not generic, so that it is fast from any module.
+  private init(hexScalars scalars: [Unicode.Scalar]) throws(TesseraError) {
     self = []
-    let scalars: [Unicode.Scalar] = [Unicode.Scalar](text.unicodeScalars)
+    reserveCapacity(scalars.count / 2)
     var index: Int = 0
     while index < scalars.count {
       if scalars[index].separatesBytes {

@@ -113,6 +113,5 @@ extension TesseraError.Code {
   public static let noPhone: Self = Self("noPhone")
   /// The app did what is a `fatalError` on iOS, on a phone that is set to throw instead.
   public static let fatalOnDevice: Self = Self("fatalOnDevice")
-  /// The reader got no answer: nothing is emulating a card, the link broke, or the app was too slow.
-  public static let noAnswer: Self = Self("noAnswer")
+
 }

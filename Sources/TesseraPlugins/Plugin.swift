@@ -39,10 +39,12 @@ extension SecureElement {
 }
 
 extension AppletHost {
-  package mutating func install(_ plugin: Plugin) throws(TesseraError) {
+  package mutating func install(_ plugin: Plugin, aliases: [AID: AID] = [:]) throws(TesseraError) {
     do throws(TesseraError) {
       try installing { host throws(TesseraError) in
-        for module in plugin.modules { try host.install(Installation(module: module)) }
+        for module in plugin.modules {
+          try host.install(Installation(module: module, aid: aliases[module.defaultInstanceAID]))
+        }
       }
     } catch {
       throw error.at(plugin.path)

@@ -18,6 +18,13 @@ package enum Loadable: Sendable {
     }
   }
 
+  package func product(named name: String) throws(TesseraError) -> Product {
+    guard case .product(let product) = self else {
+      throw TesseraError(.invalidInput, "\(name) is a plugin, and a phone provisions only products")
+    }
+    return product
+  }
+
   package var plugins: [Plugin] {
     switch self {
     case .product(let product): product.plugins

@@ -35,29 +35,16 @@ public struct Product: Sendable {
 }
 
 extension Product {
-  /// Far more than any card's data.
-  private static let fileSizeLimit: Int = 32 << 20
-
   /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    let (bytes, resolved): ([UInt8], String)
-    do throws(TesseraError) {
-      let file: RegularFile = try RegularFile(path: path)
-      guard file.size <= Self.fileSizeLimit else {
-        throw TesseraError(.invalidProduct, "a product file has at most \(Self.fileSizeLimit >> 20) MiB")
-      }
-      (bytes, resolved) = (try file.read(file.size), file.resolvedPath)
-    } catch {
-      throw error.at(path)
-    }
-    let folder: String = String(resolved[..<(resolved.lastIndex(of: "/") ?? resolved.startIndex)])
-    self = try ProductFile(folder: folder, isolation: isolation).product(from: JSONField(parsing: bytes, file: path))
+    let root: JSONField = try JSONField(parsing: TextFile(path: path, kind: "product file"), name: path)
+    self = try ProductFile(folder: RegularFile.folder(of: path) ?? ".", isolation: isolation).product(from: root)
   }
 
   /// One of the products that come with Tessera. Its plugin must have been built beside the running program.
   public init(_ sample: Sample, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     self = try ProductFile(folder: nil, isolation: isolation).product(
-      from: JSONField(parsing: sample.file, file: sample.name))
+      from: JSONField(parsing: TextFile(bytes: sample.file), name: sample.name))
   }
 }
 

@@ -24,16 +24,20 @@ extension SecureElement {
   /// Installs and personalizes every instance of a product: all of them, or none.
   public func install(_ product: Product) throws(TesseraError) { try install([.product(product)]) }
 
-  /// All of them, or none.
-  package func install(_ loads: [Loadable]) throws(TesseraError) {
+  /// All of them, or none. An instance whose AID is in `aliases` gets the other one.
+  package func install(_ loads: [Loadable], aliases: [AID: AID] = [:]) throws(TesseraError) {
     try perform { dispatcher throws(TesseraError) in
       try dispatcher.host.installing { host throws(TesseraError) in
         for load in loads {
           switch load {
-          case .plugin(let plugin): try host.install(plugin)
+          case .plugin(let plugin): try host.install(plugin, aliases: aliases)
           case .product(let product):
             host.load(product.plugins.flatMap(\.modules))
-            try host.install(product.instances)
+            var instances: [Product.Instance] = product.instances
+            for (index, aid) in product.instanceAIDs.enumerated() {
+              instances[index].installation.aid = aliases[aid] ?? aid
+            }
+            try host.install(instances)
           }
         }
       }

@@ -1,22 +1,8 @@
+import TesseraISO7816
+
 // Reading what people type and save.
 
 extension String {
-  /// Decodes a text file: UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither become U+FFFD.
-  package init(decodingFile bytes: [UInt8]) {
-    let isBigEndian: Bool = bytes.starts(with: [0xFE, 0xFF]) || (bytes.count >= 2 && bytes[0] == 0 && bytes[1] != 0)
-    let isLittleEndian: Bool = bytes.starts(with: [0xFF, 0xFE]) || (bytes.count >= 2 && bytes[0] != 0 && bytes[1] == 0)
-    if isBigEndian || isLittleEndian {
-      let units: [UInt16] = stride(from: 1, to: bytes.count, by: 2).map {
-        let unit: UInt16 = UInt16(bytes[$0 - 1]) << 8 | UInt16(bytes[$0])
-        return isBigEndian ? unit : unit.byteSwapped
-      }
-      self.init(decoding: units, as: UTF16.self)
-    } else {
-      self.init(decoding: bytes, as: UTF8.self)
-    }
-    if unicodeScalars.first == "\u{FEFF}" { unicodeScalars.removeFirst() }
-  }
-
   /// The candidate of which this is most likely a misspelling, if any is close.
   package func nearest(among candidates: [String]) -> String? {
     let word: [UInt8] = Array(lowercased().utf8.prefix(64))
@@ -38,4 +24,20 @@ private func editDistance(_ one: [UInt8], _ other: [UInt8]) -> Int {
     previous = current
   }
   return previous[other.count]
+}
+
+extension AID {
+  /// The error quotes the word.
+  package init(typed word: some StringProtocol) throws(TesseraError) {
+    do { try self.init(hex: word) } catch { throw error.at("AID \"\(word.prefix(40).printable)\"") }
+  }
+}
+
+extension UInt64 {
+  /// In decimal, or with `0x`.
+  package init?(typed word: some StringProtocol) {
+    self.init(
+      word.lowercased().hasPrefix("0x") ? word.dropFirst(2) : word[...],
+      radix: word.lowercased().hasPrefix("0x") ? 16 : 10)
+  }
 }

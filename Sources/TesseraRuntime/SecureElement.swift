@@ -117,6 +117,10 @@ public final class SecureElement: Sendable {
     }
   }
 
+  package func remove(_ observer: any CardObserver) {
+    dispatcher.withLock { $0.host.observers.removeAll { $0 === observer } }
+  }
+
   /// Puts an event from outside the card on its timeline.
   package func record(_ event: @autoclosure () -> CardEvent) {
     dispatcher.withLock { $0.host.trace(event()) }

@@ -61,6 +61,8 @@ extension TesseraError.Code {
   public static let protocolViolation: Self = Self("protocolViolation")
   /// The issuer declined the payment, or the door does not trust the badge.
   public static let declined: Self = Self("declined")
+  /// The reader got no answer: there is no card, the link broke, or an app was too slow.
+  public static let noAnswer: Self = Self("noAnswer")
   /// The purse holds less than the fare.
   public static let insufficientFunds: Self = Self("insufficientFunds")
 }

@@ -1,8 +1,10 @@
 import TesseraISO7816
 
 /// The names of commands, from ISO 7816-4, GlobalPlatform, EMV, PIV and DESFire.
-enum CommandNames {
-  static func name(of header: CommandHeader, data: [UInt8]) -> String {
+package enum CommandNames {
+  package static func name(of command: [UInt8]) -> String {
+    guard let header = CommandHeader(parsing: command.span) else { return "malformed command" }
+    let data: ArraySlice<UInt8> = command[header.dataRange]
     let code: UInt8 = header.ins.rawValue
     if header.isAppletSelection {
       let target: String = data.isEmpty ? "the card manager" : data.hex

@@ -24,13 +24,16 @@ package struct TextFormatter: Sendable {
   /// The pieces so far of a response that comes through GET RESPONSE.
   private var pieces: [UInt8] = []
 
-  package init() {}
+  private let showsSecrets: Bool
+
+  package init(showingSecrets: Bool = false) { showsSecrets = showingSecrets }
 
   package mutating func lines(for event: CardEvent) -> [Line] {
     switch event {
     case .card(let seed, let uid): [note("card with seed \(seed) and UID \(uid.hex)")]
     case .reset(let interface, let atr): [note("reset, \(interface): ATR \(atr)")]
     case .powerLost: [Line(kind: .failure, text: "* power lost")]
+    case .reader(let text): [Line(kind: .failure, text: "* reader: \(text)")]
     case .fieldLost: [note("field lost")]
     case .restored: [note("restored from a snapshot")]
     case .phone(let time, let source, let text):
@@ -62,7 +65,7 @@ package struct TextFormatter: Sendable {
     let data: [UInt8] = Array(bytes[header.dataRange])
     let place: String =
       "\(interface)" + (header.cla.isValid && header.cla.channel > 0 ? ", channel \(header.cla.channel)" : "")
-    return [Line(kind: .command, text: "> \(CommandNames.name(of: header, data: data)) (\(place))")] + hex(bytes)
+    return [Line(kind: .command, text: "> \(CommandNames.name(of: bytes)) (\(place))")] + hex(bytes)
       + (CommandNames.carriesTLV(header).command ? outline(data) : [])
   }
 
@@ -94,7 +97,7 @@ extension InstanceEvent {
     if case .fault = self { true } else { false }
   }
 
-  fileprivate func text(aid: AID) -> String {
+  package func text(aid: AID) -> String {
     func quoted(_ key: [UInt8]) -> String { "\"\(String(decoding: key, as: UTF8.self))\"" }
     func place(_ channel: Channel) -> String { "\(channel.interface) channel \(channel.number)" }
     return switch self {
@@ -115,6 +118,7 @@ extension InstanceEvent {
     case .aborted: "abort"
     case .printed(let text): "printed: \(text)"
     case .crashed(let crash): "crash: \(crash)"
+    case .hook(let call): "hook: \(call)"
     case .log(let text): "log: \(text)"
     case .explanation(let text): "refuses: \(text)"
     case .fault(let text): "error: \(text)"

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <hook_call.h>
 #include <loader.h>
 #include <poll.h>
 #include <signal.h>
@@ -74,6 +75,10 @@ static void run_callback(const tessera_module *module, const message *call) {
   case tessera_message_select: status = module->select(self, &selection); break;
   case tessera_message_deselect: module->deselect(self, &selection); break;
   case tessera_message_upgrade: status = module->upgrade(self, call->numbers[2]); break;
+  case tessera_message_hook:
+    status = tessera_call_hook(module->hooks[call->numbers[2]], parts[0].bytes, parts[0].length, self, parts[1].bytes,
+                               parts[1].length, &response);
+    break;
   default: status = send_command(module, self, call, &response);
   }
   response.data = data;

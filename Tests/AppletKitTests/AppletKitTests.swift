@@ -13,6 +13,17 @@ import Testing
     try card.transmit(.select(aid))
   }
 
+  @Test func hooksAreDeclaredByTheTypesOfTheirClosures() throws {
+    #expect(
+      plugin.modules[1].hooks.map(\.description) == [
+        "pick(bytes, i16, bool, bytes) -> bytes", "invert(u64) -> u64", "refuse() -> bool",
+      ])
+    #expect(try card.call("pick", on: aid, [1, 2, 3], -2, false, [4]) == [1, 2])
+    #expect(try card.call("pick", on: aid, [], -300, true, [4, 5]) == [4, 5])
+    #expect(try card.call("invert", on: aid, 0x0102) == 0xFFFF_FFFF_FFFF_FEFD)
+    #expect(try failure { try card.call("refuse", on: aid) }.reason.hasSuffix("6A80: no"))
+  }
+
   @Test func theDescriptorHasWhatTheTypesDeclare() {
     #expect(
       plugin.modules.map { "\($0.name) \($0.aid) \($0.defaultInstanceAID) \($0.dataVersion)" } == [

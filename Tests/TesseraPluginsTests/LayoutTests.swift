@@ -14,10 +14,11 @@ import Testing
     "tessera_install 32: size 0, privileges 4, aid 8, parameters 16, aid_length 24, parameters_length 28",
     "tessera_selection 16: size 0, flags 4, reason 8, channel 12, interface_id 13, reserved 14",
     """
-    tessera_module 112: size 0, flags 4, name 8, aid 16, instance_aid 24, context 32, data_version 40, \
+    tessera_module 128: size 0, flags 4, name 8, aid 16, instance_aid 24, context 32, data_version 40, \
     clear_on_deselect_size 44, clear_on_reset_size 48, reserved 52, install 56, uninstall 64, select 72, deselect 80, \
-    process 88, personalize 96, upgrade 104
+    process 88, personalize 96, upgrade 104, hooks 112, hook_count 120, reserved_2 124
     """,
+    "tessera_hook 40: size 0, flags 4, name 8, signature 16, function 24, context 32",
     "tessera_plugin 48: size 0, abi_version 4, name 8, version 16, package_aid 24, modules 32, module_count 40, reserved 44",
     """
     tessera_host 160: size 0, abi_version 4, record_length 8, record_read 16, record_write 24, record_resize 32, \

@@ -18,6 +18,13 @@ struct Echo: Applet {
 struct Kit: Applet {
   static let module = ModuleDescriptor(
     name: "kit", aid: "F00000000A02", instanceAID: "F00000000A0201", dataVersion: 3, options: .multiSelectable)
+  static let hooks = [
+    Hook("pick") { (_, first: [UInt8], count: Int16, isSecond: Bool, second: [UInt8]) in
+      Array((isSecond ? second : first).prefix(Int(-count)))
+    },
+    Hook("invert") { (_, number: UInt64) in ~number },
+    Hook("refuse") { (card: Card) -> Bool in throw card.refusal(.wrongData, "no") },
+  ]
 
   enum Colour: UInt16, RecordValue { case red = 0x0102 }
   struct Mishap: Error {}

@@ -1,5 +1,5 @@
 import Foundation
-import Tessera
+import TesseraTesting
 import Testing
 
 package func bytes(_ hex: String) throws -> [UInt8] { try [UInt8](hex: hex) }
@@ -30,19 +30,10 @@ package nonisolated(nonsending) func failure(
 @discardableResult
 package func tear(
   _ card: SecureElement, _ scenario: (SecureElement) async throws -> Void,
-  check: (SecureElement, PowerCut) async throws -> Void
+  check: (SecureElement, PowerCut) async throws -> Void, sourceLocation: SourceLocation = #_sourceLocation
 ) async throws -> Int {
-  let whole = try card.fork()
-  try await scenario(whole)
-  try #require(whole.writeCount > 0)
-  for cut in (1...whole.writeCount).flatMap({ [PowerCut.beforeWrite($0), .afterWrite($0)] }) {
-    let torn = try card.fork()
-    try torn.cutPower(cut)
-    let error = await #expect(throws: TesseraError.self) { try await scenario(torn) }
-    #expect(error?.code == .powerLost)
-    try await check(torn, cut)
-  }
-  return 2 * whole.writeCount
+  let report = try await card.expectTearSafe(sourceLocation: sourceLocation, scenario) { try await check($0, $1.cut) }
+  return report.tears.count
 }
 
 package func errors(of result: ExitTest.Result?) -> String {

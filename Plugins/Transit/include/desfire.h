@@ -165,6 +165,10 @@ uint8_t *extend_reply(exchange *x, uint32_t length);
 outcome reply(exchange *x, const void *bytes, uint32_t length);
 outcome reply_number(exchange *x, uint32_t value, uint32_t length);
 
+/* hooks.c */
+tessera_status balance(const tessera_instance *self, uint32_t id, uint8_t number, int32_t *value);
+tessera_status set_balance(const tessera_instance *self, uint32_t id, uint8_t number, int32_t value);
+
 /* commands.c */
 outcome run_command(exchange *x);
 

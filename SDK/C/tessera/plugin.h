@@ -3,6 +3,7 @@
 #define TESSERA_PLUGIN_H
 
 #include "apdu.h"
+#include "hooks.h"
 #include "host.h"
 
 #define TESSERA_ABI_VERSION 1
@@ -75,6 +76,10 @@ typedef struct tessera_module {
                                 tessera_response *response);
   /* Migrates records of an older data version. It is atomic: any answer but 9000 keeps the old records. */
   tessera_status (*upgrade)(const tessera_instance *self, uint32_t from_version);
+
+  const tessera_hook *const *hooks; /* See hooks.h. */
+  uint32_t hook_count;              /* At most 256. */
+  uint32_t reserved_2;
 } tessera_module;
 
 /* A plugin. It, and all that it points to, is the plugin's, and stays unchanged for the life of the process. */

@@ -52,7 +52,7 @@ private func call<Fields>(
   return call(handle) { try method($0, fields.pointee) }
 }
 
-private func send(_ answer: Response, to response: UnsafeMutablePointer<tessera_response>?) -> tessera_status {
+func send(_ answer: Response, to response: UnsafeMutablePointer<tessera_response>?) -> tessera_status {
   tessera_reply(response, answer.data, UInt32(clamping: answer.data.count))
   return answer.status.rawValue
 }

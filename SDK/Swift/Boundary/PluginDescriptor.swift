@@ -46,7 +46,29 @@ extension Applet {
     descriptor.data_version = module.dataVersion
     descriptor.clear_on_deselect_size = Card.transientSize(of: ClearOnDeselect.self)
     descriptor.clear_on_reset_size = Card.transientSize(of: ClearOnReset.self)
+    descriptor.hooks = immortal(hooks.map { immortal([$0.descriptor]) })
+    descriptor.hook_count = UInt32(clamping: hooks.count)
     descriptor.addCallbacks()
     return descriptor
+  }
+}
+
+extension Hook {
+  /// Swift cannot make a C function of each signature, so all hooks share one, which takes its arguments packed.
+  fileprivate var descriptor: tessera_hook {
+    let function: tessera_packed_hook = { handle, context, arguments, length, value in
+      guard let handle, let hook = context?.assumingMemoryBound(to: Hook.self).pointee else {
+        return StatusWord.unknownFault.rawValue
+      }
+      let card: Card = Card(handle: handle)
+      var reader: ByteReader = ByteReader(Array(UnsafeBufferPointer(start: arguments, count: Int(length))))
+      do { return send(Response(try hook.body(card, &reader)), to: value) } catch {
+        return card.status(for: error).rawValue
+      }
+    }
+    return tessera_hook(
+      size: UInt32(MemoryLayout<tessera_hook>.stride), flags: TESSERA_HOOK_PACKED, name: strdup(name),
+      signature: strdup(signature), function: unsafeBitCast(function, to: (@convention(c) () -> Void).self),
+      context: immortal([self]))
   }
 }

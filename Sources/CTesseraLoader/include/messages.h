@@ -35,6 +35,7 @@ typedef enum tessera_message_type {
   tessera_message_process,     /* the offset of the data; a tessera_command, the raw bytes. */
   tessera_message_personalize, /* the same. */
   tessera_message_upgrade,     /* the old version. */
+  tessera_message_hook,        /* its index; its kinds, the packed arguments. */
 
   /* From the worker, with no answer. */
   tessera_message_loaded,     /* the descriptor's address. */

@@ -63,7 +63,7 @@ enum Card: Subcommand {
   private static func delete(_ names: [String], from path: String, _ arguments: Arguments) throws(TesseraError) {
     guard !names.isEmpty else { throw arguments.usageError("name the instances to delete, by their AIDs") }
     let aids: [AID] = try names.map { name throws(TesseraError) in
-      do throws(TesseraError) { return try AID(hex: name) } catch { throw error.at("AID \"\(name)\"") }
+      try AID(typed: name)
     }
     try open(path, supplying: arguments.loads(), arguments).perform { dispatcher throws(TesseraError) in
       do throws(TesseraError) {

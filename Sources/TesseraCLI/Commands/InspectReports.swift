@@ -93,6 +93,7 @@ struct ModuleReport: Report {
   let options: [String]
   let clearOnDeselectSize: Int
   let clearOnResetSize: Int
+  let hooks: [String]
 
   init(_ module: Module) {
     name = module.name
@@ -103,6 +104,7 @@ struct ModuleReport: Report {
     options = Self.optionNames.filter { module.flags.contains($0.flag) }.map(\.name)
     clearOnDeselectSize = module.clearOnDeselectSize
     clearOnResetSize = module.clearOnResetSize
+    hooks = module.hooks.map(\.description)
   }
 
   var lines: [String] {
@@ -112,6 +114,6 @@ struct ModuleReport: Report {
         ("AID", aid), ("default instance AID", defaultInstanceAID), ("data version", "\(dataVersion)"),
         ("interfaces", interfaces.joined(separator: ", ")), ("options", options.joined(separator: ", ")),
         ("transient bytes", "\(clearOnDeselectSize) cleared on deselect, \(clearOnResetSize) on reset"),
-      ])
+      ] + hooks.map { ("hook", $0) })
   }
 }

@@ -24,7 +24,7 @@ struct Arguments {
         operands += rest
         break
       }
-      guard word.hasPrefix("-") else {
+      guard word.hasPrefix("-"), Int128(word) == nil else {
         operands.append(word)
         continue
       }

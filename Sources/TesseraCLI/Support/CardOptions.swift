@@ -22,6 +22,8 @@ extension Option {
   static let isolation: [Option] = [.inProcess, .deadline, .memoryLimit, .noSandbox]
   static let trace: Option = Option(
     name: "--trace", value: "FILE", help: "Write a trace to FILE, whose name ends in .txt.")
+  static let junit: Option = Option(
+    name: "--junit", value: "FILE", help: "Also write the results to FILE, as JUnit XML.")
   static let json: Option = Option(name: "--json", help: "Report in JSON.")
 }
 
@@ -33,8 +35,8 @@ struct CardOptions {
   let interface: CardInterface
   private let trace: TraceWriter?
 
-  init(_ arguments: Arguments) throws(TesseraError) {
-    interface = arguments.has(.contactless) ? .contactless : .contact
+  init(_ arguments: Arguments, reportsCrashes: Bool = true) throws(TesseraError) {
+    interface = arguments.interface
     let seed: UInt64? = try arguments.seed()
     // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
     var loads: [Loadable] = try arguments.loads()
@@ -45,10 +47,10 @@ struct CardOptions {
     } else {
       card = SecureElement(seed: seed)
     }
-    trace = try arguments.value(of: .trace).map(TraceWriter.init(path:))
+    trace = try TraceWriter(arguments)
     if let trace { card.add(trace) }
     try card.install(loads)
-    card.add(CrashReporter())
+    if reportsCrashes { card.add(CrashReporter()) }
   }
 
   /// Throws if the trace could not be written.
@@ -65,6 +67,8 @@ private final class CrashReporter: CardObserver {
 }
 
 extension Arguments {
+  var interface: CardInterface { has(.contactless) ? .contactless : .contact }
+
   func loads() throws(TesseraError) -> [Loadable] {
     let isolation: Isolation? = try isolation()
     return try values(of: .load).map { name throws(TesseraError) in try Loadable(name, isolation: isolation) }
@@ -91,9 +95,18 @@ extension Arguments {
     return number
   }
 
+  /// Forgetting the option's value would otherwise overwrite the script that comes next.
+  func junitPath() throws(TesseraError) -> String? {
+    guard let path = value(of: .junit) else { return nil }
+    guard path.lowercased().hasSuffix(".xml") else {
+      throw usageError("--junit takes a name that ends in .xml, not \"\(path)\"")
+    }
+    return path
+  }
+
   func seed() throws(TesseraError) -> UInt64? {
     guard let text = value(of: .seed) else { return nil }
-    guard let seed = text.lowercased().hasPrefix("0x") ? UInt64(text.dropFirst(2), radix: 16) : UInt64(text) else {
+    guard let seed = UInt64(typed: text) else {
       throw usageError("--seed takes a whole number from 0 to \(UInt64.max), not \"\(text)\"")
     }
     return seed

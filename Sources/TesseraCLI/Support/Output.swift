@@ -19,17 +19,19 @@ struct Output: Sendable {
 
   private let descriptor: Int32
   private let name: String
+  private let isTerminal: Bool
   private let hasColour: Bool
 
   private init(descriptor: Int32, name: String) {
     self.descriptor = descriptor
     self.name = name
-    hasColour = isatty(descriptor) == 1 && (getenv("NO_COLOR")?.pointee ?? 0) == 0
+    isTerminal = isatty(descriptor) == 1
+    hasColour = isTerminal && (getenv("NO_COLOR")?.pointee ?? 0) == 0
   }
 
-  /// Creates or empties a file, which stays open until the program ends. Only the user can read a new one.
-  init(path: String) throws(TesseraError) {
-    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)
+  /// Creates or empties a file, which stays open until the program ends.
+  init(path: String, isPrivate: Bool = false) throws(TesseraError) {
+    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, isPrivate ? 0o600 : 0o666)
     guard descriptor >= 0 else { throw Self.lastError(name: path) }
     self.init(descriptor: descriptor, name: path)
   }
@@ -44,9 +46,39 @@ struct Output: Sendable {
     return "\u{1B}[\(style.rawValue)m\(text)\u{1B}[0m"
   }
 
+  /// On a terminal, shows a line that the next one replaces. An empty one clears it.
+  func progress(_ text: String) {
+    if isTerminal { try? write(bytes: Array("\r\u{1B}[K\(text.printable.prefix(78))".utf8)) }
+  }
+
+  /// Replaces a file's contents, all at once. It keeps its mode, and a link to it stays a link.
+  static func replace(_ path: String, with bytes: [UInt8]) throws(TesseraError) {
+    var status: stat = stat()
+    guard let target = RegularFile.resolve(path), stat(target, &status) == 0, access(target, W_OK) == 0 else {
+      throw lastError(name: path)
+    }
+    var template: [CChar] = Array((target + ".XXXXXX").utf8CString)
+    let descriptor: Int32 = mkstemp(&template)
+    guard descriptor >= 0 else { throw lastError(name: path) }
+    defer { close(descriptor) }
+    do throws(TesseraError) {
+      try Output(descriptor: descriptor, name: path).write(bytes: bytes)
+      guard fchmod(descriptor, status.st_mode) == 0, fsync(descriptor) == 0, rename(template, target) == 0 else {
+        throw lastError(name: path)
+      }
+    } catch {
+      unlink(template)
+      throw error
+    }
+  }
+
   /// Writes `text` and a newline.
   func write(_ text: String, _ style: Style? = nil) throws(TesseraError) {
-    var rest: ArraySlice<UInt8> = ArraySlice((styled(text, style) + "\n").utf8)
+    try write(bytes: Array((styled(text, style) + "\n").utf8))
+  }
+
+  func write(bytes: [UInt8]) throws(TesseraError) {
+    var rest: ArraySlice<UInt8> = bytes[...]
     while !rest.isEmpty {
       let count: Int = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
       guard count >= 0 || errno == EINTR else { throw Self.lastError(name: name) }

@@ -17,11 +17,12 @@ final class TraceWriter: CardObserver {
   }
 
   /// The extension chooses the format.
-  convenience init(path: String) throws(TesseraError) {
+  convenience init?(_ arguments: Arguments) throws(TesseraError) {
+    guard let path = arguments.value(of: .trace) else { return nil }
     guard path.lowercased().hasSuffix(".txt") else {
       throw TesseraError(.invalidInput, "\(path): a trace's name must end in .txt, which chooses its format")
     }
-    self.init(to: try Output(path: path))
+    self.init(to: try Output(path: path, isPrivate: true))
   }
 
   func record(_ event: CardEvent) {

@@ -43,10 +43,7 @@ extension Phone.App {
     for item in list.split(separator: ",") {
       let name: String = String(item.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
       do throws(TesseraError) {
-        guard case .product(let product) = try Loadable(name) else {
-          throw TesseraError(.invalidInput, "\(name) is a plugin, and a phone provisions only products")
-        }
-        phone.register(product)
+        phone.register(try Loadable(name).product(named: name))
       } catch {
         throw error.at("TESSERA_LOAD")
       }

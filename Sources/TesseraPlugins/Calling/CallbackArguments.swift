@@ -34,6 +34,13 @@ extension tessera_command {
   }
 }
 
+extension tessera_response {
+  @inline(__always) init(filling reply: borrowing ReplyBuffer) {
+    self.init(
+      size: abiSize(of: Self.self), capacity: UInt32(ReplyBuffer.capacity), data: reply.storage, length: 0, reserved: 0)
+  }
+}
+
 extension AppletHost {
   mutating func refusePersonalization() -> StatusWord {
     explain("the module takes no personalization")

@@ -4,7 +4,7 @@ import TesseraISO7816
 import TesseraRuntime
 
 /// A module of a plugin that runs in this process: each requirement becomes a call through the C ABI.
-final class PluginApplet: Applet, @unchecked Sendable {
+final class PluginApplet: AppletWithHooks, @unchecked Sendable {
   private typealias Handle = UnsafePointer<tessera_instance>
   private typealias CommandCallback =
     @convention(c) (
@@ -15,11 +15,12 @@ final class PluginApplet: Applet, @unchecked Sendable {
   /// ones, so a handle that a plugin kept is safe to read, and is recognised unless it is a multiple of this many old.
   private static var handleCount: Int { 256 }
 
+  let hooks: [Hook]
   private let module: tessera_module
   private let handles: UnsafeMutablePointer<tessera_instance> = .allocate(capacity: handleCount)
 
-  init(_ module: tessera_module) {
-    self.module = module
+  init(_ module: tessera_module, hooks: [Hook]) {
+    (self.module, self.hooks) = (module, hooks)
     let handle: tessera_instance = tessera_instance(
       size: abiSize(of: tessera_instance.self), reserved: 0, host: HostTable.shared, context: module.context)
     handles.initialize(repeating: handle, count: Self.handleCount)
@@ -69,15 +70,24 @@ final class PluginApplet: Applet, @unchecked Sendable {
     return StatusWord(rawValue: enter(&host) { callback($0, dataVersion) })
   }
 
+  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
+    var response: tessera_response = tessera_response(filling: value)
+    let status: tessera_status = enter(&host) {
+      tessera_call_hook(
+        module.hooks[hook.index], hook.kinds, UInt32(hook.kinds.count), $0, arguments, UInt32(arguments.count),
+        &response)
+    }
+    value.count = Int(response.length)
+    return StatusWord(rawValue: status)
+  }
+
   @inline(__always)
   private func send(
     _ command: AppletCommand, to callback: CommandCallback, reply: inout ReplyBuffer, host: inout AppletHost
   )
     -> StatusWord
   {
-    var response: tessera_response = tessera_response(
-      size: abiSize(of: tessera_response.self), capacity: UInt32(ReplyBuffer.capacity), data: reply.storage, length: 0,
-      reserved: 0)
+    var response: tessera_response = tessera_response(filling: reply)
     let status: tessera_status = command.bytes.withUnsafeBufferPointer { raw in
       var fields: tessera_command = tessera_command(command, at: raw.baseAddress)
       return enter(&host) { callback($0, &fields, &response) }

@@ -5,11 +5,12 @@ import TesseraRuntime
 
 /// A module of a plugin that runs in a worker: each requirement becomes a message, and the worker's calls of services
 /// are answered until the callback returns.
-struct IsolatedApplet: Applet, @unchecked Sendable {
+struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
   let library: IsolatedLibrary
   let index: Int
   /// Its pointers are the worker's. They say only which callbacks it has.
   let module: tessera_module
+  let hooks: [Hook]
 
   func install(_ installation: Installation, host: inout AppletHost) -> StatusWord {
     guard module.install != nil else { return .success }
@@ -49,19 +50,32 @@ struct IsolatedApplet: Applet, @unchecked Sendable {
     return run(tessera_message_upgrade, dataVersion, [], during: "upgrade", &host).status
   }
 
+  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
+    run(tessera_message_hook, UInt32(hook.index), [hook.kinds, arguments], during: "hook \(hook.name)", &host)
+      .fill(&value)
+  }
+
   private func send(
     _ command: AppletCommand, as type: tessera_message_type, reply: inout ReplyBuffer, host: inout AppletHost
   ) -> StatusWord {
     let (raw, offset): ([UInt8], Int) = (Array(copying: command.bytes), command.header.dataRange.lowerBound)
-    let outcome: Outcome = run(
+    return run(
       type, UInt32(offset), [rawBytes(of: tessera_command(command, at: nil)), raw],
-      during: "command " + raw.prefix(40).hex + (raw.count > 40 ? "..." : ""), &host)
-    reply.replace(with: outcome.data.span)
-    if outcome.hasOverflowed { reply.count = .max }
-    return outcome.status
+      during: "command " + raw.prefix(40).hex + (raw.count > 40 ? "..." : ""), &host
+    ).fill(&reply)
   }
 
-  private typealias Outcome = (status: StatusWord, data: [UInt8], hasOverflowed: Bool)
+  private struct Outcome {
+    let status: StatusWord
+    var data: [UInt8] = []
+    var hasOverflowed: Bool = false
+
+    func fill(_ reply: inout ReplyBuffer) -> StatusWord {
+      reply.replace(with: data.span)
+      if hasOverflowed { reply.count = .max }
+      return status
+    }
+  }
 
   private func run(
     _ type: tessera_message_type, _ number: UInt32, _ parts: [[UInt8]], during activity: @autoclosure () -> String,
@@ -77,7 +91,7 @@ struct IsolatedApplet: Applet, @unchecked Sendable {
       if let running = host.processes[key] as? WorkerProcess { worker = running } else { worker = try library.worker() }
     } catch {
       host.crash(in: library.path, during: activity(), cause: "could not be started again: \(error.reason)", output: [])
-      return (.unknownFault, [], false)
+      return Outcome(status: .unknownFault)
     }
     host.processes[key] = worker
     do throws(WorkerFailure) {
@@ -90,14 +104,13 @@ struct IsolatedApplet: Applet, @unchecked Sendable {
       }
       try host.takeTransientMemory(from: message)
       for line in worker.takeOutput() { host.notePrinted(line) }
-      return (
-        StatusWord(rawValue: UInt16(truncatingIfNeeded: message.numbers[0])), message.parts[0],
-        message.numbers[1] > ReplyBuffer.capacity
-      )
+      return Outcome(
+        status: StatusWord(rawValue: UInt16(truncatingIfNeeded: message.numbers[0])), data: message.parts[0],
+        hasOverflowed: message.numbers[1] > ReplyBuffer.capacity)
     } catch {
       host.processes[key] = nil
       host.crash(in: library.path, during: activity(), cause: error.cause, output: worker.takeOutput())
-      return (.unknownFault, [], false)
+      return Outcome(status: .unknownFault)
     }
   }
 }

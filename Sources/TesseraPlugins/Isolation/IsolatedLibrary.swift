@@ -32,7 +32,7 @@ final class IsolatedLibrary: Sendable {
     let descriptor: Descriptor = Descriptor(
       read: { address, length throws(TesseraError) in try ask(tessera_message_peek, address, length: length).parts[0] },
       isInLibrary: { address throws(TesseraError) in try ask(tessera_message_locate, address).numbers[0] != 0 },
-      applet: { IsolatedApplet(library: self, index: $0, module: $1) })
+      applet: { IsolatedApplet(library: self, index: $0, module: $1, hooks: $2) })
     let plugin: Plugin = try descriptor.plugin(at: address, path: path)
     spare.withLock { $0 = worker }
     return plugin

@@ -1,6 +1,7 @@
 internal import CTesseraLoader
 import Glibc
 import TesseraISO7816
+import TesseraRuntime
 
 /// A running `tessera-worker`. Nothing that it does can block the host past its deadline. Releasing this kills it.
 ///
@@ -101,7 +102,7 @@ final class WorkerProcess: @unchecked Sendable {
 
   private func overdue() -> WorkerFailure {
     if let child { kill(child, SIGXCPU) }
-    return ended("did not finish within its deadline of \(isolation.deadline ?? .zero)")
+    return ended("\(PluginCrash.overdue) of \(isolation.deadline ?? .zero)")
   }
 
   /// Collects the worker's last output, and makes sure that it is dead.

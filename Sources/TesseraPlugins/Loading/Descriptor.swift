@@ -5,17 +5,20 @@ import TesseraRuntime
 /// Copies a plugin's descriptor into checked values. No pointer in it is followed before it is known to be readable.
 struct Descriptor {
   private let moduleLimit: UInt32 = 256
+  private let hookLimit: UInt32 = 256
+  private let signatureLimit: Int = 512
   private let textLimit: Int = 128
   private let transientLimit: UInt32 = 16 << 20
   /// The sizes in ABI 1. They are the least that a plugin may state, however the structs grow.
   private let pluginSize: Int = 48
   private let moduleSize: Int = 112
+  private let hookSize: Int = 40
 
   /// Bytes of the process that loaded the plugin, or none if they cannot be read.
   let read: (UnsafeRawPointer, Int) throws(TesseraError) -> [UInt8]
   let isInLibrary: (UnsafeRawPointer) throws(TesseraError) -> Bool
   /// The code of the module with that index.
-  let applet: (Int, tessera_module) -> any Applet
+  let applet: (Int, tessera_module, [Hook]) -> any Applet
 
   func plugin(at address: UnsafeRawPointer?, path: String) throws(TesseraError) -> Plugin {
     guard let address else {
@@ -81,7 +84,38 @@ struct Descriptor {
       name: try text(module.name, "\(place).name"), aid: try aid(module.aid, "\(place).aid"), packageAID: packageAID,
       origin: origin, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,
       clearOnDeselectSize: Int(module.clear_on_deselect_size), clearOnResetSize: Int(module.clear_on_reset_size),
-      applet: applet(number, module))
+      applet: applet(number, module, try hooks(of: module, place)))
+  }
+
+  private func hooks(of module: tessera_module, _ place: String) throws(TesseraError) -> [Hook] {
+    guard module.hook_count <= hookLimit else { throw invalid("\(place).hook_count is more than \(hookLimit)") }
+    var hooks: [Hook] = []
+    for number in 0..<Int(module.hook_count) {
+      let address: UnsafeRawPointer? = try copy(from: module.hooks?.advanced(by: number), into: nil, "\(place).hooks")
+      let hook: Hook = try hook(at: address, number, "\(place).hooks[\(number)]")
+      guard !hooks.contains(where: { $0.name == hook.name }) else {
+        throw invalid("\(place) has two hooks called \(hook.name)")
+      }
+      hooks.append(hook)
+    }
+    return hooks
+  }
+
+  private func hook(at address: UnsafeRawPointer?, _ number: Int, _ place: String) throws(TesseraError) -> Hook {
+    let size: UInt32 = try copy(from: address, into: 0, place)
+    guard size >= hookSize else { throw invalid("\(place).size is \(size); set it to sizeof(tessera_hook)") }
+    let fields: tessera_hook = try copy(from: address, size: Int(size), into: tessera_hook(), place)
+    guard fields.flags & ~TESSERA_HOOK_PACKED == 0 else {
+      throw TesseraError(.unsupportedABI, "\(place).flags has one that this Tessera does not know")
+    }
+    guard let function = unsafeBitCast(fields.function, to: UnsafeRawPointer?.self), try isInLibrary(function) else {
+      throw invalid("\(place).function does not point to a function")
+    }
+    let name: String = try text(fields.name, "\(place).name")
+    let signature: String = try text(fields.signature, "\(place).signature", limit: signatureLimit)
+    do { return try Hook(index: number, name: name, signature: signature) } catch {
+      throw invalid("\(place) (\(name)): \(error.reason)")
+    }
   }
 
   private func callbacks(of module: tessera_module) -> [(name: String, address: UnsafeRawPointer?)] {
@@ -113,7 +147,9 @@ struct Descriptor {
     return bytes
   }
 
-  private func text(_ address: UnsafePointer<CChar>?, _ place: String) throws(TesseraError) -> String {
+  private func text(_ address: UnsafePointer<CChar>?, _ place: String, limit: Int? = nil) throws(TesseraError) -> String
+  {
+    let textLimit: Int = limit ?? textLimit
     // Memory can stop being readable only at a page boundary, and every page size is a multiple of this.
     let pageSize: UInt = 4096
     var bytes: [UInt8] = []

@@ -47,9 +47,9 @@ package enum Library {
         var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
         return tessera_copy_if_readable(&bytes, address, count) ? bytes : []
       }, isInLibrary: { tessera_is_in_library($0) },
-      applet: { index, module in
-        guard module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM != 0 else { return PluginApplet(module) }
-        return IsolatedApplet(library: library, index: index, module: module)
+      applet: { index, module, hooks in
+        guard module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM != 0 else { return PluginApplet(module, hooks: hooks) }
+        return IsolatedApplet(library: library, index: index, module: module, hooks: hooks)
       })
     return try descriptor.plugin(at: entry(abiVersion), path: library.path)
   }

@@ -1,7 +1,7 @@
 import TesseraISO7816
 
 /// A value in a JSON file. Its accessors throw errors that name the file, the line and the path to the value.
-struct JSONField {
+package struct JSONField {
   private let value: JSONValue
   private let file: String
   private let path: String
@@ -12,40 +12,48 @@ struct JSONField {
     self.path = path
   }
 
-  init(parsing bytes: [UInt8], file: String) throws(TesseraError) {
-    self.init(value: try JSONParser.parse(String(decodingFile: bytes), file: file), file: file, path: "")
+  package init(parsing source: TextFile, name: String) throws(TesseraError) {
+    // A legacy letter is harmless in a comment. In a name, `name()` refuses to guess at it.
+    let text: String =
+      source.isLegacy ? String(source.text.map { $0.isASCII || $0.isWhitespace ? $0 : "\u{FFFD}" }) : source.text
+    self.init(value: try JSONParser.parse(text, file: name), file: name, path: "")
   }
 
   var place: String { "\(file):\(value.line)" + (path.isEmpty ? "" : ": \(path)") }
 
-  func error(_ cause: String) -> TesseraError { TesseraError(.invalidProduct, cause).at(place) }
+  package func error(_ cause: String) -> TesseraError { TesseraError(.invalidProduct, cause).at(place) }
 
-  func optional(_ key: String) throws(TesseraError) -> JSONField? {
+  package func optional(_ key: String) throws(TesseraError) -> JSONField? {
     try members().first { $0.key == key }.map { member($0.key, $0.value) }
   }
 
-  func required(_ key: String) throws(TesseraError) -> JSONField {
+  package func required(_ key: String) throws(TesseraError) -> JSONField {
     if let field = try optional(key) { return field }
     let similar: String? = key.nearest(among: try members().map(\.key))
     throw error("\"\(key)\" is missing" + (similar.map { "; is \"\($0.printable)\" meant to be it?" } ?? ""))
   }
 
   /// Refuses other keys. Every object may have a "comment", since JSON has no other kind.
-  func allowKeys(_ keys: String...) throws(TesseraError) {
+  package func allowKeys(_ keys: String...) throws(TesseraError) {
     guard let unknown = try members().first(where: { $0.key != "comment" && !keys.contains($0.key) }) else { return }
     throw member(unknown.key, unknown.value).error(
       "unknown key; " + Self.advice(for: unknown.key, known: keys + ["comment"]))
   }
 
-  func elements(allowingNone: Bool = true) throws(TesseraError) -> [JSONField] {
+  package func elements(allowingNone: Bool = true) throws(TesseraError) -> [JSONField] {
     guard case .array(let elements) = value.content else { throw mismatch("a list") }
     guard allowingNone || !elements.isEmpty else { throw error("the list is empty") }
     return elements.enumerated().map { JSONField(value: $1, file: file, path: "\(path)[\($0)]") }
   }
 
-  func string() throws(TesseraError) -> String {
+  package func string() throws(TesseraError) -> String {
     guard case .string(let text) = value.content else { throw mismatch("a string") }
     return text
+  }
+
+  /// A string's content, or a number or a truth value as it is written.
+  package func word() throws(TesseraError) -> String {
+    if case .literal(let text) = value.content { text } else { try string() }
   }
 
   /// A string that is fit to be shown.
@@ -59,7 +67,7 @@ struct JSONField {
     return text
   }
 
-  func integer(in range: ClosedRange<Int>) throws(TesseraError) -> Int {
+  package func integer(in range: ClosedRange<Int>) throws(TesseraError) -> Int {
     guard case .literal(let text) = value.content, let number = Int(text), range.contains(number) else {
       throw mismatch(
         "a whole number from \(range.lowerBound)" + (range.upperBound == .max ? "" : " to \(range.upperBound)"))
@@ -68,7 +76,7 @@ struct JSONField {
   }
 
   /// The position of the string among `names`, in any letter case.
-  func choice(among names: [String]) throws(TesseraError) -> Int {
+  package func choice(among names: [String]) throws(TesseraError) -> Int {
     let text: String = try string()
     guard let position = names.firstIndex(where: { $0.lowercased() == text.lowercased() }) else {
       throw error("unknown value \"\(text.printable)\"; " + Self.advice(for: text, known: names))
@@ -77,7 +85,7 @@ struct JSONField {
   }
 
   /// Hex in a string, or in a list of strings that are joined.
-  func bytes(limit: Int) throws(TesseraError) -> [UInt8] {
+  package func bytes(limit: Int) throws(TesseraError) -> [UInt8] {
     var parts: [JSONField] = [self]
     if case .array = value.content { parts = try elements() }
     var bytes: [UInt8] = []
@@ -89,7 +97,7 @@ struct JSONField {
     return bytes
   }
 
-  func aid() throws(TesseraError) -> AID {
+  package func aid() throws(TesseraError) -> AID {
     let bytes: [UInt8] = try bytes(limit: .max)
     do { return try AID(bytes: bytes) } catch { throw self.error(error.reason) }
   }

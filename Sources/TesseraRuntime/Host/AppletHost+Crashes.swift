@@ -13,6 +13,11 @@ public struct PluginCrash: Hashable, Sendable, CustomStringConvertible {
   /// The last lines that the plugin printed, and a backtrace if there is one.
   public let output: [String]
 
+  /// How the cause of a hang starts.
+  package static var overdue: String { "did not finish within its deadline" }
+
+  package var isHang: Bool { cause.hasPrefix(Self.overdue) }
+
   /// One sentence, without the output.
   public var description: String { "\(plugin) \(cause), in \(activity) of \(instance)" }
 }
@@ -49,6 +54,9 @@ extension AppletHost {
   }
 
   package func notePrinted(_ line: String) { trace(current, .printed(line)) }
+
+  /// Ends every plugin's process, so that what it kept in globals is gone. The next callback starts another.
+  package mutating func restartProcesses() { processes = [:] }
 
   /// Ends the processes whose globals are RAM.
   mutating func forgetRAM() {

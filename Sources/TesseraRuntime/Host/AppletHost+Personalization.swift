@@ -41,13 +41,21 @@ extension AppletHost {
     // The domain's secure channel is not the applet's to use.
     let domainsChannel: Channel? = channel.take()
     defer { channel = domainsChannel }
-    var reply: ReplyBuffer = ReplyBuffer()
-    explanation = nil
-    let status: StatusWord = call(index, reply: &reply) { applet, reply, host in
+    return try ask(index, else: .personalizationFailed) { applet, reply, host in
       applet.personalize(command, reply: &reply, host: &host)
     }
+  }
+
+  /// Runs a callback that gives data, without selecting the instance, and throws unless it answers 9000.
+  package mutating func ask(
+    _ index: InstanceIndex, else code: TesseraError.Code,
+    _ callback: (any Applet, inout ReplyBuffer, inout AppletHost) -> StatusWord
+  ) throws(TesseraError) -> [UInt8] {
+    var reply: ReplyBuffer = ReplyBuffer()
+    explanation = nil
+    let status: StatusWord = call(index, reply: &reply, callback)
     card.clearIfDeselected(index)
-    guard status == .success else { throw refusal(.personalizationFailed, status) }
+    guard status == .success else { throw refusal(code, status) }
     return Array(copying: reply.span)
   }
 }

@@ -66,7 +66,7 @@ package struct AppletHost: Sendable {
   private mutating func endFaultyCall(_ status: StatusWord) -> StatusWord {
     if !status.isWellFormed { report("\(status) is not a status word: SW1 must be 61 to 6F or 90 to 9F") }
     if transaction.isOpen {
-      report("the callback returned with a transaction open")
+      report(InstanceEvent.transactionLeftOpen)
       rollBack()
     }
     return status.isError ? status : .unknownFault
@@ -115,7 +115,7 @@ package struct AppletHost: Sendable {
     for observer in observers { observer.record(event) }
   }
 
-  @inline(__always) func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
+  @inline(__always) package func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
     trace(.instance(card.registry[index].aid, module: card.registry[index].module.name, event()))
   }
 }

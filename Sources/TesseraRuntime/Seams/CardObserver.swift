@@ -19,6 +19,9 @@ package enum CardEvent: Equatable, Sendable {
   /// What happened around the card: at what time on the phone's clock, to which app or part of the phone, and what.
   case phone(Duration, source: String, String)
 
+  /// What a reader did to the card or to its reply, on purpose.
+  case reader(String)
+
   /// Something that concerns one instance, with the name of its module.
   case instance(AID, module: String, InstanceEvent)
 }
@@ -40,6 +43,8 @@ package enum InstanceEvent: Equatable, Sendable {
   case committed
   case aborted
 
+  /// The test hook of this name is being called.
+  case hook(String)
   case log(String)
   /// A line that an isolated plugin wrote to its standard output or error.
   case printed(String)
@@ -48,4 +53,9 @@ package enum InstanceEvent: Equatable, Sendable {
   case explanation(String)
   /// The runtime's account of a service that failed, or of a rule that the applet broke.
   case fault(String)
+}
+
+extension InstanceEvent {
+  /// The text of that fault.
+  package static var transactionLeftOpen: String { "the callback returned with a transaction open" }
 }

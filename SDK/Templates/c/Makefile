@@ -1,0 +1,25 @@
+include common.mk
+
+CFLAGS ?= -g -Wall -Wextra
+SOURCES := $(wildcard *.c)
+FLAGS_release := -O2
+FLAGS_coverage := --coverage
+FLAGS_sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+build/%/libApplet.so: $(SOURCES) $(wildcard *.h)
+	mkdir -p $(@D)
+	$(CC) -shared -fPIC -I sdk $(CFLAGS) $(FLAGS_$*) $(SOURCES) -o $@
+
+debug: all
+	gdb -q -ex 'set breakpoint pending on' -ex 'break applet.c:process' -ex run --args $(TESSERA_PROGRAM) $(call in_process,plain)
+
+coverage: build/coverage/product.json
+	rm -f build/coverage/*.gcda
+	$(TESSERA_PROGRAM) $(call in_process,coverage)
+	gcov --stdout --relative-only build/coverage/*.gcda > build/coverage/lines.txt
+	gcov --no-output build/coverage/*.gcda | grep -A 1 "^File '[^/]*'"
+	@echo "Each line's count is in build/coverage/lines.txt; ##### marks one that never ran."
+
+# The sanitizer's runtime must be the first library in the process.
+sanitize: build/sanitize/product.json
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0 $(TESSERA_PROGRAM) $(call in_process,sanitize)

@@ -1,0 +1,31 @@
+# What every language shares. The Makefile says how to build build/KIND/libApplet.so, for each kind of build.
+
+TESSERA_PROGRAM ?= $(shell test -x .tessera && echo ./.tessera || echo tessera)
+
+# The arguments that run test.apdu inside tessera's own process, where tools can see the plugin and no deadline applies.
+in_process = run --in-process --load build/$(1)/product.json test.apdu
+
+.PHONY: all test check record dist debug coverage sanitize clean
+.SECONDARY:
+
+all: build/plain/product.json
+
+test: all
+	$(TESSERA_PROGRAM) run --load build/plain/product.json --tear invariant.apdu test.apdu
+
+check: all
+	$(TESSERA_PROGRAM) check build/plain/product.json test.apdu
+
+record: all
+	$(TESSERA_PROGRAM) run --load build/plain/product.json --record test.apdu
+
+dist: build/release/product.json
+	mkdir -p dist
+	cp build/release/libApplet.so build/release/product.json dist/
+
+clean:
+	rm -rf .build build dist
+
+# A product finds its plugin beside it.
+build/%/product.json: product.json build/%/libApplet.so
+	cp $< $@

@@ -1,0 +1,59 @@
+import Tessera
+
+/// What came of `tessera run`.
+struct RunReport: Report {
+  struct Exchange: Encodable {
+    let line: Int
+    let step: String
+    let reply: String
+  }
+
+  struct Failure: Encodable {
+    /// For a tear, this is the invariant's script.
+    let file: String
+    let line: Int
+    let message: String
+    let details: [String]
+
+    var lines: [String] { ["\(file.printable):\(line): \(message)"] + details.map { "  " + $0 } }
+  }
+
+  struct Result: Encodable {
+    let script: String
+    let seed: String
+    var expectations: Int = 0
+    var tears: Int?
+    var exchanges: [Exchange] = []
+    var failures: [Failure] = []
+
+    var summary: String {
+      let counts: [String] =
+        [counted(exchanges.count, "step"), counted(expectations, "expectation")]
+        + (tears.map { [counted($0, "tear")] } ?? [])
+      return "\(script.printable): \(counts.joined(separator: ", "))"
+    }
+
+    func print() throws(TesseraError) {
+      for failure in failures { try Output.standard.write(failure.lines.joined(separator: "\n")) }
+      try Output.standard.write(
+        failures.isEmpty ? "ok      \(summary)" : "FAILED  \(summary); the seed was \(seed)",
+        failures.isEmpty ? .green : .red)
+    }
+  }
+
+  var scripts: [Result] = []
+
+  var lines: [String] { scripts.map(\.summary) }
+
+  var junit: JUnitReport {
+    var report: JUnitReport = JUnitReport(name: "tessera run")
+    for result in scripts {
+      report.add(
+        result.script, failure: result.failures.first?.lines.first,
+        details: result.failures.flatMap(\.lines) + ["The seed was \(result.seed)."])
+    }
+    return report
+  }
+}
+
+func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }

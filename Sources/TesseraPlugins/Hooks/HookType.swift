@@ -1,0 +1,92 @@
+internal import CTesseraLoader
+import TesseraISO7816
+
+/// The type of a hook's argument or value, and how one is packed; see `hooks.h`.
+package enum HookType: Hashable, Sendable, CustomStringConvertible {
+  case integer(width: Int, isSigned: Bool)
+  case bool
+  case bytes
+
+  static let all: [HookType] =
+    [false, true].flatMap { isSigned in [1, 2, 4, 8].map { .integer(width: $0, isSigned: isSigned) } } + [
+      .bool, .bytes,
+    ]
+
+  init?(name: Substring) {
+    guard let type = Self.all.first(where: { $0.description == name }) else { return nil }
+    self = type
+  }
+
+  package var description: String {
+    switch self {
+    case .integer(let width, let isSigned): (isSigned ? "i" : "u") + "\(8 * width)"
+    case .bool: "bool"
+    case .bytes: "bytes"
+    }
+  }
+
+  var kind: Int {
+    switch self {
+    case .integer(let width, let isSigned): width + (isSigned ? tessera_kind_signed : 0)
+    case .bool: 1
+    case .bytes: tessera_kind_bytes
+    }
+  }
+
+  /// A value as people type it: a number in decimal or with 0x, `true` or `false`, or hex, of which `""` is none.
+  package func value(from text: String) throws(TesseraError) -> HookValue {
+    switch self {
+    case .bytes: return HookValue(text == "\"\"" ? [] : try [UInt8](hex: text))
+    case .bool:
+      guard let flag = Bool(text.lowercased()) else { throw mismatch("\"\(text.printable)\"") }
+      return HookValue(flag)
+    case .integer:
+      let isHex: Bool = text.lowercased().hasPrefix("0x")
+      guard let number = isHex ? Int128(text.dropFirst(2), radix: 16) : Int128(text) else {
+        throw mismatch("\"\(text.printable)\"")
+      }
+      return HookValue(number)
+    }
+  }
+
+  func pack(_ value: HookValue) throws(TesseraError) -> [UInt8] {
+    switch (self, value.content) {
+    case (.integer(let width, _), .integer(let number)) where range?.contains(number) == true:
+      return Self.inMachineOrder(number.bigEndianBytes.suffix(width))
+    case (.bool, .bool(let flag)): return [flag ? 1 : 0]
+    case (.bytes, .bytes(let bytes)) where bytes.count <= Self.bytesLimit:
+      return rawBytes(of: UInt32(bytes.count)) + bytes
+    case (_, .bytes(let bytes)): throw mismatch("\(bytes.count) bytes")
+    default: throw mismatch(value == .nothing ? "nothing" : value.description)
+    }
+  }
+
+  /// Nil if the bytes are not one of this type.
+  func unpack(_ bytes: [UInt8]) -> HookValue? {
+    switch self {
+    case .bytes: return HookValue(bytes)
+    case .bool: return bytes.count == 1 ? HookValue(bytes[0] != 0) : nil
+    case .integer(let width, _):
+      guard bytes.count == width, let number = Int128(bigEndianBytes: Self.inMachineOrder(bytes)) else { return nil }
+      return HookValue(range?.contains(number) == true ? number : number - 1 << (8 * width))
+    }
+  }
+
+  private static let bytesLimit: Int = 65_536
+
+  private var range: ClosedRange<Int128>? {
+    guard case .integer(let width, let isSigned) = self else { return nil }
+    let count: Int128 = 1 << (8 * width)
+    return isSigned ? -count / 2...count / 2 - 1 : 0...count - 1
+  }
+
+  /// From big-endian, and back.
+  private static func inMachineOrder(_ bytes: [UInt8]) -> [UInt8] { 1.bigEndian == 1 ? bytes : bytes.reversed() }
+
+  private func mismatch(_ found: String) -> TesseraError {
+    let expected: String =
+      range.map { "a number from \($0.lowerBound) to \($0.upperBound)" }
+      ?? (self == .bool ? "true or false" : "up to \(Self.bytesLimit) bytes")
+    return TesseraError(.invalidInput, "expected \(expected), found \(found)")
+  }
+}

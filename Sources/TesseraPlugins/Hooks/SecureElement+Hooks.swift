@@ -1,0 +1,63 @@
+import TesseraISO7816
+import TesseraRuntime
+
+extension SecureElement {
+  /// Calls one of an instance's test hooks, without selecting it. Its writes are saved and can be torn like any others.
+  ///
+  /// - Throws: ``TesseraError``: `invalidInput` if there is no such hook or the arguments do not suit it, and
+  ///   `hookFailed` if it refuses or crashes.
+  @discardableResult
+  public func call(_ name: String, on aid: AID, _ arguments: HookValue...) throws(TesseraError) -> HookValue {
+    try call(name, on: aid, arguments: arguments)
+  }
+
+  /// The same, with the arguments in an array.
+  @discardableResult
+  public func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue {
+    try perform { dispatcher throws(TesseraError) in try dispatcher.host.call(name, on: aid, arguments: arguments) }
+  }
+
+  /// The same, with the arguments as people type them.
+  package func call(_ name: String, on aid: AID, words: [String]) throws(TesseraError) -> HookValue {
+    let arguments: [HookValue] = try hook(name, of: aid).convert(words) { type, word throws(TesseraError) in
+      try type.value(from: word)
+    }
+    return try call(name, on: aid, arguments: arguments)
+  }
+
+  package func hook(_ name: String, of aid: AID) throws(TesseraError) -> Hook {
+    try perform { dispatcher throws(TesseraError) in try dispatcher.host.hook(name, of: aid) }
+  }
+}
+
+extension AppletHost {
+  fileprivate func hook(_ name: String, of aid: AID) throws(TesseraError) -> Hook {
+    let hooks: [Hook] = card.registry[try index(of: aid)].module.hooks
+    if let hook = hooks.first(where: { $0.name == name }) { return hook }
+    let known: String = hooks.isEmpty ? "none" : hooks.map(\.description).joined(separator: ", ")
+    throw TesseraError(.invalidInput, "\(aid) has no hook \"\(name.printable)\"; it has \(known)")
+  }
+
+  fileprivate mutating func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue
+  {
+    let (index, hook): (InstanceIndex, Hook) = try (index(of: aid), hook(name, of: aid))
+    let packed: [[UInt8]] = try hook.convert(arguments) { type, value throws(TesseraError) in try type.pack(value) }
+    trace(index, .hook(name))
+    do throws(TesseraError) {
+      let bytes: [UInt8] = try ask(index, else: .hookFailed) { applet, value, host in
+        (applet as? any AppletWithHooks)?.call(hook, packed: packed.flatMap { $0 }, value: &value, host: &host)
+          ?? .unknownFault
+      }
+      guard let type = hook.value else { return .nothing }
+      if let value = type.unpack(bytes) { return value }
+      throw TesseraError(.hookFailed, "it gave \(bytes.count) bytes, which are no \(type)")
+    } catch {
+      throw error.at("hook \(name) of \(aid)")
+    }
+  }
+}
+
+extension TesseraError.Code {
+  /// A test hook refused, or crashed.
+  public static let hookFailed: Self = Self("hookFailed")
+}

@@ -1,0 +1,132 @@
+import Glibc
+import TesseraISO7816
+import TesseraPlugins
+import TesseraRuntime
+import TesseraTerminals
+
+/// One verb of a script or of the control socket.
+package enum Action: Sendable, CustomStringConvertible {
+  case send([UInt8])
+  case reset
+  case powerOff
+  case use(CardInterface)
+  case remove
+  case present
+  case snapshot(String)
+  case restore(String)
+  /// Ends the plugins' workers, and with them their globals.
+  case restart
+  case call(AID, hook: String, arguments: [String])
+  case readRecord(AID, key: [UInt8])
+  case inject(Fault, on: BytePattern?)
+  case clearFaults
+  case wait(milliseconds: Int)
+  case echo(String)
+
+  /// Whether it has a reply, of which something can be expected.
+  package var hasReply: Bool {
+    switch self {
+    case .send, .reset, .call, .readRecord: true
+    default: false
+    }
+  }
+
+  package var command: [UInt8]? { if case .send(let bytes) = self { bytes } else { nil } }
+
+  /// It throws only if the action itself is wrong, or the card cannot be saved.
+  package func perform(on reader: FaultyReader) throws(TesseraError) -> Reply {
+    do {
+      return try attempt(on: reader)
+    } catch {
+      guard [.powerLost, .noAnswer, .hookFailed].contains(error.code) else { throw error }
+      return .missing(error.reason)
+    }
+  }
+
+  private func attempt(on reader: FaultyReader) throws(TesseraError) -> Reply {
+    switch self {
+    case .send(let command):
+      let (response, delay): (ResponseAPDU, Duration) = try reader.send(command)
+      Self.sleep(delay)
+      return .response(response)
+    case .reset: return .value(HookValue(try reader.reset().bytes))
+    case .call(let aid, let hook, let arguments): return .value(try reader.card.call(hook, on: aid, words: arguments))
+    case .readRecord(let aid, let key):
+      let value: [UInt8]? = try reader.card.perform { dispatcher throws(TesseraError) in
+        dispatcher.host.card.memories[try dispatcher.host.index(of: aid)].records[key.span]
+      }
+      return value.map { .value(HookValue($0)) } ?? .missing("there is no such record")
+    case .powerOff: try reader.card.loseField()
+    case .use(let interface): reader.interface = interface
+    case .remove: try reader.remove()
+    case .present: reader.present()
+    case .snapshot(let name): try reader.snapshot(name)
+    case .restore(let name): try reader.restore(name)
+    case .restart: try reader.card.perform { $0.host.restartProcesses() }
+    case .inject(let fault, let pattern): try reader.inject(fault, matching: pattern)
+    case .clearFaults: try reader.clearFaults()
+    case .wait(let milliseconds): Self.sleep(.milliseconds(milliseconds))
+    case .echo: break
+    }
+    return .value(.nothing)
+  }
+
+  /// As a script says it.
+  package var description: String {
+    switch self {
+    case .send(let bytes): Self.spaced(bytes)
+    case .reset: "reset"
+    case .powerOff: "power off"
+    case .use(let interface): "\(interface)"
+    case .remove: "remove"
+    case .present: "present"
+    case .snapshot(let name): "snapshot" + (name.isEmpty ? "" : " " + name)
+    case .restore(let name): "restore" + (name.isEmpty ? "" : " " + name)
+    case .restart: "restart"
+    case .call(let aid, let hook, let arguments): (["call", "\(aid)", hook] + arguments).joined(separator: " ")
+    case .readRecord(let aid, let key): "record \(aid) \(Self.word(for: key))"
+    case .inject(let fault, let pattern): "\(fault)" + (pattern.map { " on \($0)" } ?? "")
+    case .clearFaults: "clear faults"
+    case .wait(let milliseconds): "wait \(milliseconds) ms"
+    case .echo(let text): "echo \(text)"
+    }
+  }
+
+  /// The header, Lc, the data and Le.
+  private static func spaced(_ bytes: [UInt8]) -> String {
+    guard let data = CommandHeader(parsing: bytes.span)?.dataRange else { return bytes.hex }
+    return [bytes[..<4], bytes[4..<data.lowerBound], bytes[data], bytes[data.upperBound...]].filter { !$0.isEmpty }
+      .map(\.hex).joined(separator: " ")
+  }
+
+  /// A key as text, unless a script could not hold it as one word.
+  private static func word(for key: [UInt8]) -> String {
+    let text: String = String(decoding: key, as: UTF8.self)
+    let isPlain: Bool = text.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "_-./".contains($0)) }
+    return isPlain && !text.lowercased().hasPrefix("0x") ? text : "0x" + key.hex
+  }
+
+  private static func sleep(_ duration: Duration) {
+    if duration > .zero { usleep(UInt32(clamping: Int(duration / .microseconds(1)))) }
+  }
+}
+
+/// What came of an action.
+package enum Reply: Hashable, Sendable, CustomStringConvertible {
+  case response(ResponseAPDU)
+  /// A hook's value, an ATR or a record.
+  case value(HookValue)
+  /// With the reason.
+  case missing(String)
+
+  package var response: ResponseAPDU? { if case .response(let response) = self { response } else { nil } }
+
+  /// As an expectation says it.
+  package var description: String {
+    switch self {
+    case .response(let response): (response.data.isEmpty ? "" : response.data.hex + " ") + "\(response.status)"
+    case .value(let value): value.description.isEmpty ? "\"\"" : value.description
+    case .missing: "none"
+    }
+  }
+}

@@ -1,0 +1,162 @@
+import TesseraISO7816
+import TesseraProducts
+import TesseraRuntime
+import TesseraTerminals
+
+/// Reads our own format: scriptor's, with expectations and more verbs.
+enum ScriptParser {
+  /// A line in its parts, which together are the whole line.
+  struct Line {
+    let step: Substring
+    /// With its arrow.
+    let expectation: Substring
+    /// With the space before it.
+    let comment: Substring
+
+    init(_ text: Substring) {
+      let code: Substring = text.prefix { $0 != "#" }
+      let end: String.Index = code.allSatisfy(\.isWhitespace) ? code.startIndex : code.trimmed.endIndex
+      let arrow: String.Index = text[..<end].firstRange(of: "->")?.lowerBound ?? end
+      (step, expectation, comment) = (text[..<arrow], text[arrow..<end], text[end...])
+    }
+
+    var isContinued: Bool { (expectation.isEmpty ? step : expectation).last == "\\" }
+  }
+
+  private static let usage: [String: String] = [
+    "reset": "reset", "exit": "exit", "power": "power off", "contact": "contact", "contactless": "contactless",
+    "remove": "remove, or remove card on PATTERN", "present": "present", "snapshot": "snapshot [NAME]",
+    "restore": "restore [NAME]", "restart": "restart", "call": "call AID HOOK [ARGUMENT...]",
+    "record": "record AID KEY",
+    "cut": "cut before|after write N [on PATTERN]", "lose": "lose reply [on PATTERN]",
+    "corrupt": "corrupt reply [on PATTERN]", "delay": "delay reply N ms [on PATTERN]",
+    "force": "force status SW [on PATTERN]", "clear": "clear faults", "wait": "wait N ms", "echo": "echo TEXT",
+    "seed": "seed N", "install": "install AID as AID",
+  ]
+
+  static func parse(_ lines: [Substring], into script: inout Script) throws(TesseraError) {
+    var rest: ArraySlice<Substring> = lines[...]
+    while !rest.isEmpty {
+      let number: Int = rest.startIndex + 1
+      do throws(TesseraError) {
+        let line: Line = Line(try statement(from: &rest)[...])
+        if line.step.trimmed.lowercased() == "exit" { return }
+        try add(line, number: number, to: &script)
+      } catch {
+        throw error.at("\(script.name):\(number)")
+      }
+    }
+  }
+
+  /// Joins the lines that end in a backslash.
+  private static func statement(from rest: inout ArraySlice<Substring>) throws(TesseraError) -> String {
+    var text: String = ""
+    while let line = rest.popFirst().map(Line.init) {
+      text += line.step + line.expectation
+      guard line.isContinued else { return text }
+      text.removeLast()
+      text += " "
+    }
+    throw TesseraError(.invalidInput, "the file ends after a backslash")
+  }
+
+  private static func add(_ line: Line, number: Int, to script: inout Script) throws(TesseraError) {
+    let words: [Substring] = line.step.words
+    guard let verb = words.first?.lowercased() else {
+      guard line.expectation.isEmpty else { throw TesseraError(.invalidInput, "nothing comes before the ->") }
+      return
+    }
+    guard verb != "seed", verb != "install" else {
+      guard script.steps.isEmpty, line.expectation.isEmpty else {
+        throw TesseraError(
+          .invalidInput, "\(verb) says how to make the card, so it comes before every step, with no ->")
+      }
+      return try setUp(&script, verb: verb, Array(words.dropFirst()))
+    }
+    let action: Action = usage[verb] == nil ? try command(line.step, verb: verb) : try action(words)
+    let expectation: Expectation? =
+      line.expectation.isEmpty ? nil : try Expectation(line.expectation.dropFirst(2), of: action)
+    script.steps.append(Script.Step(action, expecting: expectation, line: number))
+  }
+
+  private static func command(_ text: Substring, verb: String) throws(TesseraError) -> Action {
+    do { return .send(try [UInt8](hex: text)) } catch {
+      guard verb.allSatisfy(\.isLetter), !verb.allSatisfy(\.isHexDigit) else { throw error }
+      let advice: String = verb.nearest(among: usage.keys.sorted()).map { "; did you mean \($0)?" } ?? ""
+      throw TesseraError(.invalidInput, "\"\(verb.prefix(40).printable)\" is neither hex nor a verb" + advice)
+    }
+  }
+
+  private static func setUp(_ script: inout Script, verb: String, _ words: [Substring]) throws(TesseraError) {
+    if verb == "seed", script.seed == nil, words.count == 1, let seed = UInt64(typed: words[0]) {
+      script.seed = seed
+    } else if verb == "install", words.count == 3, words[1].lowercased() == "as" {
+      script.aliases[try AID(typed: words[0])] = try AID(typed: words[2])
+    } else {
+      throw misuse(of: verb)
+    }
+  }
+
+  private static func action(_ words: [Substring]) throws(TesseraError) -> Action {
+    let lower: [String] = words.map { $0.lowercased() }
+    switch lower {
+    case ["reset"]: return .reset
+    case ["power", "off"]: return .powerOff
+    case ["contact"]: return .use(.contact)
+    case ["contactless"]: return .use(.contactless)
+    case ["remove"], ["remove", "card"]: return .remove
+    case ["present"], ["present", "card"]: return .present
+    case ["restart"]: return .restart
+    case ["clear", "faults"]: return .clearFaults
+    default: break
+    }
+    let rest: [String] = words.dropFirst().map(String.init)
+    switch lower[0] {
+    case "echo": return .echo(rest.joined(separator: " "))
+    case "snapshot" where rest.count <= 1: return .snapshot(rest.first ?? "")
+    case "restore" where rest.count <= 1: return .restore(rest.first ?? "")
+    case "call" where rest.count >= 2:
+      return .call(try AID(typed: rest[0]), hook: rest[1], arguments: Array(rest.dropFirst(2)))
+    case "record" where rest.count == 2:
+      return .readRecord(
+        try AID(typed: rest[0]), key: lower[2].hasPrefix("0x") ? try [UInt8](hex: rest[1]) : Array(rest[1].utf8))
+    case "wait":
+      guard let time = milliseconds(lower.dropFirst()) else { throw misuse(of: "wait") }
+      return .wait(milliseconds: time)
+    default:
+      let head: [String] = Array(lower.prefix { $0 != "on" })
+      guard let fault = fault(head), lower.count != head.count + 1 else { throw misuse(of: lower[0]) }
+      try fault.validate()
+      let pattern: String = lower.dropFirst(head.count + 1).joined(separator: " ")
+      return .inject(fault, on: pattern.isEmpty ? nil : try BytePattern(pattern))
+    }
+  }
+
+  private static func fault(_ words: [String]) -> Fault? {
+    let last: String = words.last ?? ""
+    return switch words {
+    case ["remove", "card"]: .removeCard
+    case ["lose", "reply"]: .loseReply
+    case ["corrupt", "reply"]: .corruptReply
+    case ["cut", "before", "write", last]: Int(last).map { .cutPower(.beforeWrite($0)) }
+    case ["cut", "after", "write", last]: Int(last).map { .cutPower(.afterWrite($0)) }
+    case _ where words.starts(with: ["delay", "reply"]):
+      milliseconds(words.dropFirst(2)).map { .delayReply(.milliseconds($0)) }
+    case _ where words.starts(with: ["force", "status"]):
+      (try? ResponseAPDU(bytes: [UInt8](hex: words.dropFirst(2).joined(separator: " ")))).flatMap {
+        $0.data.isEmpty ? .forceStatus($0.status) : nil
+      }
+    default: nil
+    }
+  }
+
+  /// `200 ms` or `200ms`, up to an hour.
+  private static func milliseconds(_ words: ArraySlice<String>) -> Int? {
+    guard let text = Optional(words.joined(separator: " ")), text.hasSuffix("ms") else { return nil }
+    return Int(text.dropLast(2).trimmed).flatMap { (0...3_600_000).contains($0) ? $0 : nil }
+  }
+
+  private static func misuse(of verb: String) -> TesseraError {
+    TesseraError(.invalidInput, "expected \(usage[verb] ?? verb)")
+  }
+}

@@ -1,0 +1,120 @@
+import TesseraISO7816
+import TesseraRuntime
+import TesseraTerminals
+import TesseraTrace
+
+/// Takes a script's steps with a card, one at a time, and judges each.
+package final class ScriptRunner {
+  package struct Outcome: Sendable {
+    package let step: Script.Step
+    package let reply: Reply
+    /// All that the card did in this step.
+    package let events: [CardEvent]
+    /// Why the step fails, in one line.
+    package let failure: String?
+    /// What the expectation's variable held.
+    fileprivate let earlier: Reply?
+
+    package var instanceEvents: [InstanceEvent] {
+      events.compactMap { if case .instance(_, _, let event) = $0 { event } else { nil } }
+    }
+
+    package var crash: PluginCrash? {
+      instanceEvents.lazy.compactMap { if case .crashed(let crash) = $0 { crash } else { nil } }.first
+    }
+
+    package var leftTransactionOpen: Bool { instanceEvents.contains(.fault(InstanceEvent.transactionLeftOpen)) }
+  }
+
+  private final class Listener: CardObserver {
+    let events: Lock<[CardEvent]> = Lock([])
+
+    func record(_ event: CardEvent) { events.withLock { $0.append(event) } }
+  }
+
+  package let reader: FaultyReader
+  private let listener: Listener = Listener()
+  private var variables: [String: Reply] = [:]
+
+  package init(_ card: SecureElement, interface: CardInterface) {
+    reader = FaultyReader(card, interface: interface)
+    card.add(listener)
+  }
+
+  deinit { reader.card.remove(listener) }
+
+  /// A step with no expectation fails if a plugin crashes or leaves a transaction open, or if a hook refuses.
+  package func run(_ step: Script.Step) throws(TesseraError) -> Outcome {
+    listener.events.withLock { $0 = [] }
+    let reply: Reply = try step.action.perform(on: reader)
+    let events: [CardEvent] = listener.events.withLock { $0 }
+    let earlier: Reply? = step.expectation?.variable.flatMap { variables[$0] }
+    func outcome(_ failure: String?) -> Outcome {
+      Outcome(step: step, reply: reply, events: events, failure: failure, earlier: earlier)
+    }
+    if let expectation = step.expectation {
+      guard !expectation.isMet(by: reply, variables: &variables) else { return outcome(nil) }
+      let wanted: String =
+        Self.shortened(expectation.description) + (earlier.map { " (\(Self.shortened("\($0)")))" } ?? "")
+      return outcome("expected \(wanted), got \(Self.shortened("\(reply)"))")
+    }
+    let plain: Outcome = outcome(nil)
+    if let crash = plain.crash { return outcome(crash.description.printable) }
+    if plain.leftTransactionOpen { return outcome(InstanceEvent.transactionLeftOpen) }
+    if case .call = step.action, case .missing(let reason) = reply, !events.contains(.powerLost) {
+      return outcome(reason)
+    }
+    return plain
+  }
+
+  /// Runs a whole script, or up to its first failure. An error names the file and the line.
+  @discardableResult
+  package func run(_ script: Script, keepingOn: Bool = false, each: (Outcome) throws(TesseraError) -> Void = { _ in })
+    throws(TesseraError) -> [Outcome]
+  {
+    var failures: [Outcome] = []
+    for step in script.steps where failures.isEmpty || keepingOn {
+      let outcome: Outcome
+      do { outcome = try run(step) } catch { throw error.at("\(script.name):\(step.line)") }
+      try each(outcome)
+      if outcome.failure != nil { failures.append(outcome) }
+    }
+    return failures
+  }
+
+  private static func shortened(_ text: String) -> String {
+    (text.count <= 60 ? text : text.prefix(40) + "..." + text.suffix(12)).printable
+  }
+}
+
+extension ScriptRunner.Outcome {
+  /// The command, what the applet did and logged, and both replies, decoded.
+  package var details: [String] {
+    var formatter: TextFormatter = TextFormatter(showingSecrets: true)
+    var lines: [String] = step.action.command == nil ? ["> \(step.action)".printable] : []
+    for event in events where !event.isResponse { lines += formatter.lines(for: event).map(\.text) }
+    func decoded(_ reply: Reply) -> [String] {
+      var formatter: TextFormatter = formatter
+      return switch reply {
+      case .response(let response): formatter.lines(for: .response(response)).map(\.text)
+      case .value: ["< \(reply)"]
+      case .missing(let reason): ["< none: \(reason.printable)"]
+      }
+    }
+    lines += decoded(reply)
+    guard let expectation = step.expectation else { return lines }
+    let exact: ResponseAPDU? = expectation.pattern?.exactBytes.flatMap { try? ResponseAPDU(bytes: $0) }
+    guard let expected = earlier ?? (step.action.command == nil ? nil : exact.map(Reply.response)) else {
+      let meaning: String =
+        step.action.command == nil ? "" : expectation.pattern?.exactStatus.map { " " + $0.meaning } ?? ""
+      return lines + ["expected:", "< \(expectation.description.printable)\(meaning)"]
+    }
+    let isOnlyData: Bool = exact?.data.isEmpty == true && exact?.status == reply.response?.status
+    return lines + ["expected:"] + decoded(expected)
+      + (isOnlyData ? ["To allow any data, write * \(expectation)."] : [])
+  }
+}
+
+extension CardEvent {
+  fileprivate var isResponse: Bool { if case .response = self { true } else { false } }
+}

@@ -1,0 +1,30 @@
+import Tessera
+
+/// A card that is installed and personalized once, and forked for each test. Keep it in a `static let`.
+public final class CardTemplate: Sendable {
+  private let make: @Sendable () async throws -> SecureElement
+  private let made: Lock<Task<SecureElement, any Error>?> = Lock(nil)
+
+  /// Names what to load, as `SecureElement(loading:)` does. Nothing happens until the first test asks for a card.
+  public init(
+    loading names: String..., seed: UInt64? = nil, isolation: Isolation? = .fromEnvironment,
+    personalize: @escaping @Sendable (SecureElement) async throws -> Void = { _ in }
+  ) {
+    make = {
+      let card: SecureElement = try SecureElement(names: names, seed: seed, isolation: isolation)
+      try await personalize(card)
+      try card.loseField()
+      return card
+    }
+  }
+
+  /// A card of the test's own, not yet powered. If the template could not be made, every call throws that error.
+  public func card() async throws -> SecureElement {
+    let task: Task<SecureElement, any Error> = made.withLock { [make] made in
+      let task: Task<SecureElement, any Error> = made ?? Task(operation: make)
+      made = task
+      return task
+    }
+    return try await task.value.fork()
+  }
+}

@@ -1,0 +1,88 @@
+import Tessera
+import Testing
+internal import XCTest
+
+extension SecureElement {
+  /// Sends a command, and fails the test unless the reply matches. Both are hex, and the reply is as after `->` in a
+  /// script: `?` is any digit and `*` any bytes. Returns the response, if there was one.
+  @discardableResult
+  public func expect(
+    _ command: String, _ reply: String, over interface: CardInterface = .contact,
+    sourceLocation: SourceLocation = #_sourceLocation, file: StaticString = #filePath
+  ) throws(TesseraError) -> ResponseAPDU? {
+    let action: Action = .send(try [UInt8](hex: command))
+    let step: Script.Step = Script.Step(action, expecting: try Expectation(reply, of: action))
+    let outcome: ScriptRunner.Outcome = try ScriptRunner(self, interface: interface).run(step)
+    if let failure = outcome.failure { fail([failure] + outcome.details, at: sourceLocation, file) }
+    return outcome.reply.response
+  }
+
+  /// Runs a script, and fails the test at its first failure. If the script is a multi-line literal that opens on the line
+  /// of the call or the one after it, the failure points at the step's own line.
+  public func expect(
+    script text: String, over interface: CardInterface = .contact, sourceLocation: SourceLocation = #_sourceLocation,
+    file: StaticString = #filePath
+  ) throws(TesseraError) {
+    let script: Script = try Script(text: text, name: "script", format: .tessera)
+    guard script.seed == nil, script.aliases.isEmpty else {
+      throw TesseraError(.invalidInput, "seed and install say how to make a card, and this one is made already")
+    }
+    guard let outcome = try ScriptRunner(self, interface: interface).run(script).first else { return }
+    var location: SourceLocation = sourceLocation
+    location.line = Self.line(outcome.step.line, calledAt: sourceLocation.line, in: "\(file)")
+    fail(["line \(outcome.step.line) of the script: \(outcome.failure ?? "")"] + outcome.details, at: location, file)
+  }
+
+  /// Explores tears as `exploreTears` does, and fails the test for each one at which `invariant` throws or fails an
+  /// expectation. The failure names the command and the write.
+  @discardableResult
+  public nonisolated(nonsending) func expectTearSafe(
+    only: PowerCut? = nil, sourceLocation: SourceLocation = #_sourceLocation, file: StaticString = #filePath,
+    _ scenario: nonisolated(nonsending) (SecureElement) async throws -> Void,
+    invariant: nonisolated(nonsending) (SecureElement, Tear) async throws -> Void
+  ) async throws -> TearReport {
+    let report: TearReport = try await exploreTears(only: only, scenario) { card, tear in
+      guard Test.current != nil else { return try await invariant(card, tear) }
+      // This knows no issue, so each is recorded as usual. It is the one way to learn that there was one.
+      let issues: FailedExpectation = FailedExpectation()
+      var thrown: (any Error)?
+      await withKnownIssue(isIntermittent: true) {
+        do { try await invariant(card, tear) } catch { thrown = error }
+      } matching: { _ in
+        issues.hasHappened.withLock { $0 = true }
+        return false
+      }
+      if issues.hasHappened.withLock({ $0 }) { throw issues }
+      if let thrown { throw thrown }
+    }
+    for failure in report.failures {
+      fail(["\(failure)", "Replay it with only: .\(failure.tear.cut)"], at: sourceLocation, file)
+    }
+    return report
+  }
+
+  /// Outside a Swift Testing test, the caller is an XCTest or a detached task, and each hears only its own kind.
+  private func fail(_ lines: [String], at location: SourceLocation, _ file: StaticString) {
+    let text: String = (lines + ["The card's seed is \(seed); TESSERA_SEED=\(seed) repeats one that was drawn."])
+      .joined(separator: "\n")
+    if Test.current == nil { XCTFail(text, file: file, line: UInt(clamping: location.line)) }
+    Issue.record(Comment(rawValue: text), sourceLocation: location)
+  }
+
+  /// Where a line of a script stands in the test's source, or else the line of the call.
+  private static func line(_ number: Int, calledAt call: Int, in file: String) -> Int {
+    func lines(_ text: String) -> [String] {
+      text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map {
+        String($0.drop(while: \.isWhitespace))
+      }
+    }
+    let source: [String] = (try? TextFile(path: file, kind: "test")).map { lines($0.text) } ?? []
+    let opening: Int? = (call...call + 1).first { source.dropFirst($0 - 1).first?.hasSuffix("\"\"\"") == true }
+    return opening.map { $0 + number } ?? call
+  }
+}
+
+private final class FailedExpectation: Error, CustomStringConvertible {
+  let hasHappened: Lock<Bool> = Lock(false)
+  let description: String = "an expectation of the invariant failed"
+}

@@ -1,0 +1,102 @@
+"""What `tessera new` writes, used as its author would: with make, outside the checkout, and with no network."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from conftest import ROOT, TESSERA
+
+SOURCES = {"c": "applet.c", "swift": "Sources/Applet/Applet.swift", "rust": "src/lib.rs"}
+
+
+def make(folder, *targets, typed=""):
+    words = ["unshare", "--map-root-user", "--net", "make", *targets]
+    options = dict(input=typed, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=600)
+    return subprocess.run(words, cwd=folder, check=False, **options)
+
+
+def passes(folder, *targets, typed=""):
+    result = make(folder, *targets, typed=typed)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    parent = tmp_path_factory.mktemp("it's a folder")
+
+    def of(language):
+        if not (parent / language).exists():
+            subprocess.run([TESSERA, "new", parent / language, "--lang", language], check=True)
+        return parent / language
+
+    return of
+
+
+def line_of(path, text):
+    return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+
+
+@pytest.mark.parametrize("language", SOURCES)
+def test_a_new_project_passes_its_test_and_check(project, language):
+    output = passes(project(language), "test", "check")
+    assert "11 expectations, 24 tears" in output and "4 instructions; 4 succeeded" in output
+
+
+def test_projects_differ_in_their_uuid_and_none_is_overwritten(project):
+    products = [json.loads((project(language) / "product.json").read_text()) for language in ("c", "rust")]
+    assert products[0]["configurationUUID"] != products[1]["configurationUUID"]
+    again = subprocess.run([TESSERA, "new", project("c"), "--lang", "rust"], capture_output=True, text=True)
+    assert again.returncode == 2 and not (project("c") / "src").exists()
+
+
+@pytest.mark.parametrize("language", ["c", "swift"])
+def test_gdb_stops_in_process_and_can_go_on(project, language):
+    source = project(language) / SOURCES[language]
+    output = passes(project(language), "debug", typed="delete\ncontinue\n")
+    stop = re.search(rf"hit Breakpoint 1, \S*process(.*\n){{0,2}}.*{source.name}:\d+", output)
+    assert stop and "ok      test.apdu" in output, output
+
+
+@pytest.mark.parametrize("language, hit", [("c", 'store_number(self, "total"'), ("swift", "card.write(total")])
+def test_coverage_counts_the_lines_that_ran(project, language, hit):
+    assert re.search(r"\d\d\.\d\d%", passes(project(language), "coverage"))
+    lines = (project(language) / "build/coverage/lines.txt").read_text().splitlines()
+    column = 0 if language == "c" else 1
+    counts = [
+        next(re.split("[:|]", line)[column].strip() for line in lines if text in line)
+        for text in (hit, "expected group")
+    ]
+    assert counts[0] == "2" and counts[1] in ("#####", "0")
+
+
+OVERFLOWS = {
+    "c": ("  pin stored;\n", "uint8_t copy[2]; memcpy(copy, command->data, command->data_length);"),
+    "swift": (
+        "    clearOnDeselect.isVerified = false\n",
+        "UnsafeMutablePointer<UInt8>.allocate(capacity: 2).advanced(by: command.data.count).pointee = 1",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", OVERFLOWS)
+def test_the_sanitizer_is_quiet_and_then_gives_an_overflows_line(project, language):
+    source, (anchor, overflow) = project(language) / SOURCES[language], OVERFLOWS[language]
+    passes(project(language), "sanitize")
+    original = source.read_text()
+    source.write_text(original.replace(anchor, f"{anchor}{overflow}\n"))
+    result, line = make(project(language), "sanitize"), line_of(source, overflow)
+    source.write_text(original)
+    assert result.returncode != 0 and "buffer-overflow" in result.stdout and f"{source.name}:{line}" in result.stdout
+
+
+def test_the_firmware_examples_tear_test_fails_without_its_recovery(tmp_path):
+    subprocess.run(["cp", "-r", f"{ROOT}/Examples/Firmware/.", tmp_path], check=True)
+    source = tmp_path / "firmware.c"
+    source.write_text(source.read_text().replace("  recover();\n", ""))
+    result = make(tmp_path, "test", f"SDK={ROOT}/SDK/C", f"TESSERA_PROGRAM={TESSERA}")
+    assert (
+        result.returncode != 0
+        and 'got 0900 9000, with a power cut after write 2 of 8 (write "tickets"' in result.stdout
+    )
