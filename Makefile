@@ -7,12 +7,13 @@ C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I libpcsclite)) $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-docs .ci/scale .ci/soak
+PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
 COUNT ?= 1000000
 TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test interop examples races soak scale kills fuzz lint format clean
+.PHONY: all demo test interop examples races soak scale bench kills fuzz lint format clean
 
 all:
 	@.ci/packages build
@@ -29,9 +30,12 @@ test:
 interop: all
 	@.ci/packages interop
 	@$(MAKE) --no-print-directory .build/interop/clients .build/interop/emvtool
-	.build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider Tests/Interop
+	$(PYTEST) Tests/Interop
 
 examples: all
+	@.ci/packages interop
+	@$(MAKE) --no-print-directory .build/interop/clients
+	.build/release/tessera pcsc --load transit --contactless -- $(PYTEST) Examples/FareGate
 	swift test --package-path Examples/Wallet $(SWIFT_FLAGS)
 	swift test --package-path Examples/Loyalty $(SWIFT_FLAGS)
 	for example in NDEF Firmware; do $(MAKE) -C Examples/$$example test TESSERA_PROGRAM="'$(CURDIR)/.build/release/tessera'" || exit 1; done
@@ -48,7 +52,16 @@ scale: all
 	@.ci/packages measure
 	.ci/scale .build/release/tessera
 
+bench: all
+	@.ci/packages measure
+	mkdir -p .build/bench
+	cc -O2 -shared -fPIC -I SDK/C Tests/Benchmarks/echo.c -o .build/bench/echo.so
+	echo | swiftc -O - -o .build/bench/empty
+	TESSERA_BENCH=1 swift build -c release $(SWIFT_FLAGS) --product Bench
+	.build/release/Bench $(KEYS)
+
 kills:
+
 	@.ci/packages build test
 	TESSERA_KILLS=1000 swift test $(SWIFT_FLAGS) --filter KillTests
 
@@ -71,8 +84,10 @@ lint:
 	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
 	shellcheck .ci/run .ci/fuzz .ci/packages
-	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop
+	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
+	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --types "" Sources/TesseraTrace/Page/page.js
 	swift build $(SWIFT_FLAGS)
 
 format:

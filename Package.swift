@@ -60,7 +60,9 @@ let package: Package = Package(
       resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
     .target(
       name: "TesseraTerminals", dependencies: ["TesseraGlobalPlatform"], resources: [.embedInCode("Badge/issuer.pem")]),
-    .target(name: "TesseraTrace", dependencies: ["TesseraRuntime"]),
+    .target(
+      name: "TesseraTrace", dependencies: ["TesseraRuntime"],
+      resources: ["html", "css", "js"].map { .embedInCode("Page/page.\($0)") }),
     .target(name: "TesseraScripts", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
     .target(name: "TesseraChecks", dependencies: ["TesseraScripts"]),
     .target(name: "TesseraScenes"),
@@ -70,7 +72,7 @@ let package: Package = Package(
     .target(name: "Tessera", dependencies: ["TesseraChecks", "TesseraPhone"]),
     .target(name: "TesseraTesting", dependencies: ["Tessera"]),
     .target(name: "CTesseraProcess"),
-    .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraTerminals"]),
+    .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraScripts"]),
     .executableTarget(
       name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"]),
 
@@ -94,6 +96,18 @@ let package: Package = Package(
 if let fuzzer = Context.environment["TESSERA_FUZZER"] {
   package.targets.append(
     .executableTarget(
-      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC"], path: "Tests/Fuzz",
+      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC"], path: "Tests/Fuzz", exclude: ["Seeds"],
       linkerSettings: [.linkedLibrary("stdc++"), .unsafeFlags(["-Xlinker", fuzzer, "-Xlinker", "--export-dynamic"])]))
+}
+
+// `make bench` sets this. Like a user's code, the program sees only what is public.
+if Context.environment["TESSERA_BENCH"] != nil {
+  package.targets += [
+    .target(
+      name: "Baselines", path: "Tests/Benchmarks/Baselines",
+      linkerSettings: ["crypto", "sqlite3"].map { .linkedLibrary($0) }),
+    .executableTarget(
+      name: "Bench", dependencies: ["Baselines", "Tessera", "SecureElementCredential"], path: "Tests/Benchmarks/Bench",
+      packageAccess: false),
+  ]
 }

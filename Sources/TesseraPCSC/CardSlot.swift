@@ -2,15 +2,24 @@ import TesseraISO7816
 import TesseraRuntime
 import TesseraTerminals
 
-/// A card in a reader, as a reader driver sees it. It answers the frames of either driver.
+/// A card in a reader, as those who connect to it see it: either driver, or a client of the control socket.
 package struct CardSlot {
-  package enum Driver {
-    /// Ours; see `protocol.h` in TesseraReaderDriver.
-    case tessera
+  package enum Peer: CaseIterable {
+    /// Our driver; see `protocol.h` in TesseraReaderDriver.
+    case driver
     /// vsmartcard's.
     case vpcd
+    case control
 
-    package var framing: Framing { Framing(lengthWidth: self == .tessera ? 4 : 2) }
+    package var framing: any Framing {
+      self == .control ? LineFraming(limit: Control.lineLimit) : LengthFraming(lengthWidth: self == .driver ? 4 : 2)
+    }
+  }
+
+  package struct Answer {
+    package let bytes: [UInt8]
+    /// How long to hold it back.
+    package var delay: Duration = .zero
   }
 
   private enum Request: UInt8 {
@@ -28,62 +37,82 @@ package struct CardSlot {
     case atr = 4
   }
 
-  private let card: SecureElement
-  private let interface: CardInterface
-  /// Tells the user why a reader got no answer.
+  package let reader: FaultyReader
+  /// Tells the user why a reader got no answer, unless a fault that was asked for is the cause.
   private let complain: (String) -> Void
+  /// What our driver's polls have been told, and how many times in a row.
+  private var polled: (isPresent: Bool, removals: Int, count: Int) = (false, 0, 0)
   private var hasBeenPowered: Bool = false
-  /// pcscd powers a new card up, tells its clients, and then polls again.
-  package private(set) var isKnownToClients: Bool = false
 
   package init(card: SecureElement, interface: CardInterface, complain: @escaping (String) -> Void = { _ in }) {
-    self.complain = complain
-    self.card = card
-    self.interface = interface
+    (reader, self.complain) = (FaultyReader(card, interface: interface), complain)
   }
 
-  /// The answer to a frame, if it has one. A frame that makes no sense throws.
-  package mutating func answer(_ frame: [UInt8], from driver: Driver) throws(TesseraError) -> [UInt8]? {
-    guard driver == .tessera else { return answerVPCD(frame) }
-    switch frame.first.flatMap(Request.init) {
-    case .powerDown:
-      powerDown()
-      return []
-    case .powerUp:
-      hasBeenPowered = true
-      return reset() ?? []
-    case .presence:
-      isKnownToClients = hasBeenPowered
-      return [1]
-    case .transmit: return transmit(Array(frame.dropFirst())) ?? []
-    case nil: throw TesseraError(.invalidInput, "a frame starts with no known request")
+  /// Whether pcscd's clients know that the card is there, or is not. pcscd tells them between one poll and the next.
+  package var isKnownToClients: Bool {
+    polled.isPresent == reader.isPresent && polled.removals == reader.removals && polled.count >= 2
+      && (hasBeenPowered || !polled.isPresent)
+  }
+
+  /// The answer to a frame, if it has one. A driver's frame that makes no sense throws.
+  package mutating func answer(_ frame: [UInt8], from peer: Peer) throws(TesseraError) -> Answer? {
+    switch peer {
+    case .driver: try answerDriver(frame)
+    case .vpcd: answerVPCD(frame)
+    case .control: Answer(bytes: Control.answer(frame, with: reader))
     }
   }
 
   /// A reader that goes away takes the power with it.
-  package func powerDown() { try? card.loseField() }
+  package func powerDown() { try? reader.card.loseField() }
+
+  private mutating func answerDriver(_ frame: [UInt8]) throws(TesseraError) -> Answer {
+    switch frame.first.flatMap(Request.init) {
+    case .powerDown:
+      powerDown()
+      return Answer(bytes: [])
+    case .powerUp:
+      if !hasBeenPowered { (hasBeenPowered, polled.count) = (true, 1) }
+      return reset() ?? Answer(bytes: [])
+    case .presence:
+      // A card that left and came back between two polls is absent for one.
+      let isPresent: Bool = reader.isPresent && polled.removals == reader.removals
+      polled = (isPresent, reader.removals, isPresent == polled.isPresent ? min(polled.count + 1, 2) : 1)
+      if !isPresent { hasBeenPowered = false }
+      return Answer(bytes: [isPresent ? 1 : 0])
+    case .transmit: return transmit(Array(frame.dropFirst())) ?? Answer(bytes: [])
+    case nil: throw TesseraError(.invalidInput, "a frame starts with no known request")
+    }
+  }
 
   /// vpcd waits for good unless every command gets a frame that is not empty, and at most 65,535 bytes long.
-  private func answerVPCD(_ frame: [UInt8]) -> [UInt8]? {
+  private func answerVPCD(_ frame: [UInt8]) -> Answer? {
     switch frame.count == 1 ? VPCDControl(rawValue: frame[0]) : nil {
     case .powerDown: powerDown()
     case .powerUp, .reset: _ = reset()
-    case .atr: return (interface == .contact ? card.profile.atr : card.profile.atr.contactless).bytes
+    case .atr:
+      let atr: ATR = reader.card.profile.atr
+      return Answer(bytes: (reader.interface == .contact ? atr : atr.contactless).bytes)
     case nil:
-      return transmit(frame).flatMap { $0.count <= UInt16.max ? $0 : nil } ?? ResponseAPDU(status: .unknownFault).bytes
+      return transmit(frame).flatMap { $0.bytes.count <= UInt16.max ? $0 : nil }
+        ?? Answer(bytes: ResponseAPDU(status: .unknownFault).bytes)
     }
     return nil
   }
 
-  private func reset() -> [UInt8]? { attempt { try card.reset(over: interface).bytes } }
+  private func reset() -> Answer? { attempt { () throws(TesseraError) in Answer(bytes: try reader.reset().bytes) } }
 
-  private func transmit(_ command: [UInt8]) -> [UInt8]? {
-    attempt { try Reader(card, interface: interface).transmit(command).bytes }
+  private func transmit(_ command: [UInt8]) -> Answer? {
+    attempt { () throws(TesseraError) in
+      let (response, delay): (ResponseAPDU, Duration) = try reader.send(command)
+      return Answer(bytes: response.bytes, delay: delay)
+    }
   }
 
-  /// Nil if the card gave no answer: it lost its power, or could not be saved.
-  private func attempt(_ body: () throws -> [UInt8]) -> [UInt8]? {
-    do { return try body() } catch { complain("\(error)") }
-    return nil
+  private func attempt(_ body: () throws(TesseraError) -> Answer) -> Answer? {
+    do { return try body() } catch {
+      if ![.powerLost, .noAnswer].contains(error.code) { complain(error.reason) }
+      return nil
+    }
   }
 }

@@ -23,6 +23,7 @@ package struct PrivateReader {
     return try reader.supervise(command)
   }
 
+  private var controlSocket: String { folder + "/control" }
   private var clientSocket: String { folder + "/pcscd.comm" }
 
   /// Returns the signal that interrupted it, if one did.
@@ -35,7 +36,7 @@ package struct PrivateReader {
     guard symlink(driver, folder + "/driver.so") == 0, mkdir(configuration, S_IRWXU) == 0,
       (try? Data(text.utf8).write(to: URL(filePath: configuration + "/tessera"))) != nil
     else { throw systemError("cannot write in \(folder)") }
-    server = try ReaderServer(slot: slot, listeningAt: cardSocket)
+    server = try ReaderServer(slot: slot, listeningAt: cardSocket, controlPath: controlSocket)
     let listener: Socket = try .listening(at: clientSocket)
     let id: pid_t = withExtendedLifetime(listener) {
       tessera_start_pcscd(program, configuration, listener.descriptor, log)
@@ -63,6 +64,7 @@ package struct PrivateReader {
   private mutating func supervise(_ command: [String]) throws(TesseraError) -> Int32 {
     var environment: [String: String] = ProcessInfo.processInfo.environment
     environment["PCSCLITE_CSOCK_NAME"] = clientSocket
+    environment["TESSERA_CONTROL"] = controlSocket
     let (arguments, variables) = (command.map { strdup($0) }, environment.map { strdup("\($0)=\($1)") })
     defer { for string in arguments + variables { free(string) } }
     var child: pid_t = 0
@@ -101,7 +103,7 @@ package struct PrivateReader {
 
   /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which
   /// pcscd may not see.
-  private static func makeFolder() throws(TesseraError) -> String {
+  package static func makeFolder() throws(TesseraError) -> String {
     let preferred: String? = ProcessInfo.processInfo.environment["TMPDIR"].flatMap(RegularFile.resolve)
     let parent: String =
       preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }

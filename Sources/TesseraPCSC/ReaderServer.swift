@@ -12,27 +12,41 @@ package struct ReaderServer {
 
   private struct Connection {
     let socket: Socket
-    let driver: CardSlot.Driver
-    var framing: Framing
+    let peer: CardSlot.Peer
+    var framing: any Framing
     /// The next frame is taken only when the last answer has gone, so a client that does not read costs little memory.
     var frames: ArraySlice<[UInt8]> = []
     var unsent: ArraySlice<UInt8> = []
+    /// An answer that is held back goes at this time. A controller's goes sooner, once pcscd has caught up.
+    var heldUntil: ContinuousClock.Instant?
     var hasSpoken: Bool = false
+    /// How often the card had left when this came. vpcd knows no absence but a closed connection.
+    let removals: Int
+
+    var isReader: Bool { peer != .control && hasSpoken }
   }
 
-  /// A reader needs one. Past this many, the oldest that has sent no whole frame is dropped.
+  /// For each kind of peer. Past this many, the oldest that has sent no whole frame is dropped.
   private static let connectionLimit: Int = 16
+  /// How long a controller waits for pcscd to see the card come or go. It polls every 0.4 seconds.
+  private static let noticeLimit: Duration = .seconds(10)
 
   package private(set) var slot: CardSlot
-  private let listener: Socket?
+  private let listeners: [(socket: Socket, peer: CardSlot.Peer)]
   private let signals: Int32
   private var connections: [Connection] = []
 
   /// From here on, signals that would end the process come out of `serve` instead.
-  package init(slot: CardSlot, listeningAt path: String?) throws(TesseraError) {
+  package init(slot: CardSlot, listeningAt path: String?, controlPath: String) throws(TesseraError) {
     self.slot = slot
     signals = try Self.catchSignals()
-    listener = try path.map(Socket.listening)
+    let driver: Socket? = try path.map(Socket.listening)
+    do {
+      listeners = [(try Socket.listening(at: controlPath), .control)] + (driver.map { [($0, .driver)] } ?? [])
+    } catch {
+      if let path { unlink(path) }
+      throw error
+    }
   }
 
   @discardableResult static func catchSignals() throws(TesseraError) -> Int32 {
@@ -41,34 +55,51 @@ package struct ReaderServer {
     return descriptor
   }
 
-  package var isConnected: Bool { !connections.isEmpty }
+  package var isConnected: Bool { connections.contains { $0.peer != .control } }
 
-  package mutating func add(_ socket: Socket, driver: CardSlot.Driver) {
-    if connections.count == Self.connectionLimit {
-      guard let idle = connections.firstIndex(where: { !$0.hasSpoken }) else { return }
+  package mutating func add(_ socket: Socket, peer: CardSlot.Peer) {
+    if connections.count(where: { $0.peer == peer }) == Self.connectionLimit {
+      guard let idle = connections.firstIndex(where: { $0.peer == peer && !$0.hasSpoken }) else { return }
       connections.remove(at: idle)
     }
-    connections.append(Connection(socket: socket, driver: driver, framing: driver.framing))
+    connections.append(Connection(socket: socket, peer: peer, framing: peer.framing, removals: slot.reader.removals))
   }
 
   /// Waits for something to do, for at most `milliseconds` unless that is -1, and does it. Returns a signal, if one came.
   package mutating func serve(milliseconds: Int32 = -1) -> Signal? {
     var watched: [pollfd] =
-      [signals, listener?.descriptor ?? -1].map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
-      + connections.map {
-        pollfd(fd: $0.socket.descriptor, events: Int16($0.unsent.isEmpty ? POLLIN : POLLOUT), revents: 0)
-      }
-    guard poll(&watched, nfds_t(watched.count), milliseconds) > 0 else { return nil }
+      connections.map {
+        pollfd(
+          fd: $0.heldUntil == nil ? $0.socket.descriptor : -1, events: Int16($0.unsent.isEmpty ? POLLIN : POLLOUT),
+          revents: 0)
+      } + ([signals] + listeners.map(\.socket.descriptor)).map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
+    let waits: [Int32] = connections.compactMap(\.heldUntil).map { Int32(max(($0 - .now) / .milliseconds(1), 0)) + 1 }
+    poll(&watched, nfds_t(watched.count), (waits + (milliseconds < 0 ? [] : [milliseconds])).min() ?? -1)
+    let others: [pollfd] = watched.suffix(listeners.count + 1)
 
-    for index in connections.indices.reversed() where watched[index + 2].revents != 0 && !advance(index) {
-      if connections.remove(at: index).hasSpoken, !connections.contains(where: \.hasSpoken) { slot.powerDown() }
+    for index in connections.indices.reversed() where watched[index].revents != 0 && !advance(index) {
+      if connections.remove(at: index).isReader, !connections.contains(where: \.isReader) { slot.powerDown() }
     }
-    if watched[1].revents != 0, let socket = listener?.accepted() { add(socket, driver: .tessera) }
+    connections.removeAll { $0.peer == .vpcd && $0.removals != slot.reader.removals }
+    for index in connections.indices
+    where connections[index].heldUntil.map({ $0 <= .now }) == true
+      || (connections[index].peer == .control && hasCaughtUp)
+    {
+      connections[index].heldUntil = nil
+    }
+    for (listener, state) in zip(listeners, others.dropFirst()) where state.revents != 0 {
+      if let socket = listener.socket.accepted() { add(socket, peer: listener.peer) }
+    }
     var byte: UInt8 = 0
-    guard watched[0].revents != 0, read(signals, &byte, 1) == 1 else { return nil }
+    guard others[0].revents != 0, read(signals, &byte, 1) == 1 else { return nil }
     return Signal(
       number: Int32(byte) & ~TESSERA_SIGNAL_FROM_TERMINAL,
       isFromTerminal: Int32(byte) & TESSERA_SIGNAL_FROM_TERMINAL != 0)
+  }
+
+  /// With no pcscd, there is nobody to wait for.
+  private var hasCaughtUp: Bool {
+    slot.isKnownToClients || !connections.contains { $0.peer == .driver && $0.hasSpoken }
   }
 
   /// Does what a connection is ready for. Returns false if it has gone, or has broken the protocol.
@@ -77,19 +108,28 @@ package struct ReaderServer {
     defer { connections[index] = connection }
     do {
       if connection.unsent.isEmpty {
-        guard let bytes = connection.socket.receive() else { return false }
-        connection.frames = try connection.framing.frames(completedBy: bytes)[...]
+        let bytes: [UInt8]? = connection.socket.receive()
+        // A controller's last line needs no newline.
+        connection.frames = try connection.framing.frames(
+          completedBy: bytes ?? (connection.peer == .control ? [0x0A] : []))[...]
+        guard bytes != nil || !connection.frames.isEmpty else { return false }
       }
-      while true {
+      while connection.heldUntil == nil {
         if !connection.unsent.isEmpty {
           guard let count = connection.socket.send(connection.unsent) else { return false }
           connection.unsent = connection.unsent.dropFirst(count)
         }
-        guard connection.unsent.isEmpty, let frame = connection.frames.popFirst() else { return true }
-        let answer: [UInt8]? = try slot.answer(frame, from: connection.driver)
-        connection.unsent = answer.map(connection.framing.frame)?[...] ?? []
+        guard connection.unsent.isEmpty, let frame = connection.frames.popFirst() else { break }
+        let wasPresent: Bool = slot.reader.isPresent
+        let answer: CardSlot.Answer? = try slot.answer(frame, from: connection.peer)
+        connection.unsent = answer.map { connection.framing.frame($0.bytes)[...] } ?? []
         connection.hasSpoken = true
+        let hasMovedCard: Bool = connection.peer == .control && wasPresent != slot.reader.isPresent
+        if let delay = hasMovedCard ? Self.noticeLimit : answer?.delay, delay > .zero {
+          connection.heldUntil = .now + delay
+        }
       }
+      return true
     } catch {
       return false
     }

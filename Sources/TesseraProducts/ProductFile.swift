@@ -92,7 +92,8 @@ struct ProductFile {
   private func module(named field: JSONField, among modules: [Module]) throws(TesseraError) -> Module {
     let name: String = try field.string()
     let aid: AID? = try? AID(hex: name)
-    let matches: [Module] = modules.filter { $0.name == name || $0.aid == aid }
+    let exact: [Module] = modules.filter { $0.name == name || $0.aid == aid }
+    let matches: [Module] = exact.isEmpty ? modules.filter { $0.name.lowercased() == name.lowercased() } : exact
     guard let module = matches.first else {
       let known: String = modules.map { "\($0.name) (\($0.aid))" }.joined(separator: ", ")
       throw field.error("the plugins have no module \"\(name.printable)\"; they have \(known)")

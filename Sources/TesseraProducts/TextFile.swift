@@ -15,15 +15,9 @@ package struct TextFile: Sendable {
   private let hasMark: Bool
 
   package init(bytes: [UInt8]) {
-    let isBigEndian: Bool = bytes.starts(with: [0xFE, 0xFF]) || (bytes.count >= 2 && bytes[0] == 0 && bytes[1] != 0)
-    let isLittleEndian: Bool = bytes.starts(with: [0xFF, 0xFE]) || (bytes.count >= 2 && bytes[0] != 0 && bytes[1] == 0)
     var text: String
-    if isBigEndian || isLittleEndian {
-      let units: [UInt16] = stride(from: 1, to: bytes.count, by: 2).map {
-        let unit: UInt16 = UInt16(bytes[$0 - 1]) << 8 | UInt16(bytes[$0])
-        return isBigEndian ? unit : unit.byteSwapped
-      }
-      (text, encoding) = (String(decoding: units, as: UTF16.self), .utf16(isBigEndian: isBigEndian))
+    if let isBigEndian = Self.byteOrder(ofUTF16: bytes) {
+      (text, encoding) = (String(utf16: bytes, isBigEndian: isBigEndian), .utf16(isBigEndian: isBigEndian))
     } else if let valid = String(validating: bytes, as: UTF8.self) {
       (text, encoding) = (valid, .utf8)
     } else {
@@ -48,6 +42,13 @@ package struct TextFile: Sendable {
     }
   }
 
+  /// Whether text that starts so is big-endian. Nil if it is not UTF-16.
+  package static func byteOrder(ofUTF16 bytes: [UInt8]) -> Bool? {
+    guard bytes.count >= 2 else { return nil }
+    if bytes.starts(with: [0xFE, 0xFF]) || (bytes[0] == 0 && bytes[1] != 0) { return true }
+    return bytes.starts(with: [0xFF, 0xFE]) || (bytes[0] != 0 && bytes[1] == 0) ? false : nil
+  }
+
   /// Whether its characters beyond ASCII are only a guess.
   package var isLegacy: Bool { if case .legacy = encoding { true } else { false } }
 
@@ -59,5 +60,15 @@ package struct TextFile: Sendable {
     case .utf16(let isBigEndian): whole.utf16.flatMap { (isBigEndian ? $0 : $0.byteSwapped).bigEndianBytes }
     case .legacy: whole.utf16.map { UInt8(truncatingIfNeeded: $0) }
     }
+  }
+}
+
+extension String {
+  package init(utf16 bytes: [UInt8], isBigEndian: Bool) {
+    let units: [UInt16] = stride(from: 1, to: bytes.count, by: 2).map {
+      let unit: UInt16 = UInt16(bytes[$0 - 1]) << 8 | UInt16(bytes[$0])
+      return isBigEndian ? unit : unit.byteSwapped
+    }
+    self.init(decoding: units, as: UTF16.self)
   }
 }

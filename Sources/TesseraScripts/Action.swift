@@ -43,7 +43,8 @@ package enum Action: Sendable, CustomStringConvertible {
     }
   }
 
-  private func attempt(on reader: FaultyReader) throws(TesseraError) -> Reply {
+  /// Here, having no reply is an error too.
+  package func attempt(on reader: FaultyReader) throws(TesseraError) -> Reply {
     switch self {
     case .send(let command):
       let (response, delay): (ResponseAPDU, Duration) = try reader.send(command)

@@ -74,9 +74,9 @@ extension Script.Format {
         .invalidInput, "this is a GPShell script, which Tessera does not read; run GPShell itself under `tessera pcsc`"
       ).at("\(name):\(line + 1)")
     }
-    // Outside our comments, only apdutool has these two.
-    let code: [Substring] = lines.map { $0.prefix { $0 != "#" } }
-    self = code.contains { $0.contains(";") || $0.drop(while: \.isWhitespace).first == "/" } ? .apdutool : .tessera
+    // Outside our comments and echoes, only apdutool has semicolons.
+    let code: [Substring] = lines.map { $0.prefix { $0 != "#" } }.filter { !$0.trimmed.lowercased().hasPrefix("echo") }
+    self = code.contains { $0.contains(";") } ? .apdutool : .tessera
   }
 }
 

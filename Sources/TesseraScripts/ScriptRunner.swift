@@ -52,13 +52,14 @@ package final class ScriptRunner {
     func outcome(_ failure: String?) -> Outcome {
       Outcome(step: step, reply: reply, events: events, failure: failure, earlier: earlier)
     }
-    if let expectation = step.expectation {
+    let plain: Outcome = outcome(nil)
+    // A hook that crashes has no reply either, and must not pass for one that refuses.
+    if let expectation = step.expectation, plain.crash == nil || reply.response != nil {
       guard !expectation.isMet(by: reply, variables: &variables) else { return outcome(nil) }
       let wanted: String =
         Self.shortened(expectation.description) + (earlier.map { " (\(Self.shortened("\($0)")))" } ?? "")
       return outcome("expected \(wanted), got \(Self.shortened("\(reply)"))")
     }
-    let plain: Outcome = outcome(nil)
     if let crash = plain.crash { return outcome(crash.description.printable) }
     if plain.leftTransactionOpen { return outcome(InstanceEvent.transactionLeftOpen) }
     if case .call = step.action, case .missing(let reason) = reply, !events.contains(.powerLost) {

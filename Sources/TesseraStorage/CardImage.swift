@@ -56,7 +56,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
     epoch = max(epoch, card.random.epoch)
     doubtful.formUnion(changes)
     do {
-      try file.database.transaction { () throws(TesseraError) in
+      try file.write { () throws(TesseraError) in
         try ImageWriter(database: file.database, card: card, epoch: epoch).write(doubtful)
       }
     } catch {

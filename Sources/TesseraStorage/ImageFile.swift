@@ -11,6 +11,9 @@ final class ImageFile {
   let database: Database
   private let file: RegularFile
 
+  /// What the file was when we last knew its contents.
+  private var version: String = ""
+
   var resolvedPath: String { file.resolvedPath }
 
   /// A writer holds `flock` on the file, which is gone with its process, however that ends.
@@ -59,7 +62,7 @@ final class ImageFile {
     do throws(TesseraError) {
       let image: ImageFile = try ImageFile(path: path, isWriter: true, isNew: true)
       try image.prepareToWrite()
-      try image.database.transaction { () throws(TesseraError) in
+      try image.write { () throws(TesseraError) in
         try image.database.run("PRAGMA application_id = \(ImageFormat.applicationID)")
         try image.database.run("PRAGMA user_version = \(ImageFormat.version)")
         for table in ImageFormat.tables { try image.database.run(table.definition) }
@@ -72,12 +75,22 @@ final class ImageFile {
     }
   }
 
+  /// One transaction, unless the file was overwritten since the last: our rows would then land in another card.
+  func write(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
+    guard file.currentVersion == version else {
+      throw TesseraError(.saveFailed, "cannot save the card: another program has changed its image")
+    }
+    defer { version = file.currentVersion }
+    try database.transaction(body)
+  }
+
   /// A write-ahead log would commit faster. But after a kill it holds the newest writes, so that a copy of the file
   /// alone would silently lack them. With a rollback journal, the one file is the card.
   func prepareToWrite() throws(TesseraError) {
     for setting in ["journal_mode = DELETE", "synchronous = EXTRA", "secure_delete = ON"] {
       try database.run("PRAGMA " + setting)
     }
+    version = file.currentVersion
   }
 
   /// By its header alone, so that SQLite never opens, and perhaps repairs, another program's database.

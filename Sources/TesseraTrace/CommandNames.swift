@@ -7,7 +7,8 @@ package enum CommandNames {
     let data: ArraySlice<UInt8> = command[header.dataRange]
     let code: UInt8 = header.ins.rawValue
     if header.isAppletSelection {
-      let target: String = data.isEmpty ? "the card manager" : data.hex
+      let target: String =
+        data.isEmpty ? "the card manager" : (data.elementsEqual("2PAY.SYS.DDF01".utf8) ? "PPSE" : data.hex)
       return "SELECT \(header.asksForNextOccurrence ? "next " : "")\(target)"
     }
     let name: String? =

@@ -15,10 +15,17 @@ public final class Trace: CardObserver, CustomStringConvertible {
     events.compactMap { if case .instance(_, _, .log(let text)) = $0 { text } else { nil } }
   }
 
-  /// The whole trace as text, with the names of commands, status words and tags. Its wording may change.
+  /// The whole trace as text, with the names of commands, status words and tags. PINs and keys are masked. Its wording may change.
   public var description: String {
     var formatter: TextFormatter = TextFormatter()
     return events.flatMap { formatter.lines(for: $0) }.map { $0.text + "\n" }.joined()
+  }
+
+  /// Saves it. The path ends in `.txt`, `.jsonl`, `.pcapng` or `.html`, which chooses the format.
+  public func write(to path: String, showingSecrets: Bool = false) throws(TesseraError) {
+    let file: TraceFile = try TraceFile(path: path, showingSecrets: showingSecrets)
+    for event in events { file.record(event) }
+    try file.check()
   }
 
   package var events: [CardEvent] { recorded.withLock { $0 } }

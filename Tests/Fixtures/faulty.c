@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/random.h>
 #include <tessera.h>
+#include <time.h>
 
 enum fault {
   NONE,
@@ -14,6 +15,8 @@ enum fault {
   GLOBAL_COUNTER,
   GLOBAL_FROM_INSTALL,
   OWN_RANDOM,
+  CLOCK,
+  CRASH_ON_REPEAT,
   OWN_RANDOM_IN_INSTALL,
   TORN_PURSE,
   OPEN_TRANSACTION,
@@ -95,6 +98,12 @@ static tessera_status parse(const tessera_command *command) {
 }
 
 static tessera_status nonce(const tessera_instance *self, tessera_response *response) {
+  if (fault == CLOCK) {
+    tessera_reply_uint(response, (uint32_t)time(NULL), 4);
+    return TESSERA_SW_SUCCESS;
+  }
+  uint8_t *repeats = (uint8_t *)self->host->transient(self, TESSERA_CLEAR_ON_DESELECT) + 1;
+  if (fault == CRASH_ON_REPEAT && ++*repeats == 20) abort();
   response->length = 8;
   if (fault == OWN_RANDOM) return getrandom(response->data, 8, 0) == 8 ? TESSERA_SW_SUCCESS : TESSERA_SW_UNKNOWN_FAULT;
   return tessera_status_of(self->host->random(self, response->data, 8));
@@ -119,9 +128,8 @@ static tessera_status process(const tessera_instance *self, const tessera_comman
                        1);
     break;
   case LOGIN:
-    if (command->data_length != 4 || memcmp(command->data, "1234", 4) != 0) return TESSERA_SW_WRONG_DATA;
-    *login(self) = true;
-    break;
+    *login(self) = command->data_length == 4 && memcmp(command->data, "1234", 4) == 0;
+    return *login(self) ? TESSERA_SW_SUCCESS : TESSERA_SW_WRONG_DATA;
   case SECRET:
     if (!*login(self)) return TESSERA_SW_SECURITY_STATUS_NOT_SATISFIED;
     if (fault == CRASH_BEHIND_PIN && command->data_length == 17) abort();
@@ -140,7 +148,7 @@ const tessera_plugin *tessera_plugin_entry(uint32_t host_abi_version) {
   static const tessera_module module = {.size = sizeof module,
                                         .name = "purse",
                                         .aid = "F00000000C01",
-                                        .clear_on_deselect_size = 1,
+                                        .clear_on_deselect_size = 2,
                                         .install = install,
                                         .select = on_select,
                                         .process = process};

@@ -68,7 +68,7 @@ static const tessera_hook *const hooks[] = {
     TESSERA_HOOK(halve, "void (out i16 half, i16 whole)"),
     TESSERA_HOOK(keep, "status (self, bytes)"),
     TESSERA_HOOK(leave_open, "void (self)"),
-    TESSERA_HOOK(crash, "void ()"),
+    TESSERA_HOOK(crash, "void (void)"),
     EXTRA};
 
 const tessera_plugin *tessera_plugin_entry(uint32_t host_abi_version) {

@@ -4,7 +4,7 @@ import TesseraPCSC
 
 /// What is fuzzed. Beyond a crash or a sanitizer's report, a finding is a failed precondition or an error that escapes.
 enum Target: String, CaseIterable {
-  case apdu, tlv, product, worker, frames, payment, transit, badge
+  case apdu, tlv, product, worker, frames, script, control, payment, transit, badge
 
   private static let samples = Result {
     try Dictionary(
@@ -41,8 +41,25 @@ enum Target: String, CaseIterable {
       try Data(input).write(to: URL(filePath: "product.json"))
       try? SecureElement(seed: 1).install(Product(path: "product.json"))
     case .worker: try WorkerMessages.deliver(input)
+    case .script:
+      // What is written out must read as the same steps.
+      guard let script = try? Script(text: TextFile(bytes: input).text, name: "s") else { return }
+      let commands = script.steps.compactMap(\.action.command).filter { !$0.isEmpty }
+      let again = try Script(text: commands.map { "\(Action.send($0))" }.joined(separator: "\n"), name: "s")
+      precondition(again.steps.compactMap(\.action.command) == commands)
+      guard script.format == .tessera else { return }
+      let runner = ScriptRunner(try Self.card("transit"), interface: .contact)
+      let steps = script.steps.filter { !"\($0.action)".hasPrefix("wait") && !"\($0.action)".hasPrefix("delay") }
+      let outcomes = steps.compactMap { try? runner.run($0) }
+      _ = (outcomes.map(\.details), Recording.rewrite(TextFile(bytes: input).text, with: outcomes, addingSeed: 1))
+    case .control:
+      let reader = FaultyReader(try Self.card("transit"))
+      var framing = CardSlot.Peer.control.framing
+      for line in try framing.frames(completedBy: input + [0x0A]) {
+        _ = try JSONSerialization.jsonObject(with: Data(Control.answer(line, with: reader)))
+      }
     case .frames:
-      for driver in [CardSlot.Driver.tessera, .vpcd] {
+      for driver in [CardSlot.Peer.driver, .vpcd] {
         var (slot, framing) = (CardSlot(card: try Self.card("transit"), interface: .contactless), driver.framing)
         for piece in [input.prefix(input.count / 2), input.dropFirst(input.count / 2)] {
           for frame in (try? framing.frames(completedBy: piece)) ?? [] { _ = try? slot.answer(frame, from: driver) }

@@ -104,6 +104,14 @@ import Testing
     #expect(result.status == 2 && result.output.isEmpty && result.errors.contains(cause), "\(result)")
   }
 
+  @Test(arguments: ["UTF-16", "UTF-16BE", "UTF-16LE", "CP1252"]) func standardInputMayBeInAnyEncoding(encoding: String)
+    throws
+  {
+    let text = "# café\r\n" + String(repeating: "00\u{A0}a4:04 0x00\t00 # é\r\n", count: 200)
+    let result = try run(["sh", "-c", #"iconv -f UTF-8 -t "$1" | "$0" apdu"#, Paths.tessera, encoding], input: text)
+    #expect(result.lines.count == 200 && result.lines.allSatisfy { $0.hasSuffix("9000") }, "\(result.errors)")
+  }
+
   @Test func badInputOnALineStopsThereAndNamesIt() throws {
     let result = try tessera("apdu", input: "00060000\r\n\r00A\n00060000\n")
     #expect(

@@ -37,7 +37,8 @@ import Testing
     ("CRASH", "crash", 2), ("CRASH_BEHIND_PIN", "crash", 3), ("HANG", "hang", 2), ("GLOBAL_LOGIN", "hidden-state", 10),
     ("GLOBAL_COUNTER", "hidden-state", 10), ("GLOBAL_FROM_INSTALL", "hidden-state", 7),
     ("OWN_RANDOM", "foreign-randomness", 8), ("OWN_RANDOM_IN_INSTALL", "foreign-randomness", 1),
-    ("TORN_PURSE", "torn-writes", 4), ("OPEN_TRANSACTION", "open-transaction", 2), ("ANY_AID", "foreign-aid", 2),
+    ("CLOCK", "foreign-randomness", 9), ("CRASH_ON_REPEAT", "crash", 21), ("TORN_PURSE", "torn-writes", 4),
+    ("OPEN_TRANSACTION", "open-transaction", 2), ("ANY_AID", "foreign-aid", 2),
     ("RAW_CLASS", "other-channel", 2), ("OWN_AID", "other-aid", 1),
   ])
   func eachFaultIsFoundWithAShortScriptThatFailsUntilItIsMended(fault: String, kind: String, limit: Int) throws {

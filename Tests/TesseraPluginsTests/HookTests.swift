@@ -74,6 +74,11 @@ import Testing
     )
   }
 
+  @Test func inAScriptAHookThatCrashesDoesNotPassForOneThatRefuses() throws {
+    let script = try Script(text: "call \(aid) keep \"\" -> none\ncall \(aid) crash -> none", name: "s")
+    #expect(try ScriptRunner(card(Isolation()), interface: .contact).run(script).map(\.step.line) == [2])
+  }
+
   @Test func theSamplesHooksReachWhatNoCommandDoes() async throws {
     let card = try SecureElement.holding(.payment, .transit)
     try card.call("set_counter", on: "A0000000031010", 65_534)
@@ -91,7 +96,7 @@ import Testing
     func call(_ words: String...) throws -> ProcessResult {
       try run([Paths.tessera, "call", "--load", Self.path.get(), "F00000000B01"] + words + mode)
     }
-    #expect(try call("mix", "-3", "01:02", "0xEA60", "TRUE", "", "-300", "70000").lines == ["0001FAA20102"])
+    #expect(try call("mix", "-3", "01:02", "0xEA60", "TRUE", "", "-0x12C", "70000").lines == ["0001FAA20102"])
     #expect(try call("keep", "00").output.isEmpty)
     let wrong = try call("halve", "ten")
     #expect(wrong.status == 2 && wrong.errors.contains("halve(i16 whole) -> i16: argument 1: expected a number"))

@@ -57,7 +57,7 @@ import Testing
     ("force status 69", "expected force status SW"), ("call 01 x", "AID \"01\""),
     ("# x\nestablish_context\ncard_connect", "s:2: this is a GPShell script"),
     ("\n0x00 0xA4 4 0\n 2 1 0x7F;", "s:2: apdutool script: Lc is 2, and 1 bytes"),
-    ("0 0xA4 4 0 0 0x7F // x;", "no semicolon"),
+    ("0 0xA4 4 0 0 0x7F // x;", "no semicolon"), ("// x\n00A40400", "s:1: a comment starts with #"),
     ("0 A4 04 00 0 0;", "\"a4\" is not a byte"), ("0 256 0 0 0 0;", "is not a byte"),
     ("0 08 0 0 0 0;", "is not a byte"),
     ("/* x\npowerup;", "s:1: apdutool script: this comment never ends"), ("open channel;", "is not a statement"),

@@ -146,6 +146,15 @@ import Testing
     #expect(try persistentState(of: .peek(image: image.path)) == card.read(persistentState))
   }
 
+  @Test func aFileThatIsCopiedOverAnOpenImageIsLeftAlone() throws {
+    let (image, other) = try (Image(of: .probing("a")), Image(of: .holding(.badge)))
+    let card = try image.open()
+    try card.expect(selectA)
+    try require(["cp", "--preserve=timestamps", other.path, image.path])
+    #expect(try failure { try card.transmit(hex: script(.store("k", 1))) }.reason.hasSuffix("has changed its image"))
+    #expect(try contents(of: image.path) == contents(of: other.path))
+  }
+
   @Test func aPhonesCredentialsComeBackToTheirApps() async throws {
     let (image, product) = (try Image(of: SecureElement(seed: 1)), try Product(.payment))
     let first = Phone(card: try image.open())

@@ -30,6 +30,19 @@ import Testing
     #expect(trace.description.contains(#"write "\u{1B}": 01"#) && trace.description.contains(#"write "\n": 02"#))
   }
 
+  @Test(arguments: [
+    "0020008008 313233343536FFFF", "0020008009 313233343536FFFF", "0024008010 313233343536FFFF 3132333435363738",
+    "80E2800008 313233343536FFFF", "1020008008 313233343536FFFF",
+  ])
+  func aPINIsMaskedInItsCommandAndInWhatThatWritesEvenIfItIsMalformed(command: String) throws {
+    let card = try SecureElement.holding(.badge)
+    let (trace, scratch) = (Trace(of: card), try Scratch())
+    for command in ["00A4040005A000000308", command] { try card.transmit(hex: command) }
+    #expect(!trace.description.contains("33343536") && trace.description.contains("XXXXXXXX"))
+    try trace.write(to: scratch.path + "/t.txt", showingSecrets: true)
+    #expect(try require(["cat", scratch.path + "/t.txt"]).contains("313233343536"))
+  }
+
   @Test func deepNestingIsCutOff() throws {
     let card = try SecureElement.probing("wide")
     let trace = Trace(of: card)

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import Synchronization
 import Tessera
 
 enum Demo: Subcommand {
@@ -10,8 +9,8 @@ enum Demo: Subcommand {
     A wallet app on a simulated phone provisions them through CredentialSession. It also pays on the web in wired mode,
     and passes a gate with a CardSession. The exit status is 1 if any transaction fails.
     """
-  static let options: [Option] = [.seed, .trace, .json] + Option.isolation
-  static let example: String = "tessera demo --seed 1 --trace demo.txt"
+  static let options: [Option] = [.seed, .trace, .showSecrets, .json] + Option.isolation
+  static let example: String = "tessera demo --seed 1 --trace demo.html"
 
   private struct Outcomes: Report {
     struct Outcome: Encodable {
@@ -33,14 +32,10 @@ enum Demo: Subcommand {
     let options: CardOptions = try CardOptions(arguments)
     let screen: Output? = arguments.has(.json) ? nil : .standard
 
-    try screen?.write("== Provision three credentials on a phone", .bold)
+    if screen != nil { options.card.add(DemoScreen(showingSecrets: arguments.has(.showSecrets))) }
+    options.card.record(.heading("Provision three credentials on a phone"))
     for product in products {
       try screen?.write("  \(product.name), from \(product.plugins.map(\.path.printable).joined(separator: ", "))")
-    }
-    // Personalization is a screenful of keys and certificates. A trace file has it.
-    let isProvisioned: Atomic<Bool> = Atomic(false)
-    if let screen {
-      options.card.add(TraceWriter(to: screen) { isProvisioned.load(ordering: .relaxed) || $0.isHeadline })
     }
 
     // The date goes into the cryptogram and the log, so a run that is to be repeated has a fixed one.
@@ -49,13 +44,15 @@ enum Demo: Subcommand {
     var outcomes: Outcomes = Outcomes(seed: "\(options.card.seed)")
     try await phone.run {
       let wallet: DemoWallet = try await DemoWallet(provisioning: products, on: phone, date: date)
-      isProvisioned.store(true, ordering: .relaxed)
       for scene in wallet.scenes {
-        try screen?.write("\n== \(scene.title)", .bold)
+        options.card.record(.heading(scene.title))
         do {
           outcomes.transactions.append(.init(name: scene.name, succeeded: true, summary: try await scene.play()))
         } catch {
           outcomes.transactions.append(.init(name: scene.name, succeeded: false, summary: "\(scene.title): \(error)"))
+        }
+        if let last = outcomes.transactions.last {
+          options.card.record(.outcome(last.summary, isFailure: !last.succeeded))
         }
       }
     }
@@ -64,11 +61,5 @@ enum Demo: Subcommand {
     try screen?.write("\n== Results", .bold)
     try Output.standard.write(screen == nil ? outcomes.json() : outcomes.lines.joined(separator: "\n"))
     return outcomes.transactions.allSatisfy(\.succeeded) ? .done : .checkFailed
-  }
-}
-
-extension CardEvent {
-  fileprivate var isHeadline: Bool {
-    if case .instance(_, _, let event) = self { event == .installed } else { true }
   }
 }

@@ -8,6 +8,7 @@ enum PCSC: Subcommand {
   static let details: String = """
     It starts a pcscd of its own, with one reader named Tessera, runs COMMAND once the card is present, and exits as
     COMMAND does. It needs no root, opens no TCP port and leaves nothing behind, and several can run at once.
+    COMMAND finds the control socket, through which it can remove the card or inject faults, in $TESSERA_CONTROL.
     """
   static let options: [Option] = CardOptions.all
   static let example: String = "tessera pcsc --load badge -- pkcs11-tool --list-objects"

@@ -39,6 +39,10 @@ enum Run: Subcommand {
     // Every script is read before any is run.
     let scripts: [Script] = try arguments.operands.map { try read($0, format: format) }
     let invariant: Script? = try arguments.value(of: tear).map { try read($0, format: nil) }
+    if let invariant, invariant.steps.allSatisfy({ $0.expectation == nil }) {
+      throw TesseraError(
+        .invalidInput, "\(invariant.name): an invariant with no expectation would hold whatever happened")
+    }
     let junit: String? = try arguments.junitPath()
     let session: ScriptSession = try ScriptSession(arguments)
     guard !arguments.has(record) else { return try session.record(scripts) }
@@ -53,7 +57,11 @@ enum Run: Subcommand {
     if arguments.has(.json) { try report.print(asJSON: true) }
     if let junit { try Output(path: junit).write(report.junit.xml) }
     try session.checkTrace()
-    return report.scripts.allSatisfy(\.failures.isEmpty) ? .done : .checkFailed
+    if report.scripts.allSatisfy(\.failures.isEmpty) { return .done }
+    if !arguments.has(.load), !arguments.has(.card) {
+      Output.complain("the card was empty: there was no --load or --card")
+    }
+    return .checkFailed
   }
 
   /// One with nothing to do would pass, and is most likely the wrong file.

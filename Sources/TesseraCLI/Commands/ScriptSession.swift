@@ -10,7 +10,7 @@ struct ScriptSession {
   private let isQuiet: Bool
   private let seed: UInt64?
   private var loads: [Loadable] = []
-  private var trace: TraceWriter?
+  private var trace: TraceFile?
   /// With `--card`, all scripts share it.
   private var image: CardOptions?
 
@@ -20,7 +20,7 @@ struct ScriptSession {
       image = try CardOptions(arguments, reportsCrashes: false)
     } else {
       loads = try arguments.loads()
-      trace = try TraceWriter(arguments)
+      trace = try arguments.trace()
     }
   }
 
@@ -31,6 +31,7 @@ struct ScriptSession {
 
   func run(_ script: Script, keepingOn: Bool) throws(TesseraError) -> RunReport.Result {
     let card: SecureElement = try card(for: script, seed: seed)
+    card.record(.heading(script.name))
     var result: RunReport.Result = RunReport.Result(script: script.name, seed: "\(card.seed)")
     try ScriptRunner(card, interface: interface).run(script, keepingOn: keepingOn) { outcome throws(TesseraError) in
       let step: Script.Step = outcome.step
@@ -53,7 +54,9 @@ struct ScriptSession {
     let seed: UInt64? = UInt64(result.seed)
     let report: TearReport
     do {
-      report = try await TearReport(only: nil, card: { try card(for: script, seed: seed) }) { card in
+      report = try await TearReport(only: nil) {
+        try card(for: script, seed: seed)
+      } scenario: { card in
         try ScriptRunner(card, interface: interface).run(script) { outcome throws(TesseraError) in
           if outcome.events.contains(.powerLost) {
             throw TesseraError(.powerLost, "a script to be torn cannot cut the power itself")

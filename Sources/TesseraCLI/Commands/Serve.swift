@@ -10,6 +10,8 @@ enum Serve: Subcommand {
   static let details: String = """
     It listens for our reader driver, and prints the entry to save in /etc/reader.conf.d/tessera. With --vpcd it connects
     to vsmartcard's driver instead. Either way, the card comes back when pcscd restarts.
+
+    Its control socket is at $TESSERA_CONTROL if that is set, and else at a path that it prints.
     """
   static let options: [Option] = CardOptions.all + [socket, vpcd]
   static let example: String = "tessera serve --load badge --socket card.sock"
@@ -26,13 +28,19 @@ enum Serve: Subcommand {
     }
     let options: CardOptions = try CardOptions(arguments)
     let slot: CardSlot = CardSlot(card: options.card, interface: options.interface, complain: Output.complain)
+    let named: String? = ProcessInfo.processInfo.environment["TESSERA_CONTROL"].flatMap { $0.isEmpty ? nil : $0 }
     if let address = arguments.value(of: vpcd) {
       guard let colon = address.lastIndex(of: ":"), let port = UInt16(address[colon...].dropFirst()), port > 0 else {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
       }
-      try connect(host: address[..<colon].filter { $0 != "[" && $0 != "]" }, port: port, slot: slot)
+      let folder: String? = named == nil ? try PrivateReader.makeFolder() : nil
+      defer { if let folder { rmdir(folder) } }
+      try connect(
+        host: address[..<colon].filter { $0 != "[" && $0 != "]" }, port: port, slot: slot,
+        control: named ?? "\(folder ?? "")/control")
     } else {
-      try listen(at: socketPath(arguments), slot: slot)
+      let path: String = try socketPath(arguments)
+      try listen(at: path, slot: slot, control: named ?? path + ".control")
     }
     try options.checkTrace()
     return .done
@@ -47,28 +55,31 @@ enum Serve: Subcommand {
     return path.hasPrefix("/") ? path : FileManager.default.currentDirectoryPath + "/" + path
   }
 
-  private static func listen(at path: String, slot: CardSlot) throws(TesseraError) {
+  private static func listen(at path: String, slot: CardSlot, control: String) throws(TesseraError) {
     let entry: String = try ReaderConfiguration.text(socket: path, driver: ReaderConfiguration.driverPath())
-    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: path)
-    defer { unlink(path) }
+    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: path, controlPath: control)
+    defer { for socket in [path, control] { unlink(socket) } }
+    Output.complain("TESSERA_CONTROL=\(control)")
     Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
     try Output.standard.write(String(entry.dropLast()))
     while server.serve().map({ $0.number == SIGCHLD }) != false {}
   }
 
-  private static func connect(host: String, port: UInt16, slot: CardSlot) throws(TesseraError) {
-    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: nil)
+  private static func connect(host: String, port: UInt16, slot: CardSlot, control: String) throws(TesseraError) {
+    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: nil, controlPath: control)
+    defer { unlink(control) }
+    Output.complain("TESSERA_CONTROL=\(control)")
     var reported: Bool?
     // Waiting comes before each try, so that a listener that hangs up at once cannot make this spin.
     while server.serve(milliseconds: server.isConnected ? -1 : (reported == nil ? 0 : 200)).map({ $0.number == SIGCHLD }
     ) != false {
-      guard !server.isConnected else { continue }
+      guard !server.isConnected, slot.reader.isPresent else { continue }
       if reported == true {
         reported = false
         Output.complain("vpcd has gone; waiting for it")
         continue
       }
-      if let socket = try Socket.connected(host: host, port: port) { server.add(socket, driver: .vpcd) }
+      if let socket = try Socket.connected(host: host, port: port) { server.add(socket, peer: .vpcd) }
       if reported != server.isConnected {
         Output.complain("\(server.isConnected ? "connected to" : "waiting for") vpcd at \(host):\(port)")
       }

@@ -24,7 +24,7 @@ struct Arguments {
         operands += rest
         break
       }
-      guard word.hasPrefix("-"), Int128(word) == nil else {
+      guard word.hasPrefix("-"), word.dropFirst().first?.isNumber != true else {
         operands.append(word)
         continue
       }

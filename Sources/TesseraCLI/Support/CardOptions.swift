@@ -21,7 +21,8 @@ extension Option {
     name: "--no-sandbox", help: "Run workers without their sandbox, on a system that cannot set it up.")
   static let isolation: [Option] = [.inProcess, .deadline, .memoryLimit, .noSandbox]
   static let trace: Option = Option(
-    name: "--trace", value: "FILE", help: "Write a trace to FILE, whose name ends in .txt.")
+    name: "--trace", value: "FILE", help: "Write a trace to FILE, whose name ends in .txt, .jsonl, .pcapng or .html.")
+  static let showSecrets: Option = Option(name: "--show-secrets", help: "Leave PINs and keys unmasked in the trace.")
   static let junit: Option = Option(
     name: "--junit", value: "FILE", help: "Also write the results to FILE, as JUnit XML.")
   static let json: Option = Option(name: "--json", help: "Report in JSON.")
@@ -29,11 +30,11 @@ extension Option {
 
 /// The card that a command's options describe.
 struct CardOptions {
-  static let all: [Option] = [.load, .card, .contactless, .seed, .trace] + Option.isolation
+  static let all: [Option] = [.load, .card, .contactless, .seed, .trace, .showSecrets] + Option.isolation
 
   let card: SecureElement
   let interface: CardInterface
-  private let trace: TraceWriter?
+  private let trace: TraceFile?
 
   init(_ arguments: Arguments, reportsCrashes: Bool = true) throws(TesseraError) {
     interface = arguments.interface
@@ -47,10 +48,10 @@ struct CardOptions {
     } else {
       card = SecureElement(seed: seed)
     }
-    trace = try TraceWriter(arguments)
+    trace = try arguments.trace()
     if let trace { card.add(trace) }
     try card.install(loads)
-    if reportsCrashes { card.add(CrashReporter()) }
+    if reportsCrashes { try card.perform { $0.host.onCrash = report } }
   }
 
   /// Throws if the trace could not be written.
@@ -58,12 +59,9 @@ struct CardOptions {
 }
 
 /// Tells the user at once, since `6F00` alone says nothing. A crash in an install is part of that install's error.
-private final class CrashReporter: CardObserver {
-  func record(_ event: CardEvent) {
-    guard case .instance(_, _, .crashed(let crash)) = event else { return }
-    Output.complain(crash.description)
-    for line in crash.output { try? Output.standardError.write("  " + line.printable) }
-  }
+@Sendable private func report(_ crash: PluginCrash) {
+  Output.complain(crash.description)
+  for line in crash.output { try? Output.standardError.write("  " + line.printable) }
 }
 
 extension Arguments {
@@ -93,6 +91,12 @@ extension Arguments {
       throw usageError("\(option.name) takes a number from 0 to 1000000, not \"\(text)\"")
     }
     return number
+  }
+
+  func trace() throws(TesseraError) -> TraceFile? {
+    try value(of: .trace).map { path throws(TesseraError) in
+      try TraceFile(path: path, showingSecrets: has(.showSecrets))
+    }
   }
 
   /// Forgetting the option's value would otherwise overwrite the script that comes next.

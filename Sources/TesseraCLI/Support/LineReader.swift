@@ -11,6 +11,10 @@ struct LineReader {
   private var number: Int = 0
   /// A line may end in LF, CR or both. After a CR, waiting to see what follows would hold the answer back.
   private var followsReturn: Bool = false
+  private var isStart: Bool = true
+  /// Nil unless the input is UTF-16.
+  private var isBigEndian: Bool?
+  private var oddByte: [UInt8] = []
 
   /// Where the last line was, for an error.
   var place: String { "standard input, line \(number)" }
@@ -34,9 +38,16 @@ struct LineReader {
     return line.isEmpty ? nil : decode(line)
   }
 
-  private func decode(_ line: [UInt8]) -> String {
-    let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
-    return String(decoding: line.dropFirst(line.starts(with: byteOrderMark) ? byteOrderMark.count : 0), as: UTF8.self)
+  private func decode(_ line: [UInt8]) -> String { TextFile(bytes: line).text }
+
+  /// UTF-16 becomes UTF-8. Only a comment can hold half of a surrogate pair, so it does not matter what that becomes.
+  private mutating func transcoded(_ bytes: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+    if isStart { isBigEndian = TextFile.byteOrder(ofUTF16: Array(bytes.prefix(2))) }
+    isStart = false
+    guard let isBigEndian else { return bytes }
+    let whole: [UInt8] = oddByte + bytes
+    oddByte = whole.suffix(whole.count % 2)
+    return ArraySlice(String(utf16: whole, isBigEndian: isBigEndian).utf8)
   }
 
   /// Returns whether there is anything left to read.
@@ -49,7 +60,7 @@ struct LineReader {
         throw TesseraError(
           .unreadableFile, "cannot read standard input: \(String(cString: strerror(errno)).lowercased())")
       }
-      unread = buffer.prefix(max(count, 0))
+      if count > 0 { unread = transcoded(buffer.prefix(count)) }
     }
     return true
   }

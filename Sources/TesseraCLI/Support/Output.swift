@@ -30,9 +30,9 @@ struct Output: Sendable {
   }
 
   /// Creates or empties a file, which stays open until the program ends.
-  init(path: String, isPrivate: Bool = false) throws(TesseraError) {
-    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, isPrivate ? 0o600 : 0o666)
-    guard descriptor >= 0 else { throw Self.lastError(name: path) }
+  init(path: String) throws(TesseraError) {
+    let descriptor: Int32 = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o666)
+    guard descriptor >= 0 else { throw TesseraError(cannotWrite: path) }
     self.init(descriptor: descriptor, name: path)
   }
 
@@ -55,16 +55,16 @@ struct Output: Sendable {
   static func replace(_ path: String, with bytes: [UInt8]) throws(TesseraError) {
     var status: stat = stat()
     guard let target = RegularFile.resolve(path), stat(target, &status) == 0, access(target, W_OK) == 0 else {
-      throw lastError(name: path)
+      throw TesseraError(cannotWrite: path)
     }
     var template: [CChar] = Array((target + ".XXXXXX").utf8CString)
     let descriptor: Int32 = mkstemp(&template)
-    guard descriptor >= 0 else { throw lastError(name: path) }
+    guard descriptor >= 0 else { throw TesseraError(cannotWrite: path) }
     defer { close(descriptor) }
     do throws(TesseraError) {
       try Output(descriptor: descriptor, name: path).write(bytes: bytes)
       guard fchmod(descriptor, status.st_mode) == 0, fsync(descriptor) == 0, rename(template, target) == 0 else {
-        throw lastError(name: path)
+        throw TesseraError(cannotWrite: path)
       }
     } catch {
       unlink(template)
@@ -77,16 +77,5 @@ struct Output: Sendable {
     try write(bytes: Array((styled(text, style) + "\n").utf8))
   }
 
-  func write(bytes: [UInt8]) throws(TesseraError) {
-    var rest: ArraySlice<UInt8> = bytes[...]
-    while !rest.isEmpty {
-      let count: Int = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
-      guard count >= 0 || errno == EINTR else { throw Self.lastError(name: name) }
-      rest = rest.dropFirst(max(count, 0))
-    }
-  }
-
-  private static func lastError(name: String) -> TesseraError {
-    TesseraError(.invalidInput, "cannot write \(name): \(String(cString: strerror(errno)).lowercased())")
-  }
+  private func write(bytes: [UInt8]) throws(TesseraError) { try writeAll(bytes, to: descriptor, named: name) }
 }

@@ -3,7 +3,8 @@ import TesseraScripts
 
 /// What an instance accepts, it must accept on another channel too, and when it is installed under another AID.
 extension Bench {
-  private static let alias: AID = "F07E55E7A0C4EC"
+  /// As long as the instance's own AID, so that it can take its place in a command.
+  private var alias: AID { (try? AID(bytes: [0xF7] + aid.bytes.dropFirst().map { ~$0 })) ?? aid }
 
   func checkPlacement(of episodes: [[Action]]) throws(TesseraError) {
     // A MAC may cover the class byte, and a script may manage its own channels.
@@ -21,12 +22,12 @@ extension Bench {
       leave + actions.map { $0.command.map { .send([$0[0] | 1] + $0.dropFirst()) } ?? $0 }
     }
     do {
-      _ = try runner(aliases: [aid: Self.alias])
+      _ = try runner(aliases: [aid: alias])
     } catch {
       let predicate: String = "cannot be reached under another AID: \(error.reason)"
-      return report(.otherAID, in: select, predicate, script([], aliases: [aid: Self.alias]))
+      return report(.otherAID, in: select, predicate, script([], aliases: [aid: alias]))
     }
-    try compare(movable, as: .otherAID, "under another AID", aliases: [aid: Self.alias]) { $0.map(renamed) }
+    try compare(movable, as: .otherAID, "under another AID", aliases: [aid: alias]) { $0.map(renamed) }
   }
 
   private func compare(
@@ -69,11 +70,11 @@ extension Bench {
     }
   }
 
-  /// A SELECT of the instance, by all of its AID or the start, names the alias instead.
+  /// A command that has the instance's AID, or selects it by the start of that, names the alias instead.
   private func renamed(_ action: Action) -> Action {
     guard let command = action.command, let header = CommandHeader(parsing: command.span), header.isAppletSelection,
       header.nc > 0, aid.bytes.starts(with: command[header.dataRange])
-    else { return action }
-    return .send(Array(command[..<4] + CommandAPDU.select(Self.alias).bytes[4...]))
+    else { return action.command.map { .send($0.replacing(aid.bytes, with: alias.bytes)) } ?? action }
+    return .send(Array(command[..<4] + CommandAPDU.select(alias).bytes[4...]))
   }
 }

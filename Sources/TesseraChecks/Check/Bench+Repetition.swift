@@ -5,24 +5,42 @@ import TesseraScripts
 /// The same card and the same commands must give the same replies, in a worker that has run before and in a new one.
 /// Only replies are compared, so a global that changes none, such as a coverage counter, does not count.
 extension Bench {
-  func checkRepetition(of episodes: [[Action]]) throws(TesseraError) {
+  /// Longer than a tick of time().
+  private static let tick: Action = .wait(milliseconds: 1100)
+
+  /// `successes` are those of the episodes that end in one.
+  func checkRepetition(of episodes: [[Action]], successes: [[Action]]) throws(TesseraError) {
     try checkInstallation()
+    // Each command that succeeded is also tried alone, straight after each sequence that may have left something behind.
+    let probes: [[Action]] = Self.varied(successes).map { [select] + $0.suffix(1) }
+    let all: [[Action]] = Self.varied(successes) + probes + episodes
+    let (leaders, followers): (Range<Int>, Range<Int>) = (0..<probes.count, probes.count..<2 * probes.count)
+    let order: [Int] = leaders.flatMap { leader in followers.flatMap { [leader, $0] } } + all.indices + all.indices
+
     let runner: ScriptRunner = try runner()
     _ = try runner.run(start)
-    // Twice over, so that each episode also comes after all the others.
-    let order: [[Action]] = episodes + episodes
-    let used: [[Reply]] = try order.map { episode throws(TesseraError) in
-      try runner.run([.restore("")] + episode).dropFirst().map(\.reply)
+    let used: [[Reply]] = try order.map { index throws(TesseraError) in
+      try runner.run([.restore("")] + all[index]).dropFirst().map(\.reply)
     }
-    let fresh: [[Reply]] = try episodes.map { episode throws(TesseraError) in
+    _ = try runner.run([Self.tick])
+    let fresh: [[Reply]] = try all.map { episode throws(TesseraError) in
       try runner.run([.restore(""), .restart] + episode).dropFirst(2).map(\.reply)
     }
     var tried: Set<[UInt8]> = []
-    for (position, episode) in order.enumerated() {
-      guard let index = episode.indices.first(where: { used[position][$0] != fresh[position % episodes.count][$0] }),
-        tried.count < 6, tried.insert(Array(episode[index].command?.dropFirst().prefix(1) ?? [])).inserted
+    for (position, index) in order.enumerated() {
+      guard let step = all[index].indices.first(where: { used[position][$0] != fresh[index][$0] }), tried.count < 6,
+        tried.insert(Array(all[index][step].command?.dropFirst().prefix(1) ?? [])).inserted
       else { continue }
-      try explain(episode[index], after: Array(episode[..<index]), following: Array(order[..<position]))
+      try explain(all[index][step], after: Array(all[index][..<step]), following: order[..<position].map { all[$0] })
+    }
+  }
+
+  /// The first and the last episode that end in each instruction, of at most 20 instructions.
+  private static func varied(_ episodes: [[Action]]) -> [[Action]] {
+    let headers: [ArraySlice<UInt8>?] = episodes.map { $0.last?.command?.prefix(2) }
+    let firsts: [Int] = headers.indices.filter { headers.firstIndex(of: headers[$0]) == $0 }
+    return Set(firsts.prefix(20).flatMap { [$0, headers.lastIndex(of: headers[$0]) ?? $0] }).sorted().map {
+      episodes[$0]
     }
   }
 
@@ -36,9 +54,9 @@ extension Bench {
 
   private func explain(_ last: Action, after history: [Action], following earlier: [[Action]]) throws(TesseraError) {
     /// `last` is sent after `prelude`, and again in a new worker.
-    func twice(_ prelude: [Action], _ history: [Action]) throws(TesseraError) -> [Script.Step] {
+    func twice(_ prelude: [Action], _ history: [Action], pause: [Action] = []) throws(TesseraError) -> [Script.Step] {
       try steps(start + prelude + history + [last], expecting: "$first")
-        + steps([.restore(""), .restart] + history + [last], expecting: "$first")
+        + steps(pause + [.restore(""), .restart] + history + [last], expecting: "$first")
     }
     func differs(_ prelude: [Action], _ history: [Action]) throws(TesseraError) -> Bool {
       try failsAtEnd(twice(prelude, history))
@@ -53,6 +71,13 @@ extension Bench {
       let predicate: String = "answers differently each time, with the same seed"
       return report(.foreignRandomness, in: last, predicate, script(try twice([.restart], short)))
     }
+    for history in [[select], history] where wants(.foreignRandomness, in: last) {
+      let later: [Script.Step] = try twice([.restart], history, pause: [Self.tick])
+      if try failsAtEnd(later) {
+        return report(.foreignRandomness, in: last, "answers differently a second later", script(later))
+      }
+    }
+    let earlier: [[Action]] = try differs(closed(joined(earlier.suffix(1))), history) ? earlier.suffix(1) : earlier
     guard wants(.hiddenState, in: last), try differs(closed(joined(earlier)), history) else { return }
     let culprits: [Action] = try joined(
       earlier.shrunk { episodes throws(TesseraError) in try differs(closed(joined(episodes)), history) }

@@ -49,7 +49,9 @@ extension Bench {
       try tornState(in: last, after: history) != nil
     }
     guard let torn = try tornState(in: last, after: short) else { return }
-    let (changed, unfinished): (String, String) = (Self.quoted(torn.changed), Self.quoted(torn.unfinished))
+    let (changed, unfinished): (String, String) = (
+      Self.quoted(torn.changed), torn.unfinished.map(Self.quoted) ?? "the life cycle state"
+    )
     let old: Reply = torn.old.map { .value(.init($0)) } ?? .missing("")
     let reproducer: [Script.Step] =
       try steps(short + [.inject(.cutPower(.afterWrite(torn.write)), on: nil), last], expecting: "none")
@@ -61,7 +63,7 @@ extension Bench {
 
   /// Cuts the power after each ordinary write, until the records are neither all old nor all new.
   private func tornState(in last: Action, after history: [Action]) throws(TesseraError)
-    -> (write: Int, changed: [UInt8], old: [UInt8]?, unfinished: [UInt8])?
+    -> (write: Int, changed: [UInt8], old: [UInt8]?, unfinished: [UInt8]?)?
   {
     let whole: ScriptRunner = try runner()
     guard try whole.run(history).allSatisfy({ $0.failure == nil }) else { return nil }
@@ -72,8 +74,10 @@ extension Bench {
       let torn: ScriptRunner = try runner()
       _ = try torn.run(history + [.inject(.cutPower(.afterWrite(number)), on: nil), last])
       let now: Records = records(of: torn)
+      let unfinished: [UInt8]? = writes.keys.last { now[$0.span] != after[$0.span] }
+      let states: [[UInt8]] = [torn, whole].map { $0.reader.card.instances.map(\.lifeCycleState) }
       if let changed = writes.keys.first(where: { now[$0.span] != before[$0.span] }),
-        let unfinished = writes.keys.last(where: { now[$0.span] != after[$0.span] })
+        unfinished != nil || states[0] != states[1]
       {
         return (number, changed, before[changed.span], unfinished)
       }
@@ -110,6 +114,7 @@ private struct Writes {
       case .wrote(let key, _, _, escapesRollback: false), .resized(let key, _), .deletedRecord(let key):
         keys.append(key)
         if !isInTransaction { boundaries.append(number) }
+      case .lifeCycle where !isInTransaction: boundaries.append(number)
       // What the instance wrote as it was deselected is no part of this command.
       case .deselected: (keys, boundaries) = ([], [])
       default: break

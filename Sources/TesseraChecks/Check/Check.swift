@@ -25,7 +25,7 @@ package struct Check: Sendable {
       var sweep: Sweep = try Sweep(bench) { progress("\(name): \($0) commands") }
       try sweep.run(scripts: scripts.filter(\.aliases.isEmpty).map(Self.path), randomCommands: randomCommands)
       progress("\(name): repeating \(sweep.episodes.count) sequences in new workers")
-      try bench.checkRepetition(of: sweep.episodes)
+      try bench.checkRepetition(of: sweep.episodes, successes: sweep.contexts)
       progress("\(name): repeating them on another channel and under another AID")
       try bench.checkPlacement(of: sweep.episodes)
       findings += bench.findings

@@ -13,6 +13,7 @@ struct Sweep {
   private struct Novelty: Hashable {
     let header: Header
     let status: StatusWord
+    let hasInput: Bool
     let hasData: Bool
     let hasWritten: Bool
   }
@@ -30,7 +31,7 @@ struct Sweep {
   private let progress: (Int) -> Void
   private var random: SweepRandom
   /// The episodes whose last command succeeded.
-  private var contexts: [[Action]] = []
+  private(set) var contexts: [[Action]] = []
   private var known: [Header] = []
   /// The first four bytes of commands whose lengths were varied.
   private var heads: [[UInt8]] = []
@@ -58,18 +59,24 @@ struct Sweep {
     for script in scripts { _ = try follow([bench.select] + script) }
     let starts: [[Action]] = [[bench.select]] + contexts.dropFirst().suffix(3)
     for start in starts { try discover(after: start) }
+    // Some applets know an instruction only at its right length.
+    for length in [1, 2, 3, 4, 8, 16] { try discover(after: starts[starts.count - 1], data: random.bytes(length)) }
     try send([CommandAPDU.select("F07E55E7A0F0E1").bytes], after: [bench.select])
     for header in known.prefix(64) {
       for start in starts { try vary(header, after: start) }
     }
     // What has only been refused may need one of the commands that succeeded before it.
     var openers: Set<Header> = []
-    for context in contexts.filter({ openers.insert(Array($0.last?.command?.prefix(2) ?? [])).inserted }).dropFirst()
-      .prefix(8)
-    {
+    let openings: [[Action]] = contexts.filter { openers.insert(Array($0.last?.command?.prefix(2) ?? [])).inserted }
+    for context in openings.dropFirst().prefix(8) {
       for head in heads where seen[Array(head.prefix(2))]?.hasSucceeded == false {
         try varyLengths(of: head, after: context)
       }
+    }
+    // More repeats than a byte can count.
+    for context in openings.prefix(20) {
+      try send(
+        Array(repeatElement(context.last?.command ?? [], count: 260)), after: context, batchSize: .max, keeping: false)
     }
     for _ in 0..<randomCommands / Self.batchSize where !reach.wasCutShort {
       let context: [Action] = contexts.randomElement(using: &random) ?? [bench.select]
@@ -90,11 +97,12 @@ struct Sweep {
   }
 
   /// An instruction is known if it gets another status than most of its class.
-  private mutating func discover(after context: [Action]) throws(TesseraError) {
+  private mutating func discover(after context: [Action], data: [UInt8] = []) throws(TesseraError) {
     // The runtime itself answers the pieces of a chain that it joins.
-    for cla in Self.classes where cla != 0x10 || !bench.instance.module.flags.contains(.joinsChains) {
+    for cla in Self.classes.prefix(data.isEmpty ? .max : 3)
+    where cla != 0x10 || !bench.instance.module.flags.contains(.joinsChains) {
       let commands: [[UInt8]] = (0...255).filter { cla >= 0x80 || $0 != Instruction.manageChannel.rawValue }.map {
-        [cla, $0, 0, 0, 0]
+        Self.command([cla, $0, 0, 0], data)
       }
       for command in Self.unusual(try send(commands, after: context, keeping: false)) {
         learn(Array(command.prefix(2)))
@@ -104,7 +112,8 @@ struct Sweep {
 
   /// Each value of P1 and of P2, with first records and EMV's tags; then each length with the pairs that stood out.
   private mutating func vary(_ header: Header, after context: [Action]) throws(TesseraError) {
-    let pairs: [[UInt8]] = [[0x3F, 0xFF]] + (0...255).flatMap { [[$0, 0], [0, $0], [1, $0], [0x9F, $0]] }
+    let pairs: [[UInt8]] =
+      [[0x3F, 0xFF]] + (0...255).flatMap { [[$0, 0], [0, $0], [1, $0], [0x5F, $0], [0x9F, $0]] }
     let special: [[UInt8]] = Self.unusual(try send(pairs.map { header + $0 + [0] }, after: context))
     for head in [header + [0, 0]] + special.map({ Array($0.prefix(4)) }).filter({ $0[2...] != [0, 0] }).prefix(3) {
       if !heads.contains(head) { heads.append(head) }
@@ -146,12 +155,12 @@ struct Sweep {
 
   /// In batches, each on the fresh card after `context`. Returns the statuses.
   @discardableResult
-  private mutating func send(_ commands: [[UInt8]], after context: [Action], keeping: Bool = true) throws(TesseraError)
-    -> [(command: [UInt8], status: StatusWord)]
-  {
+  private mutating func send(
+    _ commands: [[UInt8]], after context: [Action], batchSize: Int = batchSize, keeping: Bool = true
+  ) throws(TesseraError) -> [(command: [UInt8], status: StatusWord)] {
     var statuses: [([UInt8], StatusWord)] = []
     var history: [Action] = []
-    for command in commands where deadly[command[1]] == nil && !reach.wasCutShort {
+    for command in commands where command.count >= 2 && deadly[command[1]] == nil && !reach.wasCutShort {
       if history.isEmpty {
         guard try runner.run([.restore("")] + context).allSatisfy({ $0.failure == nil }) else { break }
         history = context
@@ -160,7 +169,7 @@ struct Sweep {
       try note(outcome, after: history, keeping: keeping)
       if let status = outcome.reply.response?.status { statuses.append((command, status)) }
       history.append(.send(command))
-      if outcome.failure != nil || !isSelected || history.count >= context.count + Self.batchSize { history = [] }
+      if outcome.failure != nil || !isSelected || history.count - context.count >= batchSize { history = [] }
     }
     progress(reach.commandCount)
     return statuses
@@ -193,9 +202,10 @@ struct Sweep {
     if isAuthors || (keeping && hasWritten) { learn(header) }
     guard keeping, known.contains(header) else { return }
 
-    // An answer is worth a few episodes, since one's data may be all zeros. A refusal is worth one.
+    // A success is worth a few episodes, and a refusal one.
     let novelty: Novelty = Novelty(
-      header: header, status: response.status, hasData: !response.data.isEmpty, hasWritten: hasWritten)
+      header: header, status: response.status, hasInput: action.command?.dropFirst(5).contains { $0 != 0 } == true,
+      hasData: !response.data.isEmpty, hasWritten: hasWritten)
     novelties[novelty, default: 0] += 1
     let isAccepted: Bool = response.status.isAcceptance
     guard isAuthors || novelties[novelty, default: 0] <= (isAccepted ? 3 : 1), history.count < 64 || isAuthors,

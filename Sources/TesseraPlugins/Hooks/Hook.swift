@@ -29,7 +29,7 @@ package struct Hook: Sendable, CustomStringConvertible {
       throw Self.invalid("a signature is RESULT (PARAMETER, ...)")
     }
     try setResult(parts[0].filter { $0 != " " })
-    guard !parts[1].allSatisfy(\.isWhitespace) else { return }
+    guard !["", "void"].contains(parts[1].filter { $0 != " " }) else { return }
     for parameter in parts[1].split(separator: ",", omittingEmptySubsequences: false) {
       try add(parameter.split(separator: " ")[...])
     }

@@ -41,8 +41,11 @@ package enum HookType: Hashable, Sendable, CustomStringConvertible {
       guard let flag = Bool(text.lowercased()) else { throw mismatch("\"\(text.printable)\"") }
       return HookValue(flag)
     case .integer:
-      let isHex: Bool = text.lowercased().hasPrefix("0x")
-      guard let number = isHex ? Int128(text.dropFirst(2), radix: 16) : Int128(text) else {
+      let sign: Substring = text.prefix(text.first == "-" ? 1 : 0)
+      let digits: Substring = text.dropFirst(sign.count)
+      guard
+        let number = digits.lowercased().hasPrefix("0x") ? Int128(sign + digits.dropFirst(2), radix: 16) : Int128(text)
+      else {
         throw mismatch("\"\(text.printable)\"")
       }
       return HookValue(number)

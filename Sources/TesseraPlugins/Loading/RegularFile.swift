@@ -24,7 +24,18 @@ package struct RegularFile: ~Copyable {
     self.descriptor = descriptor
     size = Int(status.st_size)
     resolvedPath = resolved
-    version = "\(status.st_dev) \(status.st_ino) \(status.st_mtim.tv_sec) \(status.st_mtim.tv_nsec)"
+    version = Self.version(in: status)
+  }
+
+  /// Its ``version`` now.
+  package var currentVersion: String {
+    var status: stat = stat()
+    fstat(descriptor, &status)
+    return Self.version(in: status)
+  }
+
+  private static func version(in status: stat) -> String {
+    "\(status.st_dev) \(status.st_ino) \(status.st_mtim.tv_sec) \(status.st_mtim.tv_nsec)"
   }
 
   deinit { close(descriptor) }

@@ -1,6 +1,6 @@
 import TesseraISO7816
 
-/// A value in a JSON file. Its accessors throw errors that name the file, the line and the path to the value.
+/// A value in a JSON file, whose keys may be in any letter case. Its accessors throw errors that name the file, the line and the path to the value.
 package struct JSONField {
   private let value: JSONValue
   private let file: String
@@ -24,7 +24,7 @@ package struct JSONField {
   package func error(_ cause: String) -> TesseraError { TesseraError(.invalidProduct, cause).at(place) }
 
   package func optional(_ key: String) throws(TesseraError) -> JSONField? {
-    try members().first { $0.key == key }.map { member($0.key, $0.value) }
+    try members().first { $0.key.lowercased() == key.lowercased() }.map { member($0.key, $0.value) }
   }
 
   package func required(_ key: String) throws(TesseraError) -> JSONField {
@@ -34,8 +34,11 @@ package struct JSONField {
   }
 
   /// Refuses other keys. Every object may have a "comment", since JSON has no other kind.
-  package func allowKeys(_ keys: String...) throws(TesseraError) {
-    guard let unknown = try members().first(where: { $0.key != "comment" && !keys.contains($0.key) }) else { return }
+  package func allowKeys(_ keys: String...) throws(TesseraError) { try allowKeys(keys) }
+
+  package func allowKeys(_ keys: [String]) throws(TesseraError) {
+    let known: [String] = keys.map { $0.lowercased() } + ["comment"]
+    guard let unknown = try members().first(where: { !known.contains($0.key.lowercased()) }) else { return }
     throw member(unknown.key, unknown.value).error(
       "unknown key; " + Self.advice(for: unknown.key, known: keys + ["comment"]))
   }

@@ -52,7 +52,9 @@ struct JSONParser {
     try list(closedBy: "}") { parser throws(TesseraError) in
       guard parser.rest.first == "\"" else { throw parser.unexpected("a key in double quotes") }
       let key: String = try parser.string()
-      guard keys.insert(key).inserted else { throw parser.error("the key \"\(key.printable)\" appears twice") }
+      guard keys.insert(key.lowercased()).inserted else {
+        throw parser.error("the key \"\(key.printable)\" appears twice")
+      }
       guard parser.take(":") else { throw parser.unexpected("':'") }
       members.append((key, try parser.value(depth: depth + 1)))
     }

@@ -51,6 +51,7 @@ extension AppletHost {
     lastCrashedCall = callCount
     explanation = crash.description
     trace(current, .crashed(crash))
+    onCrash?(crash)
   }
 
   package func notePrinted(_ line: String) { trace(current, .printed(line)) }

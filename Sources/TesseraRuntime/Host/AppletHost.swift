@@ -26,6 +26,8 @@ package struct AppletHost: Sendable {
   /// The processes that run this card's isolated plugins. They are not state, so a fork starts its own.
   package var processes: [ProcessKey: any AnyObject & Sendable] = [:]
   var crashes: [PluginCrash] = []
+  /// Unlike an observer, it costs nothing until there is a crash.
+  package var onCrash: (@Sendable (PluginCrash) -> Void)?
   var lastCrashedCall: Int = -1
 
   init(card: CardState) { self.card = card }

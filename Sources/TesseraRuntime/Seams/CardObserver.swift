@@ -19,6 +19,10 @@ package enum CardEvent: Equatable, Sendable {
   /// What happened around the card: at what time on the phone's clock, to which app or part of the phone, and what.
   case phone(Duration, source: String, String)
 
+  /// What starts here, such as a script or a scene of the demo, and what came of it.
+  case heading(String)
+  case outcome(String, isFailure: Bool)
+
   /// What a reader did to the card or to its reply, on purpose.
   case reader(String)
 

@@ -81,6 +81,9 @@ enum ScriptParser {
 
   private static func command(_ text: Substring, verb: String) throws(TesseraError) -> Action {
     do { return .send(try [UInt8](hex: text)) } catch {
+      guard text.firstRange(of: "//") == nil else {
+        throw TesseraError(.invalidInput, "a comment starts with #, not //")
+      }
       guard verb.allSatisfy(\.isLetter), !verb.allSatisfy(\.isHexDigit) else { throw error }
       let advice: String = verb.nearest(among: usage.keys.sorted()).map { "; did you mean \($0)?" } ?? ""
       throw TesseraError(.invalidInput, "\"\(verb.prefix(40).printable)\" is neither hex nor a verb" + advice)
@@ -132,7 +135,7 @@ enum ScriptParser {
     }
   }
 
-  private static func fault(_ words: [String]) -> Fault? {
+  fileprivate static func fault(_ words: [String]) -> Fault? {
     let last: String = words.last ?? ""
     return switch words {
     case ["remove", "card"]: .removeCard
@@ -158,5 +161,17 @@ enum ScriptParser {
 
   private static func misuse(of verb: String) -> TesseraError {
     TesseraError(.invalidInput, "expected \(usage[verb] ?? verb)")
+  }
+}
+
+extension Fault {
+  /// As a script says it, such as `cut after write 2`.
+  package init(typed text: String) throws(TesseraError) {
+    guard let fault = ScriptParser.fault(text.lowercased()[...].words.map(String.init)) else {
+      let known: String =
+        "remove card, cut before write N, cut after write N, lose reply, corrupt reply, delay reply N ms or force status SW"
+      throw TesseraError(.invalidInput, "\"\(text.prefix(60).printable)\" is no fault: expected \(known)")
+    }
+    self = fault
   }
 }

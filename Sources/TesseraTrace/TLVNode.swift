@@ -1,24 +1,43 @@
 import TesseraISO7816
 
-/// BER-TLV as indented lines, with the names of the tags.
-enum TLVOutline {
-  private static let depthLimit: Int = 12
-
-  /// No lines, if the bytes are not a row of data objects.
-  static func lines(_ bytes: [UInt8]) -> [String] {
-    lines((try? TLV.parse(bytes)) ?? [], parent: nil, depth: 0)
+/// A BER-TLV data object with the name of its tag, and either its value or the objects in it.
+struct TLVNode: Encodable {
+  private enum CodingKeys: CodingKey {
+    case tag, name, value, children
   }
 
-  private static func lines(_ objects: [TLV], parent: TLV.Tag?, depth: Int) -> [String] {
-    objects.flatMap { object -> [String] in
-      let name: String? = parent.flatMap { namesInside[$0]?[object.tag] } ?? names[object.tag]
-      let head: String = String(repeating: "  ", count: depth) + "\(object.tag)" + (name.map { " \($0)" } ?? "")
-      // PIV nests objects in the primitive 53, and puts opaque values under constructed tags inside it.
-      let isNested: Bool = parent != pivObject && (object.tag.isConstructed || object.tag == pivObject)
-      if isNested, depth < depthLimit, let children = try? object.children {
-        return [head] + lines(children, parent: object.tag, depth: depth + 1)
-      }
-      return [object.value.isEmpty ? head : "\(head): \(summary(of: object.value))"]
+  private static let depthLimit: Int = 12
+
+  let tag: String
+  let name: String?
+  private(set) var bytes: [UInt8] = []
+  private(set) var children: [TLVNode]?
+
+  /// Nil if the bytes are not a row of data objects.
+  static func tree(of bytes: [UInt8]) -> [TLVNode]? {
+    bytes.isEmpty ? nil : (try? TLV.parse(bytes))?.map { TLVNode($0, parent: nil, depth: 0) }
+  }
+
+  private init(_ object: TLV, parent: TLV.Tag?, depth: Int) {
+    tag = object.tag.description
+    name = parent.flatMap { Self.namesInside[$0]?[object.tag] } ?? Self.names[object.tag]
+    // PIV nests objects in the primitive 53, and puts opaque values under constructed tags inside it.
+    let isNested: Bool = parent != Self.pivObject && (object.tag.isConstructed || object.tag == Self.pivObject)
+    if isNested, depth < Self.depthLimit, let objects = try? object.children {
+      children = objects.map { TLVNode($0, parent: object.tag, depth: depth + 1) }
+    } else {
+      bytes = object.value
+    }
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    var container: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
+    try container.encode(tag, forKey: .tag)
+    try container.encodeIfPresent(name, forKey: .name)
+    if let children {
+      try container.encode(children, forKey: .children)
+    } else {
+      try container.encode(bytes.hex, forKey: .value)
     }
   }
 

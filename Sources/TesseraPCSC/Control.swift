@@ -1,0 +1,97 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraPlugins
+import TesseraProducts
+import TesseraRuntime
+import TesseraScripts
+import TesseraTerminals
+
+/// The control socket's protocol: a line of JSON in, and one out. `docs/faults.md` has it.
+package enum Control {
+  private struct Answer: Encodable {
+    struct Failure: Encodable {
+      let code: String
+      let message: String
+    }
+
+    let version: Int = Control.version
+    var ok: Bool = true
+    var error: Failure?
+    var value: Value?
+    var isPresent: Bool?
+    var pendingFaults: [String]?
+  }
+
+  private struct Value: Encodable {
+    let value: HookValue
+
+    func encode(to encoder: any Encoder) throws {
+      var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
+      switch value.content {
+      case .integer(let number): try container.encode(number)
+      case .bool(let flag): try container.encode(flag)
+      case .bytes, .nothing: try container.encode(value.description)
+      }
+    }
+  }
+
+  /// Room for a hook's longest argument, with spaces in its hex.
+  package static let lineLimit: Int = 256 << 10
+  private static let version: Int = 1
+
+  /// A request that is wrong in any way gets an error, and changes nothing.
+  package static func answer(_ line: [UInt8], with reader: FaultyReader) -> [UInt8] {
+    var answer: Answer = Answer()
+    do throws(TesseraError) {
+      switch try action(from: line)?.attempt(on: reader) {
+      case nil: (answer.isPresent, answer.pendingFaults) = (reader.isPresent, reader.pendingFaults.map(\.description))
+      case .value(let value) where value != .nothing: answer.value = Value(value: value)
+      default: break
+      }
+    } catch {
+      let code: TesseraError.Code = error.code == .invalidProduct ? .invalidInput : error.code
+      (answer.ok, answer.error) = (false, Answer.Failure(code: code.description, message: error.reason))
+    }
+    let encoder: JSONEncoder = JSONEncoder()
+    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+    return [UInt8]((try? encoder.encode(answer)) ?? Data())
+  }
+
+  /// Nil asks for the status.
+  private static func action(from line: [UInt8]) throws(TesseraError) -> Action? {
+    guard line.count <= lineLimit else { throw TesseraError(.invalidInput, "a request has at most \(lineLimit) bytes") }
+    let request: JSONField = try JSONField(parsing: TextFile(bytes: line), name: "request")
+    let given: JSONField = try request.required("version")
+    guard try given.integer(in: 1 ... .max) == version else {
+      throw given.error("this Tessera speaks version \(version)")
+    }
+    let verbs: [(name: String, keys: [String])] = [
+      ("status", []), ("remove", []), ("present", []), ("reset", []), ("clear", []), ("snapshot", ["name"]),
+      ("restore", ["name"]), ("call", ["aid", "hook", "arguments"]), ("record", ["aid", "key"]),
+      ("inject", ["fault", "on"]),
+    ]
+    let verb: (name: String, keys: [String]) = verbs[try request.required("verb").choice(among: verbs.map(\.name))]
+    try request.allowKeys(["version", "verb"] + verb.keys)
+    switch verb.name {
+    case "remove": return .remove
+    case "present": return .present
+    case "reset": return .reset
+    case "clear": return .clearFaults
+    case "snapshot": return .snapshot(try request.optional("name")?.string() ?? "")
+    case "restore": return .restore(try request.optional("name")?.string() ?? "")
+    case "record":
+      return try .readRecord(request.required("aid").aid(), key: Array(request.required("key").string().utf8))
+    case "call":
+      let arguments: [JSONField] = try request.optional("arguments")?.elements() ?? []
+      return try .call(
+        request.required("aid").aid(), hook: request.required("hook").string(),
+        arguments: arguments.map { argument throws(TesseraError) in try argument.word() })
+    case "inject":
+      let pattern: String? = try request.optional("on")?.string()
+      return try .inject(
+        Fault(typed: request.required("fault").string()),
+        on: pattern.map { text throws(TesseraError) in try BytePattern(text) })
+    default: return nil
+    }
+  }
+}

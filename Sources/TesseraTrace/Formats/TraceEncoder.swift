@@ -1,0 +1,65 @@
+import FoundationEssentials
+import TesseraISO7816
+import TesseraRuntime
+
+/// Turns a card's events into the bytes of a trace file. Every format is whole after each event, so a trace needs no
+/// ending, and survives its process being killed.
+package struct TraceEncoder: Sendable {
+  private enum Format: String, CaseIterable {
+    case txt, jsonl, pcapng, html
+  }
+
+  private let format: Format
+  private let json: JSONEncoder = JSONEncoder()
+  private var decoder: TraceDecoder
+  private var capture: Capture = Capture()
+
+  /// The path's extension chooses the format.
+  package init(path: String, showingSecrets: Bool) throws(TesseraError) {
+    guard let format = Format.allCases.first(where: { path.lowercased().hasSuffix(".\($0)") }) else {
+      throw TesseraError(
+        .invalidInput, "\(path): a trace's name must end in .txt, .jsonl, .pcapng or .html, which chooses its format")
+    }
+    (self.format, decoder) = (format, TraceDecoder(showingSecrets: showingSecrets))
+    json.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+  }
+
+  /// What comes before the first event.
+  package var start: [UInt8] {
+    switch format {
+    case .txt, .jsonl: []
+    case .pcapng: Capture.start
+    case .html: Self.page
+    }
+  }
+
+  package mutating func bytes(for event: CardEvent) throws(TesseraError) -> [UInt8] {
+    let entry: TraceEntry = decoder.entry(for: event)
+    switch format {
+    case .txt: return Array(TextFormatter.lines(for: entry).map { $0.text + "\n" }.joined().utf8)
+    case .pcapng: return capture.packet(for: entry)
+    case .jsonl: return try line(for: entry)
+    // With no < in it, no text can end the element that holds the lines.
+    case .html:
+      return Array(
+        try line(for: entry).split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false).joined(
+          separator: Array("\\u003c".utf8)))
+    }
+  }
+
+  private func line(for entry: TraceEntry) throws(TesseraError) -> [UInt8] {
+    do { return try [UInt8](json.encode(entry)) + [0x0A] } catch {
+      throw TesseraError(.invalidInput, "cannot encode a trace: \(error)")
+    }
+  }
+
+  /// It ends inside the element that holds the entries, which a browser closes at the end of the file.
+  private static var page: [UInt8] {
+    let parts: [[UInt8]] = [
+      PackageResources.page_html, Array("<style>\n".utf8), PackageResources.page_css,
+      Array("</style>\n<script>\n".utf8),
+      PackageResources.page_js, Array("</script>\n<script id=\"entries\" type=\"application/jsonl\">\n".utf8),
+    ]
+    return parts.flatMap { $0 }
+  }
+}
