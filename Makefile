@@ -5,15 +5,16 @@ SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
 SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name "*.swift" -print)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
-C_INCLUDES = -I SDK/C $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I libpcsclite)) $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
-PYTHON_FILES := .ci/check-docs .ci/scale .ci/soak
+C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+PYTHON_FILES := .ci/check-docs .ci/describe .ci/scale .ci/soak
 PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
+PREFIX ?= /usr/local
 COUNT ?= 1000000
 TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo test interop examples races soak scale bench kills fuzz lint format clean
+.PHONY: all demo install uninstall package test interop examples races soak scale bench kills fuzz lint format clean
 
 all:
 	@.ci/packages build
@@ -22,12 +23,24 @@ all:
 demo: all
 	.build/release/tessera demo
 
+# Under sudo there may be no swift on the PATH, and then this installs what `make` has built.
+install:
+	@! command -v swift > /dev/null || $(MAKE) --no-print-directory all
+	.ci/install "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	.ci/install "$(DESTDIR)$(PREFIX)" --remove
+
+package: all
+	.ci/package
+
+# The second run leaves out what goes only through the command, which isolates anyway.
 test:
 	@.ci/packages build test
 	swift test $(SWIFT_FLAGS)
-	TESSERA_ISOLATE=1 swift test --skip-build
+	TESSERA_ISOLATE=1 swift test --skip-build --skip "CheckTests|KillTests"
 
-interop: all
+interop: package
 	@.ci/packages interop
 	@$(MAKE) --no-print-directory .build/interop/clients .build/interop/emvtool
 	$(PYTEST) Tests/Interop
@@ -83,7 +96,7 @@ lint:
 	done
 	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run .ci/fuzz .ci/packages
+	shellcheck .ci/run .ci/check-api .ci/fuzz .ci/install .ci/package .ci/packages
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py
@@ -97,7 +110,7 @@ format:
 	@rustfmt --edition 2021 SDK/Templates/rust/src/lib.rs
 
 clean:
-	rm -rf .build Examples/*/.build Examples/*/*.so
+	rm -rf .build dist Examples/*/.build Examples/*/*.so
 
 .build/interop/clients: Tests/Interop/requirements.txt
 .build/interop/emvtool: Tests/Interop/requirements-emvtool.txt

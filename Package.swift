@@ -9,6 +9,7 @@ func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [Stri
 }
 
 /// Many of Apple's types are not Sendable. With this, an app's actor can keep one and still call its async methods.
+/// The command uses it to start no thread that it does not need.
 let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsendingByDefault")
 
 let tested: [String] = [
@@ -74,15 +75,15 @@ let package: Package = Package(
     .target(name: "CTesseraProcess"),
     .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraScripts"]),
     .executableTarget(
-      name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"]),
+      name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"],
+      swiftSettings: [runsOnCallersActor]),
 
     .executableTarget(
       name: "TesseraWorker", dependencies: ["CTesseraABI", "CTesseraLoader"],
       linkerSettings: [.linkedLibrary("seccomp")]),
 
     // pcscd loads this one.
-    .systemLibrary(name: "CTesseraPCSCHeaders", pkgConfig: "libpcsclite", providers: [.apt(["libpcsclite-dev"])]),
-    .target(name: "TesseraReaderDriver", dependencies: ["CTesseraPCSCHeaders"]),
+    .target(name: "TesseraReaderDriver"),
 
     .target(
       name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "TesseraTesting"],

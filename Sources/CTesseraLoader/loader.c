@@ -16,9 +16,17 @@ void *tessera_open_library(const char *path) {
   return dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | (is_sanitized ? 0 : RTLD_DEEPBIND));
 }
 
+static int holds(struct dl_phdr_info *library, size_t size, void *address) {
+  (void)size;
+  for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++) {
+    if (part->p_type == PT_LOAD && (uintptr_t)address - library->dlpi_addr - part->p_vaddr < part->p_memsz) return 1;
+  }
+  return 0;
+}
+
+/* dladdr would also search the library's every symbol. */
 bool tessera_is_in_library(const void *address) {
-  Dl_info info;
-  return dladdr(address, &info) != 0;
+  return dl_iterate_phdr(holds, (void *)address) != 0;
 }
 
 bool tessera_copy_if_readable(void *target, const void *source, size_t length) {

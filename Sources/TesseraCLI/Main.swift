@@ -4,6 +4,7 @@ import Tessera
 /// The `tessera` command.
 @main
 enum Main {
+  private static let release: String = "1.0.0"
   private static let commands: [any Subcommand.Type] = [
     Demo.self, APDU.self, Run.self, PCSC.self, Serve.self, Card.self, Inspect.self, New.self, CheckCommand.self,
     Call.self,
@@ -24,6 +25,11 @@ enum Main {
     guard let name = words.first else {
       try Output.standardError.write(overview)
       return .badInput
+    }
+    if name == "--version" {
+      try Output.standard.write(
+        "tessera \(release) (plugin ABI \(Library.abiVersion), card image format \(ImageFormat.version))")
+      return .done
     }
     if ["--help", "-h", "help"].contains(name) {
       try Output.standard.write(words.count > 1 ? command(named: words[1]).help : overview)
@@ -55,7 +61,7 @@ enum Main {
     Example:
       tessera apdu --load payment 00A4040007A000000003101000
 
-    `tessera COMMAND --help` describes one command.
+    `tessera COMMAND --help` describes one command, and `tessera --version` gives the versions.
     Exit status: 0 done, whatever the status words; 1 a check failed; 2 bad usage or input.
     """
   }

@@ -40,7 +40,7 @@ public struct AID: Hashable, Comparable, Sendable, CustomStringConvertible, Expr
   /// A whole word: Swift 6.3 reads an optional 17-byte struct from a misaligned temporary, and crashes.
   @usableFromInline package let count: Int
 
-  @inlinable package init?(_ bytes: Span<UInt8>) {
+  @inlinable @inline(__always) package init?(_ bytes: Span<UInt8>) {
     guard bytes.count <= 16 else { return nil }
     var (high, low): (UInt64, UInt64) = (0, 0)
     for index in bytes.indices {

@@ -47,7 +47,7 @@
   }
 
   /// Whether this is a SELECT by AID, which the runtime handles. Any other INS A4 is an ordinary command.
-  @inlinable package var isAppletSelection: Bool {
+  @inlinable @inline(__always) package var isAppletSelection: Bool {
     ins == .select && cla.base == 0 && p1 == 0x04 && p2 & 0xE1 == 0
   }
 

@@ -32,15 +32,17 @@ extension Array where Element == UInt8 {
 
 extension Sequence where Element == UInt8 {
   /// The bytes in unbroken upper-case hex.
-  public var hex: String {
-    var digits: [UInt8] = []
-    digits.reserveCapacity(2 * underestimatedCount)
-    for byte in self {
-      digits.append(asciiDigit(byte >> 4))
-      digits.append(asciiDigit(byte & 0x0F))
-    }
-    return String(decoding: digits, as: UTF8.self)
+  @inlinable public var hex: String { hexDigits(of: Array(self)) }
+}
+
+@usableFromInline func hexDigits(of bytes: [UInt8]) -> String {
+  var digits: [UInt8] = []
+  digits.reserveCapacity(2 * bytes.count)
+  for byte in bytes {
+    digits.append(asciiDigit(byte >> 4))
+    digits.append(asciiDigit(byte & 0x0F))
   }
+  return String(decoding: digits, as: UTF8.self)
 }
 
 private func asciiDigit(_ nibble: UInt8) -> UInt8 {

@@ -40,18 +40,20 @@ package struct CardSlot {
   package let reader: FaultyReader
   /// Tells the user why a reader got no answer, unless a fault that was asked for is the cause.
   private let complain: (String) -> Void
-  /// What our driver's polls have been told, and how many times in a row.
-  private var polled: (isPresent: Bool, removals: Int, count: Int) = (false, 0, 0)
+  /// The removals that our driver has been told of. The last is `absence`, until it is told that the card is back.
+  private var removals: Int = 0
+  private var absence: (since: ContinuousClock.Instant, isKnown: Bool)?
   private var hasBeenPowered: Bool = false
+  /// pcscd powers a new card up, tells its clients, and then polls again.
+  private var isCardKnown: Bool = false
 
   package init(card: SecureElement, interface: CardInterface, complain: @escaping (String) -> Void = { _ in }) {
     (reader, self.complain) = (FaultyReader(card, interface: interface), complain)
   }
 
-  /// Whether pcscd's clients know that the card is there, or is not. pcscd tells them between one poll and the next.
+  /// Whether pcscd's clients know that the card is there, or is not.
   package var isKnownToClients: Bool {
-    polled.isPresent == reader.isPresent && polled.removals == reader.removals && polled.count >= 2
-      && (hasBeenPowered || !polled.isPresent)
+    removals == reader.removals && (reader.isPresent ? isCardKnown : absence?.isKnown == true)
   }
 
   /// The answer to a frame, if it has one. A driver's frame that makes no sense throws.
@@ -72,17 +74,26 @@ package struct CardSlot {
       powerDown()
       return Answer(bytes: [])
     case .powerUp:
-      if !hasBeenPowered { (hasBeenPowered, polled.count) = (true, 1) }
+      hasBeenPowered = true
       return reset() ?? Answer(bytes: [])
-    case .presence:
-      // A card that left and came back between two polls is absent for one.
-      let isPresent: Bool = reader.isPresent && polled.removals == reader.removals
-      polled = (isPresent, reader.removals, isPresent == polled.isPresent ? min(polled.count + 1, 2) : 1)
-      if !isPresent { hasBeenPowered = false }
-      return Answer(bytes: [isPresent ? 1 : 0])
+    case .presence: return Answer(bytes: [answerPoll() ? 1 : 0])
     case .transmit: return transmit(Array(frame.dropFirst())) ?? Answer(bytes: [])
     case nil: throw TesseraError(.invalidInput, "a frame starts with no known request")
     }
+  }
+
+  /// pcscd also asks on behalf of clients, and unless its polling thread hears of a removal too, it never takes the card
+  /// back. So a card that has left stays absent for longer than that thread sleeps, which is 0.4 seconds.
+  private mutating func answerPoll() -> Bool {
+    if removals != reader.removals {
+      (removals, absence, hasBeenPowered, isCardKnown) = (reader.removals, (.now, false), false, false)
+    }
+    guard reader.isPresent, absence?.isKnown != false else {
+      if let since = absence?.since { absence?.isKnown = .now - since > .milliseconds(600) }
+      return false
+    }
+    (absence, isCardKnown) = (nil, hasBeenPowered)
+    return true
   }
 
   /// vpcd waits for good unless every command gets a frame that is not empty, and at most 65,535 bytes long.

@@ -1,9 +1,9 @@
 /* A pcsc-lite reader driver (IFD handler) whose card is at the other end of a Unix socket: DEVICENAME is unix:PATH.
  * The card is present while `tessera` listens there. pcscd makes one call at a time into a driver like this. */
 #define _GNU_SOURCE
+#include <PCSC/ifdhandler.h>
+#include <PCSC/reader.h>
 #include <errno.h>
-#include <ifdhandler.h>
-#include <reader.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>

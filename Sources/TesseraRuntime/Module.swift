@@ -3,7 +3,7 @@ import TesseraISO7816
 /// One kind of applet: code that any number of instances, on any number of cards, can share.
 public final class Module: Sendable {
   /// The raw values are the ABI's.
-  package struct Flags: OptionSet, Sendable {
+  package struct Flags: OptionSet, Sendable, BitwiseCopyable {
     package let rawValue: UInt32
 
     package init(rawValue: UInt32) { self.rawValue = rawValue }

@@ -45,8 +45,7 @@ public final class SecureElement: Sendable {
   {
     try dispatcher.withLock { dispatcher throws(TesseraError) in
       let status: StatusWord = try dispatcher.transmit(command.span, over: interface)
-      data.removeAll(keepingCapacity: true)
-      data.append(copying: dispatcher.reply.span)
+      data.assign(dispatcher.reply.span)
       return status
     }
   }

@@ -20,15 +20,19 @@ part text_part(const char *text, size_t limit) {
   return (part){text, (uint32_t)strnlen(text, limit)};
 }
 
-static void transfer(bool is_sending, uint8_t *bytes, size_t length) {
+/* Moves at least `least` bytes, and returns how many. */
+static size_t transfer(bool is_sending, uint8_t *bytes, size_t least, size_t most) {
+  static tessera_patience patience;
   const int saved = errno;
-  for (size_t done = 0; done < length;) {
-    const ssize_t count = is_sending ? write(TESSERA_WORKER_SOCKET, bytes + done, length - done)
-                                     : read(TESSERA_WORKER_SOCKET, bytes + done, length - done);
+  size_t done = 0;
+  while (done < least) {
+    const ssize_t count = is_sending ? write(TESSERA_WORKER_SOCKET, bytes + done, most - done)
+                                     : tessera_receive(TESSERA_WORKER_SOCKET, bytes + done, most - done, &patience);
     if (count == 0 || (count < 0 && errno != EINTR)) _exit(0);
     if (count > 0) done += (size_t)count;
   }
   errno = saved;
+  return done;
 }
 
 /* The parts are copied first, so a plugin's wild pointer is a crash that can be reported, and not half a message. */
@@ -46,15 +50,20 @@ void send_message(message m) {
   for (int i = 0; i < 3; i++) {
     if (m.parts[i].length) end = mempcpy(end, m.parts[i].bytes, m.parts[i].length);
   }
-  transfer(true, bytes, length);
+  transfer(true, bytes, length, length);
 }
 
+/* The host sends one message and then waits, so a read never takes part of the next. Most need only one. */
 message receive_message(storage *buffer) {
+  static uint8_t start[4096];
   tessera_message header;
-  transfer(false, (uint8_t *)&header, sizeof header);
+  const size_t early = transfer(false, start, sizeof header, sizeof start) - sizeof header;
+  memcpy(&header, start, sizeof header);
   const size_t length = (size_t)header.lengths[0] + header.lengths[1] + header.lengths[2];
   uint8_t *bytes = reserve(buffer, length);
-  transfer(false, bytes, length);
+  if (early > length) abort();
+  memcpy(bytes, start + sizeof header, early);
+  transfer(false, bytes + early, length - early, length - early);
   message m = {.type = header.type};
   for (int i = 0; i < 3; i++) {
     m.numbers[i] = header.numbers[i];

@@ -70,7 +70,7 @@ const char *enter_sandbox(const char *plugin, char *const *folders) {
       SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(sigaltstack),   SCMP_SYS(getpid),
       SCMP_SYS(gettid),         SCMP_SYS(getrandom),    SCMP_SYS(clock_gettime), SCMP_SYS(clock_nanosleep),
       SCMP_SYS(nanosleep),      SCMP_SYS(sched_yield),  SCMP_SYS(seccomp),       SCMP_SYS(restart_syscall),
-      SCMP_SYS(exit),           SCMP_SYS(exit_group)};
+      SCMP_SYS(exit),           SCMP_SYS(exit_group),   SCMP_SYS(recvfrom)};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return "the kernel refused to give up privileges";
   const char *failure = limit_files(plugin, folders);
   if (failure) return failure;

@@ -8,11 +8,12 @@ void bare_copy(uint8_t *target, const uint8_t *source, size_t length) {
   memcpy(target, source, length);
 }
 
+/* What it stores lies amid the records that personalization makes. */
 static tessera_status process(const tessera_instance *self, const tessera_command *command,
                               tessera_response *response) {
   if (tessera_is_selecting(command)) return TESSERA_SW_SUCCESS;
   if (command->ins == INS_STORE)
-    return tessera_status_of(tessera_store(self, "value", command->data, command->data_length));
+    return tessera_status_of(tessera_store(self, "0080+", command->data, command->data_length));
   if (command->ins != INS_ECHO) return TESSERA_SW_INSTRUCTION_NOT_SUPPORTED;
   tessera_reply(response, command->data, command->data_length);
   return TESSERA_SW_SUCCESS;

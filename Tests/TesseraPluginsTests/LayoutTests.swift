@@ -1,4 +1,5 @@
 import Foundation
+import Tessera
 import TestSupport
 import Testing
 
@@ -50,6 +51,26 @@ import Testing
       scratch.write("layout.c", source),
     ])
     #expect(result.status == 0, "\(result.errors)")
+  }
+
+  /// The headers in Tests/Fixtures/abi-1 are those of the first release, and are never changed.
+  @Test func pluginsBuiltAgainstTheFrozenHeadersOfABI1Run() throws {
+    let (scratch, card) = (try Scratch(), SecureElement(seed: 1))
+    for name in ["probe", "hooked"] {
+      try card.install(
+        Plugin(path: Fixtures.compile(name, to: "\(scratch.path)/\(name).so", headers: "Tests/Fixtures/abi-1")))
+    }
+    try card.expect(
+      """
+      00A40400 06 F00000000101 -> 9000
+      \(script(.begin, .store("k", 7), .commit, .read("k"))) -> 00 00 00 07 00 9000
+      00840008 00 -> <8> 9000
+      00220111 -> 9000
+      00200100 -> 11 9000
+      00030000 01 AA 00 -> 0000000000 0001 000100 0003000001AA00 9000
+      """)
+    #expect(try card.call("halve", on: "F00000000B01", -600) == -300)
+    withExtendedLifetime(scratch) {}
   }
 
   @Test func noStructIsLeftOut() throws {

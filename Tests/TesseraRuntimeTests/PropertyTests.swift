@@ -117,3 +117,22 @@ import Testing
     }
   }
 }
+
+@Test func manyRecordsStayInOrderAndAForkKeepsItsOwn() throws {
+  var random = SeededGenerator(seed: 1)
+  let (card, aid) = (try SecureElement.probing("a"), "F00000000101" as AID)
+  try card.transmit(.select(aid))
+  var (model, forks) = ([String: String](), [(SecureElement, [String: String])]())
+  for round in 0..<1500 {
+    let (key, value) = (Character(Unicode.Scalar(UInt8.random(in: 0x21...0x7E, using: &random))), UInt8(round % 256))
+    // It grows to several pages, and then shrinks to nearly none.
+    let deletes = Int.random(in: 0..<10, using: &random) < (round < 750 ? 2 : 9)
+    try card.transmit(hex: script(deletes ? .delete(key) : .store(key, value)))
+    model[String(key)] = deletes ? nil : [value].hex
+    guard round % 25 == 0 else { continue }
+    forks.append((try card.fork(), model))
+    let listed = try card.transmit(hex: script(.list)).data.filter { model[String(Unicode.Scalar($0))] != nil }
+    #expect(listed == model.keys.flatMap(\.utf8).sorted())
+  }
+  for (fork, model) in forks { #expect(fork.records(of: aid) == model) }
+}

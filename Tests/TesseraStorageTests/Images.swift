@@ -34,5 +34,5 @@ func persistentState(of card: CardState) -> [String] {
   }
   return ["\(card.profile) \(card.uid) \(card.random.seed) \(card.lifeCycle) \(card.registry.activationCount)"]
     + ["\(card.persistentMemoryUsed)"] + card.registry.modules.map(describe) + card.registry.entries.map(describe)
-    + card.memories.map { "\($0.records.all)" }
+    + card.memories.map { "\($0.records.all.map { [$0.key, $0.value] })" }
 }

@@ -4,9 +4,11 @@ import Testing
 
 package enum Fixtures {
   /// Builds a plugin from Tests/Fixtures with one `cc` command, as a third party does.
-  package static func compile(_ name: String, to path: String, flags: [String] = []) throws -> String {
+  package static func compile(_ name: String, to path: String, flags: [String] = [], headers: String = "SDK/C") throws
+    -> String
+  {
     let source = "\(Paths.repository)/Tests/Fixtures/\(name).c"
-    try require(["cc", "-shared", "-fPIC", "-I", Paths.repository + "/SDK/C", source, "-o", path] + flags)
+    try require(["cc", "-shared", "-fPIC", "-I", Paths.repository + "/" + headers, source, "-o", path] + flags)
     return path
   }
 

@@ -93,7 +93,8 @@ private final class DataField {
     return pthread_key_create(&key, { $0.map { Unmanaged<DataField>.fromOpaque($0) }?.release() }) == 0 ? key : nil
   }()
 
-  private var bytes: [UInt8] = []
+  /// Only its own thread reaches it, and never from inside another access.
+  @exclusivity(unchecked) private var bytes: [UInt8] = []
 
   static func copy(_ source: UnsafeBufferPointer<UInt8>) -> [UInt8] {
     guard let key, !source.isEmpty else { return Array(source) }
@@ -101,9 +102,9 @@ private final class DataField {
       pthread_setspecific(key, Unmanaged.passRetained(DataField()).toOpaque())
       return Array(source)
     }
-    let field: DataField = Unmanaged<DataField>.fromOpaque(pointer).takeUnretainedValue()
-    field.bytes.removeAll(keepingCapacity: true)
-    field.bytes.append(contentsOf: source)
-    return field.bytes
+    return Unmanaged<DataField>.fromOpaque(pointer)._withUnsafeGuaranteedRef { field in
+      field.bytes.assign(source.span)
+      return field.bytes
+    }
   }
 }

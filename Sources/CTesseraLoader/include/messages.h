@@ -7,6 +7,7 @@
 #define TESSERA_MESSAGES_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 /* The worker's descriptors beyond the standard three. The host holds the other end of the lifeline until it dies. */
 #define TESSERA_WORKER_SOCKET 3
@@ -14,6 +15,16 @@
 
 /* The most bytes in a message's three parts together. */
 #define TESSERA_MESSAGE_LIMIT 0x4000000
+
+/* How well it has paid lately to wait for the other side without sleeping. It starts as zeros. */
+typedef struct tessera_patience {
+  int credit;
+  unsigned waits;
+} tessera_patience;
+
+/* recv. While the other side answers at once, this asks a few times before it sleeps, since waking costs more than most
+ * callbacks. On a busy machine or a single core that fails, and it then seldom tries. */
+ssize_t tessera_receive(int socket, void *bytes, size_t capacity, tessera_patience *patience);
 
 /* A message is this, and then its parts. */
 typedef struct tessera_message {

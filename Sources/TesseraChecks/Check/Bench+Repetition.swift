@@ -46,7 +46,8 @@ extension Bench {
 
   private func checkInstallation() throws(TesseraError) {
     let (one, other): (Records, Records) = try (records(of: runner()), records(of: runner()))
-    guard let record = one.all.first(where: { other[$0.key.span] != $0.value }) else { return }
+    let others: [Records.Record] = other.all
+    guard let record = one.all.first(where: { !others.contains($0) }) else { return }
     let step: Script.Step = Script.Step(
       .readRecord(aid, key: record.key), expecting: Expectation(exactly: .value(.init(record.value))))
     report(.foreignRandomness, in: step.action, "differs between two installs with the same seed", script([step]))

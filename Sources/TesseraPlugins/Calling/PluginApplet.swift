@@ -4,7 +4,9 @@ import TesseraISO7816
 import TesseraRuntime
 
 /// A module of a plugin that runs in this process: each requirement becomes a call through the C ABI.
-final class PluginApplet: AppletWithHooks, @unchecked Sendable {
+///
+/// A plugin is never unloaded, so this points to memory that is never freed, and copying it counts no reference.
+struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   private typealias Handle = UnsafePointer<tessera_instance>
   private typealias CommandCallback =
     @convention(c) (
@@ -15,12 +17,16 @@ final class PluginApplet: AppletWithHooks, @unchecked Sendable {
   /// ones, so a handle that a plugin kept is safe to read, and is recognised unless it is a multiple of this many old.
   private static var handleCount: Int { 256 }
 
-  let hooks: [Hook]
-  private let module: tessera_module
+  private let fields: UnsafeMutablePointer<tessera_module> = .allocate(capacity: 1)
+  private let hookList: UnsafeMutablePointer<[Hook]> = .allocate(capacity: 1)
   private let handles: UnsafeMutablePointer<tessera_instance> = .allocate(capacity: handleCount)
 
+  var hooks: [Hook] { hookList.pointee }
+  private var module: tessera_module { unsafeAddress { UnsafePointer(fields) } }
+
   init(_ module: tessera_module, hooks: [Hook]) {
-    (self.module, self.hooks) = (module, hooks)
+    fields.initialize(to: module)
+    hookList.initialize(to: hooks)
     let handle: tessera_instance = tessera_instance(
       size: abiSize(of: tessera_instance.self), reserved: 0, host: HostTable.shared, context: module.context)
     handles.initialize(repeating: handle, count: Self.handleCount)

@@ -22,9 +22,9 @@ extension AppletHost {
   }
 
   mutating func takeTransientMemory(from message: WorkerMessage) throws(WorkerFailure) {
-    for (kind, bytes) in zip([TransientKind.clearOnDeselect, .clearOnReset], message.parts.dropFirst())
-    where !bytes.isEmpty {
-      let block: UnsafeMutableRawBufferPointer = transientBlock(kind)
+    for part in 1...2 where !message.parts[part].isEmpty {
+      let bytes: [UInt8] = message.parts[part]
+      let block: UnsafeMutableRawBufferPointer = transientBlock(part == 1 ? .clearOnDeselect : .clearOnReset)
       guard bytes.count == block.count else { throw WorkerFailure("returned a transient block of the wrong size") }
       block.copyBytes(from: bytes)
     }
@@ -32,7 +32,9 @@ extension AppletHost {
 
   /// Nil if the message is no service.
   private mutating func serve(_ message: WorkerMessage) throws(ServiceError) -> (number: Int, bytes: [UInt8])? {
-    let (numbers, first, second): ([UInt32], [UInt8], [UInt8]) = (message.numbers, message.parts[0], message.parts[1])
+    let (numbers, first, second): (InlineArray<3, UInt32>, [UInt8], [UInt8]) = (
+      message.numbers, message.parts[0], message.parts[1]
+    )
     // In-process, a key ends at a zero byte, so no record has one.
     let key: [UInt8] = Array(first.prefix(Records.keyLengths.upperBound + 1).prefix { $0 != 0 })
     switch message.type {

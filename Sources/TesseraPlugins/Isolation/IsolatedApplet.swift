@@ -88,12 +88,16 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
       module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM == 0 ? .library(library.identity) : .ram(host.aid)
     let worker: WorkerProcess
     do throws(TesseraError) {
-      if let running = host.processes[key] as? WorkerProcess { worker = running } else { worker = try library.worker() }
+      if let running = host.processes[key] as? WorkerProcess {
+        worker = running
+      } else {
+        worker = try library.worker()
+        host.processes[key] = worker
+      }
     } catch {
       host.crash(in: library.path, during: activity(), cause: "could not be started again: \(error.reason)", output: [])
       return Outcome(status: .unknownFault)
     }
-    host.processes[key] = worker
     do throws(WorkerFailure) {
       worker.startDeadline()
       try worker.send(WorkerMessage(type, [UInt32(index), UInt32(truncatingIfNeeded: host.callCount), number], parts))

@@ -53,19 +53,18 @@ final class IsolatedLibrary: Sendable {
         .isolationUnavailable,
         "\(program) is missing; in a Swift package, add the product tessera-worker to your dependencies")
     }
-    // Of the user's environment, a worker gets only the path to libraries.
-    let libraryPath: String? = getenv("LD_LIBRARY_PATH").map { String(cString: $0) }
-    let folders: [String] =
-      [path, tessera_library_with("swift_retain").map { String(cString: $0) }].compactMap {
-        $0.flatMap(RegularFile.folder)
-      }
-      + (libraryPath ?? "").split(separator: ":").map(String.init)
+    // Of the user's environment, a worker gets only the path to libraries. A Swift plugin finds our runtime through it.
+    let runtime: String? = tessera_library_with("swift_retain").flatMap { RegularFile.folder(of: String(cString: $0)) }
+    let libraryPath: [String] =
+      (getenv("LD_LIBRARY_PATH").map { String(cString: $0) } ?? "").split(separator: ":").map(String.init)
+      + [runtime].compactMap { $0 }
+    let folders: [String] = [RegularFile.folder(of: path)].compactMap { $0 } + libraryPath
     let worker: WorkerProcess = try WorkerProcess(
       arguments: [
         program, path, "\(isolation.memoryLimit.map { max($0, 1) } ?? 0)", isolation.isSandboxed ? "sandboxed" : "open",
       ]
         + folders,
-      environment: ["SWIFT_BACKTRACE=enable=no"] + (libraryPath.map { ["LD_LIBRARY_PATH=" + $0] } ?? []),
+      environment: ["SWIFT_BACKTRACE=enable=no", "LD_LIBRARY_PATH=" + libraryPath.joined(separator: ":")],
       isolation: isolation)
     worker.startDeadline()
     let message: WorkerMessage = try Self.loading(worker) { () throws(WorkerFailure) in try worker.receive() }

@@ -19,6 +19,9 @@ final class WorkerProcess: @unchecked Sendable {
   /// Nil once it has been reaped.
   private var child: pid_t?
   private var deadline: ContinuousClock.Instant?
+  /// As large as a pipe, so that one read empties it.
+  private let buffer: UnsafeMutableBufferPointer<UInt8> = .allocate(capacity: 64 << 10)
+  private var patience: tessera_patience = tessera_patience()
   private var unread: [UInt8] = []
   private var output: [UInt8] = []
   private var isOutputOpen: Bool = true
@@ -33,10 +36,13 @@ final class WorkerProcess: @unchecked Sendable {
         .isolationUnavailable, "cannot start \(arguments[0]): \(String(cString: strerror(result)).lowercased())")
     }
     (socket, outputPipe, lifeline, self.child, self.isolation) = (ends[0], ends[1], ends[2], child, isolation)
+    var timeout: timeval = timeval(tv_sec: 0, tv_usec: 10_000)
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, socklen_t(MemoryLayout<timeval>.size))
   }
 
   deinit {
     _ = reap()
+    buffer.deallocate()
     for descriptor in [socket, outputPipe, lifeline] { close(descriptor) }
   }
 
@@ -45,6 +51,8 @@ final class WorkerProcess: @unchecked Sendable {
 
   /// What the plugin has printed since this was last asked.
   func takeOutput() -> [String] {
+    var waiting: pollfd = pollfd(fd: isOutputOpen ? outputPipe : -1, events: Int16(POLLIN), revents: 0)
+    if poll(&waiting, 1, 0) > 0 { readOutput() }
     guard !output.isEmpty else { return [] }
     return exchange(&output, with: []).split(separator: UInt8(ascii: "\n")).map { String(decoding: $0, as: UTF8.self) }
   }
@@ -68,8 +76,11 @@ final class WorkerProcess: @unchecked Sendable {
         guard message.type != tessera_message_crashed else { throw ended(describe(crash: message)) }
         return message
       }
-      guard wait(for: POLLIN) else { throw overdue() }
+      // Most answers come within the socket's own short timeout, and a plain read is the cheapest way to wait for those.
+      let before: Int = unread.count
+      guard deadline.map({ .now < $0 }) != false else { throw overdue() }
       guard read(socket, onto: &unread) else { throw ended(nil) }
+      guard unread.count > before || wait(for: POLLIN) else { throw overdue() }
     }
   }
 
@@ -83,21 +94,25 @@ final class WorkerProcess: @unchecked Sendable {
         pollfd(fd: isOutputOpen ? outputPipe : -1, events: Int16(POLLIN), revents: 0),
       ]
       poll(&watched, 2, left.map { Int32(min($0 / .milliseconds(1), 60_000)) + 1 } ?? -1)
-      if watched[1].revents != 0 {
-        isOutputOpen = read(outputPipe, onto: &output)
-        output = output.suffix(Self.outputLimit)
-      }
+      if watched[1].revents != 0 { readOutput() }
       if watched[0].revents != 0 || (event == 0 && !isOutputOpen) { return true }
     }
   }
 
+  private func readOutput() {
+    isOutputOpen = read(outputPipe, onto: &output)
+    output = output.suffix(Self.outputLimit)
+  }
+
   /// Returns false at the end of the stream.
   private func read(_ descriptor: Int32, onto bytes: inout [UInt8]) -> Bool {
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 64 << 10) { buffer in
-      let count: Int = Glibc.read(descriptor, buffer.baseAddress, buffer.count)
-      bytes += buffer.prefix(max(count, 0))
-      return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN))
-    }
+    let count: Int =
+      descriptor == socket
+      ? tessera_receive(socket, buffer.baseAddress, buffer.count, &patience)
+      : Glibc.read(descriptor, buffer.baseAddress, buffer.count)
+    guard count > 0 else { return count < 0 && (errno == EINTR || errno == EAGAIN) }
+    bytes.append(contentsOf: UnsafeBufferPointer(rebasing: buffer[..<count]))
+    return true
   }
 
   private func overdue() -> WorkerFailure {

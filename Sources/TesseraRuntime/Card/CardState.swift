@@ -40,8 +40,8 @@ package struct CardState: Sendable {
   }
 
   /// Whether SELECT, default selection and the PPSE can see an instance on an interface.
-  package func isSelectable(_ index: InstanceIndex, on interface: CardInterface) -> Bool {
-    registry[index].lifeCycle.isSelectable && registry[index].module.flags.allows(interface)
+  @inline(__always) package func isSelectable(_ index: InstanceIndex, on interface: CardInterface) -> Bool {
+    registry[index].lifeCycle.isSelectable && registry[index].code.flags.allows(interface)
       && (interface == .contact || registry[index].isActivated)
       && (filters.isEmpty || filters[interface]?.contains(registry[index].aid) != false)
   }
@@ -65,11 +65,7 @@ package struct CardState: Sendable {
   mutating func add(_ installation: Installation, isBuiltIn: Bool, serial: Int? = nil) {
     // Those below 256 are for built-in instances, so that a later release can have more of them.
     let next: Int = max((registry.entries.last?.serial ?? -1) + 1, isBuiltIn ? 0 : 256)
-    registry.append(
-      Registry.Entry(
-        installation: installation, lifeCycle: installation.isSelectable ? .selectable : .installed,
-        isActivated: installation.isActivated && installation.module.flags.allows(.contactless), isBuiltIn: isBuiltIn,
-        serial: serial ?? next))
+    registry.append(Registry.Entry(installation: installation, isBuiltIn: isBuiltIn, serial: serial ?? next))
     memories.append(Memory())
     guard !isBuiltIn else { return }
     persistentMemoryUsed += Self.instanceFootprint
@@ -98,8 +94,8 @@ package struct CardState: Sendable {
   }
 
   /// Zeroes an instance's clear-on-deselect memory, unless it is selected somewhere.
-  mutating func clearIfDeselected(_ index: InstanceIndex) {
-    if registry[index].module.clearOnDeselectSize > 0, !isSelected(index) { memories[index].clearOnDeselect.clear() }
+  @inline(__always) mutating func clearIfDeselected(_ index: InstanceIndex) {
+    if registry[index].code.clearsOnDeselect, !isSelected(index) { memories[index].clearOnDeselect.clear() }
   }
 
   /// Forgets all that is not persistent. No applet is told.
@@ -111,4 +107,11 @@ package struct CardState: Sendable {
     }
     for name in Array(providers.keys) { providers[name]?.powerDown() }
   }
+}
+
+/// A copy of a card that is seldom made. On the heap, it does not add its size to what holds it.
+final class SetAside: Sendable {
+  let card: CardState
+
+  init(_ card: CardState) { self.card = card }
 }

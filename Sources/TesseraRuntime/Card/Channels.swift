@@ -27,16 +27,19 @@ package struct Channels: Sendable {
     case chain(CommandChain)
   }
 
+  /// Not an inline array: Swift copies the whole of one to index it.
+  private static let noSelections: [Int32] = Array(repeating: -1, count: 2 * Channel.limit)
+
   private var openSlots: UInt64 = 0
   /// -1 where nothing is selected.
-  private var selections: InlineArray<40, Int32> = InlineArray(repeating: -1)
+  private var selections: [Int32] = Self.noSelections
   var pending: [Channel: Pending] = [:]
   /// What a security domain keeps for a channel, such as its secure channel. It ends with the selection there.
   package var sessions: [Channel: any Sendable] = [:]
 
-  package func isOpen(_ channel: Channel) -> Bool { openSlots >> channel.slot & 1 != 0 }
+  @inline(__always) package func isOpen(_ channel: Channel) -> Bool { openSlots >> channel.slot & 1 != 0 }
 
-  mutating func open(_ channel: Channel) { openSlots |= 1 << channel.slot }
+  @inline(__always) mutating func open(_ channel: Channel) { openSlots |= 1 << channel.slot }
 
   mutating func close(_ channel: Channel) {
     openSlots &= ~(1 << channel.slot)
@@ -46,15 +49,17 @@ package struct Channels: Sendable {
 
   /// The instance that is selected on a channel.
   package internal(set) subscript(channel: Channel) -> InstanceIndex? {
-    get { selections[channel.slot] < 0 ? nil : Int(selections[channel.slot]) }
-    set {
+    @inline(__always) get { selections[channel.slot] < 0 ? nil : Int(selections[channel.slot]) }
+    @inline(__always) set {
       selections[channel.slot] = Int32(newValue ?? -1)
-      if !sessions.isEmpty { sessions[channel] = nil }
+      if !sessions.isEmpty { endSession(on: channel) }
     }
   }
 
+  @inline(never) private mutating func endSession(on channel: Channel) { sessions[channel] = nil }
+
   /// Whether an instance that passes `test` is selected on any channel but `excluded`.
-  func isAnySelected(except excluded: Channel? = nil, where test: (InstanceIndex) -> Bool) -> Bool {
+  @inline(__always) func isAnySelected(except excluded: Channel? = nil, where test: (InstanceIndex) -> Bool) -> Bool {
     var slots: UInt64 = openSlots
     if let excluded { slots &= ~(1 << excluded.slot) }
     while slots != 0 {

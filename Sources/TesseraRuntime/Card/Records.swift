@@ -1,17 +1,33 @@
 import TesseraISO7816
 
 /// One instance's persistent byte strings, in the order of their keys. Finding and overwriting one allocates nothing.
+///
+/// They lie in small pages, so that the first write after a fork copies one page and not every record.
 package struct Records: Equatable, Sendable {
-  package struct Record: Equatable, Sendable {
+  /// One that another card shares is never changed.
+  package final class Record: Equatable, @unchecked Sendable {
     package let key: [UInt8]
-    package fileprivate(set) var value: [UInt8]
+    @exclusivity(unchecked) package fileprivate(set) var value: [UInt8]
+
+    fileprivate init(key: [UInt8], value: [UInt8]) { (self.key, self.value) = (key, value) }
+
+    package static func == (one: Record, other: Record) -> Bool { one.key == other.key && one.value == other.value }
   }
 
-  package static let keyLengths: ClosedRange<Int> = 1...64
+  /// Where a key is, or would go. That may be just past the end of a page.
+  private typealias Place = (page: Int, slot: Int, isFound: Bool)
 
-  package private(set) var all: [Record] = []
+  package static let keyLengths: ClosedRange<Int> = 1...64
+  private static let pageLimit: Int = 20
+
+  /// None is empty.
+  private var pages: [[Record]] = []
   /// The persistent memory that they take.
   package private(set) var footprint: Int = 0
+
+  package var all: [Record] { pages.flatMap { $0 } }
+
+  package static func == (one: Records, other: Records) -> Bool { one.all == other.all }
 
   /// The persistent memory that one record takes, or 0 for one that does not exist.
   static func footprint(key: Span<UInt8>, length: Int?) -> Int {
@@ -20,43 +36,59 @@ package struct Records: Equatable, Sendable {
   }
 
   package subscript(key: Span<UInt8>) -> [UInt8]? {
-    let (position, isFound): (Int, Bool) = search(key)
-    return isFound ? all[position].value : nil
+    let place: Place = search(key)
+    return place.isFound ? pages[place.page][place.slot].value : nil
   }
 
   func key(after key: Span<UInt8>) -> [UInt8]? {
-    let (position, isFound): (Int, Bool) = search(key)
-    return all.dropFirst(isFound ? position + 1 : position).first?.key
+    let place: Place = search(key)
+    return pages[place.page...].prefix(2).joined().dropFirst(place.isFound ? place.slot + 1 : place.slot).first?.key
   }
 
   /// Every change has this form: give the record a length, or none to delete it, then put `bytes` at `offset`.
   mutating func edit(_ key: Span<UInt8>, length: Int?, offset: Int, bytes: Span<UInt8>) {
-    let (position, isFound): (Int, Bool) = search(key)
-    let oldLength: Int? = isFound ? all[position].value.count : nil
+    let (page, slot, isFound): Place = search(key)
+    let oldLength: Int? = isFound ? pages[page][slot].value.count : nil
     footprint += Self.footprint(key: key, length: length) - Self.footprint(key: key, length: oldLength)
     guard let length else {
-      if isFound { all.remove(at: position) }
+      guard isFound else { return }
+      if pages[page].count == 1 { pages.remove(at: page) } else { pages[page].remove(at: slot) }
       return
     }
-    if !isFound { all.insert(Record(key: Array(copying: key), value: []), at: position) }
+    if pages.isEmpty { pages = [[]] }
+    if !isFound { pages[page].insert(Record(key: Array(copying: key), value: []), at: slot) }
+    if !isKnownUniquelyReferenced(&pages[page][slot]) {
+      pages[page][slot] = Record(key: pages[page][slot].key, value: pages[page][slot].value)
+    }
+    let record: Record = pages[page][slot]
     let growth: Int = length - (oldLength ?? 0)
-    if growth > 0 { all[position].value.append(contentsOf: repeatElement(0, count: growth)) }
-    if growth < 0 { all[position].value.removeLast(-growth) }
-    all[position].value.overwrite(from: offset, with: bytes)
+    if growth > 0 { record.value.append(contentsOf: repeatElement(0, count: growth)) }
+    if growth < 0 { record.value.removeLast(-growth) }
+    record.value.overwrite(from: offset, with: bytes)
+    guard pages[page].count > Self.pageLimit else { return }
+    // Records that come in order leave full pages behind them.
+    let split: Int = page == pages.count - 1 && slot == Self.pageLimit ? slot : Self.pageLimit / 2
+    pages.insert(Array(pages[page][split...]), at: page + 1)
+    pages[page].removeSubrange(split...)
   }
 
-  /// Where the key is, or would go.
-  private func search(_ key: Span<UInt8>) -> (position: Int, isFound: Bool) {
-    var low: Int = 0
-    var high: Int = all.count
-    while low < high {
-      let middle: Int = (low + high) / 2
-      let candidate: [UInt8] = all[middle].key
-      let order: Int = candidate.span.compare(to: key)
-      if order == 0 { return (middle, true) }
-      if order < 0 { low = middle + 1 } else { high = middle }
+  private func search(_ key: Span<UInt8>) -> Place {
+    guard !pages.isEmpty else { return (0, 0, false) }
+    // The last page that does not start after the key, or else the first.
+    var (page, high): (Int, Int) = (0, pages.count)
+    while high - page > 1 {
+      let (middle, first): (Int, [UInt8]) = ((page + high) / 2, pages[(page + high) / 2][0].key)
+      if first.span.compare(to: key) <= 0 { page = middle } else { high = middle }
     }
-    return (low, false)
+    let records: [Record] = pages[page]
+    var (low, end): (Int, Int) = (0, records.count)
+    while low < end {
+      let (middle, candidate): (Int, [UInt8]) = ((low + end) / 2, records[(low + end) / 2].key)
+      let order: Int = candidate.span.compare(to: key)
+      if order == 0 { return (page, middle, true) }
+      if order < 0 { low = middle + 1 } else { end = middle }
+    }
+    return (page, low, false)
   }
 }
 

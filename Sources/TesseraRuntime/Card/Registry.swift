@@ -6,7 +6,10 @@ package typealias InstanceIndex = Int
 /// What is installed on a card.
 package struct Registry: Sendable {
   package struct Entry: Sendable {
-    package var installation: Installation
+    package var installation: Installation {
+      didSet { code = ModuleCode(installation.module) }
+    }
+    private(set) var code: ModuleCode
     package var lifeCycle: LifeCycle
     /// Whether it may be selected over the contactless interface.
     package var isActivated: Bool
@@ -15,11 +18,19 @@ package struct Registry: Sendable {
     /// Rises with the order of installation. Unlike the index, it stays when an earlier instance is deleted.
     package let serial: Int
 
+    init(installation: Installation, isBuiltIn: Bool, serial: Int) {
+      (self.installation, code, self.isBuiltIn, self.serial) = (
+        installation, ModuleCode(installation.module), isBuiltIn, serial
+      )
+      lifeCycle = installation.isSelectable ? .selectable : .installed
+      isActivated = installation.isActivated && installation.module.flags.allows(.contactless)
+    }
+
     package var aid: AID { installation.aid }
     package var module: Module { installation.module }
 
     var isMultiSelectable: Bool {
-      module.flags.contains(.multiSelectable) || installation.privileges.contains(.securityDomain)
+      code.flags.contains(.multiSelectable) || installation.privileges.contains(.securityDomain)
     }
   }
 
@@ -51,7 +62,7 @@ package struct Registry: Sendable {
 
   package func index(of aid: AID) -> InstanceIndex? { exactMatch(aid.name) }
 
-  func exactMatch(_ name: PartialAID) -> InstanceIndex? {
+  @inline(__always) func exactMatch(_ name: PartialAID) -> InstanceIndex? {
     let position: Int = lowerBound(name)
     return position < sorted.count && sorted[position].aid.name == name ? sorted[position].index : nil
   }
@@ -93,7 +104,7 @@ package struct Registry: Sendable {
     defaults = defaults.filter { $0.value != entry.aid }
   }
 
-  private func lowerBound(_ name: PartialAID) -> Int {
+  @inline(__always) private func lowerBound(_ name: PartialAID) -> Int {
     var low: Int = 0
     var high: Int = sorted.count
     while low < high {

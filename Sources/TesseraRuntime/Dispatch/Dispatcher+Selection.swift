@@ -19,13 +19,19 @@ extension Dispatcher {
 
     var obstacle: Obstacle = .noMatch
     let name: PartialAID? = PartialAID(command.data)
-    let exact: InstanceIndex? = name.flatMap {
-      $0.count == 0 ? host.card.registry.cardManager : host.card.registry.exactMatch($0)
-    }
+    var exact: InstanceIndex?
+    if let name { exact = name.count == 0 ? host.card.registry.cardManager : host.card.registry.exactMatch(name) }
     // The usual case, a whole AID that is accepted, needs no list of candidates.
     if !command.header.asksForNextOccurrence, let exact, let status = attempt(exact, command, &obstacle) {
       return status
     }
+    return selectAmongOthers(name, exact: exact, command, obstacle)
+  }
+
+  @inline(never) private mutating func selectAmongOthers(
+    _ name: PartialAID?, exact: InstanceIndex?, _ command: AppletCommand, _ gravest: Obstacle
+  ) -> StatusWord {
+    var obstacle: Obstacle = gravest
     for candidate in laterCandidates(name, exact: exact, command) {
       if let status = attempt(candidate, command, &obstacle) { return status }
     }
@@ -33,17 +39,20 @@ extension Dispatcher {
     switch obstacle {
     case .refused: return .selectionFailed
     case .selectedElsewhere: return .conditionsNotSatisfied
-    case _ where isCardLocked: return .functionNotSupported
+    case _ where host.card.lifeCycle == .locked: return .functionNotSupported
     case .notSelectable: return .notFound
     case .noMatch:
-      guard !command.header.asksForNextOccurrence, let current = host.card.channels[channel] else { return .notFound }
+      guard !command.header.asksForNextOccurrence, let current = host.card.channels[command.channel] else {
+        return .notFound
+      }
       return forward(command, to: current)
     }
   }
 
   /// The candidates are the exact match, then the partial matches in the order of installation. The next occurrence
   /// resumes after the selected instance: after its place in that list, or else after its place in the registry.
-  private func laterCandidates(_ name: PartialAID?, exact: InstanceIndex?, _ command: AppletCommand) -> [InstanceIndex]
+  private mutating func laterCandidates(_ name: PartialAID?, exact: InstanceIndex?, _ command: AppletCommand)
+    -> [InstanceIndex]
   {
     guard let name, name.count > 0 else { return [] }
     let partial: [InstanceIndex] = host.card.registry.partialMatches(name)
@@ -62,7 +71,7 @@ extension Dispatcher {
     let isCardLocked: Bool = host.card.lifeCycle == .locked
     let isCurrent: Bool = host.card.channels[channel] == candidate
     guard host.card.isSelectable(candidate, on: channel.interface),
-      !isCardLocked || candidate == host.card.registry.finalApplication
+      !isCardLocked || isFinalApplication(candidate)
     else {
       // An instance that was locked or hidden while it was selected has run until now.
       if isCurrent { deselect(channel, reason: .otherSelection) }
@@ -86,8 +95,12 @@ extension Dispatcher {
     return isCardLocked && status == .success ? .selectedFileDeactivated : status
   }
 
+  @inline(never) private mutating func isFinalApplication(_ index: InstanceIndex) -> Bool {
+    index == host.card.registry.finalApplication
+  }
+
   /// Whether an instance that can be on only one channel at a time is on another.
-  func isHeldElsewhere(_ index: InstanceIndex, than channel: Channel) -> Bool {
+  @inline(__always) mutating func isHeldElsewhere(_ index: InstanceIndex, than channel: Channel) -> Bool {
     host.card.channels.isAnySelected(except: channel) { $0 == index } && !host.card.registry[index].isMultiSelectable
   }
 
@@ -117,12 +130,19 @@ extension Dispatcher {
     host.trace(index, .deselected(channel, reason))
   }
 
-  private func selection(of index: InstanceIndex, on channel: Channel) -> Selection {
-    Selection(
-      channel: channel,
-      isInstanceActiveElsewhere: host.card.channels.isAnySelected(except: channel) { $0 == index },
-      isModuleActiveElsewhere: host.card.channels.isAnySelected(except: channel) {
-        host.card.registry[$0].module.isBuild(of: host.card.registry[index].module)
+  @inline(__always) private mutating func selection(of index: InstanceIndex, on channel: Channel) -> Selection {
+    if host.card.channels.isAnySelected(except: channel, where: { _ in true }) {
+      return sharedSelection(of: index, on: channel)
+    }
+    return Selection(channel: channel, isInstanceActiveElsewhere: false, isModuleActiveElsewhere: false)
+  }
+
+  @inline(never) private mutating func sharedSelection(of index: InstanceIndex, on channel: Channel) -> Selection {
+    let (channels, entries): (Channels, [Registry.Entry]) = (host.card.channels, host.card.registry.entries)
+    return Selection(
+      channel: channel, isInstanceActiveElsewhere: channels.isAnySelected(except: channel) { $0 == index },
+      isModuleActiveElsewhere: channels.isAnySelected(except: channel) {
+        entries[$0].module.isBuild(of: entries[index].module)
       })
   }
 }

@@ -2,7 +2,8 @@ import TesseraISO7816
 
 /// Routes commands to applets. It does no I/O, and knows applets only through ``Applet``.
 ///
-/// This file has the order of work for one command. The extensions beside it have the steps.
+/// This file has the order of work for one command. The extensions beside it have the steps. On that path even methods
+/// that only read are `mutating`: Swift passes those the address of this large value, and the others a copy.
 package struct Dispatcher: ~Copyable, Sendable {
   package var host: AppletHost
   /// The data of the last response.
@@ -20,7 +21,7 @@ package struct Dispatcher: ~Copyable, Sendable {
     reply.removeAll()
     let status: StatusWord = route(bytes, over: interface)
     try host.endOperation()
-    host.trace(.response(ResponseAPDU(Array(copying: reply.span), status: status)))
+    if host.isTracing { host.tell(.response(ResponseAPDU(Array(copying: reply.span), status: status))) }
     return status
   }
 
@@ -30,14 +31,25 @@ package struct Dispatcher: ~Copyable, Sendable {
     let command: AppletCommand = AppletCommand(
       bytes: bytes, header: header, channel: Channel(header.cla.channel, on: interface))
 
-    let pending: Channels.Pending? =
-      host.card.channels.pending.isEmpty ? nil : host.card.channels.pending.removeValue(forKey: command.channel)
-    if header.isExtended, header.nc > host.card.profile.maximumDataLength || usesT0(interface) { return .wrongLength }
-    if case .reply(let held) = pending, held.isFetched(by: header) { return serve(held, to: command) }
-    return shape(answer(command, after: pending), for: command)
+    guard host.card.channels.pending.isEmpty else { return resume(with: command) }
+    return isTooLong(command) ? .wrongLength : shape(answer(command, continuing: nil), for: command)
   }
 
-  @inline(__always) private mutating func answer(_ command: AppletCommand, after pending: consuming Channels.Pending?)
+  /// Any command ends what its channel had pending, unless it goes on with it.
+  @inline(never) private mutating func resume(with command: AppletCommand) -> StatusWord {
+    let pending: Channels.Pending? = host.card.channels.pending.removeValue(forKey: command.channel)
+    guard !isTooLong(command) else { return .wrongLength }
+    if case .reply(let held) = pending, held.isFetched(by: command.header) { return serve(held, to: command) }
+    let chain: CommandChain? = if case .chain(let chain) = pending { chain } else { nil }
+    return shape(answer(command, continuing: chain), for: command)
+  }
+
+  @inline(__always) private mutating func isTooLong(_ command: AppletCommand) -> Bool {
+    guard command.header.isExtended else { return false }
+    return usesT0(command.channel.interface) || command.header.nc > host.card.profile.maximumDataLength
+  }
+
+  @inline(always) private mutating func answer(_ command: AppletCommand, continuing chain: consuming CommandChain?)
     -> StatusWord
   {
     if host.card.lifeCycle == .terminated { return answerOnTerminatedCard(command) }
@@ -45,7 +57,7 @@ package struct Dispatcher: ~Copyable, Sendable {
     if command.header.isAppletSelection { return select(command) }
     guard host.card.channels.isOpen(command.channel) else { return .channelNotSupported }
     guard let index = host.card.channels[command.channel] else { return .selectionFailed }
-    if case .chain(let chain) = pending { return join(command, to: chain, for: index) }
+    if let chain { return join(command, to: chain, for: index) }
     return forward(command, to: index)
   }
 
@@ -53,7 +65,7 @@ package struct Dispatcher: ~Copyable, Sendable {
   @inline(__always) mutating func forward(_ command: AppletCommand, to index: InstanceIndex) -> StatusWord {
     guard accepts(command.header, index) else { return .wrongLength }
     if command.header.cla.isChained, !command.header.cla.isProprietary,
-      host.card.registry[index].module.flags.contains(.joinsChains)
+      host.card.registry[index].code.flags.contains(.joinsChains)
     {
       return join(command, to: CommandChain(first: command.header), for: index)
     }
@@ -68,11 +80,11 @@ package struct Dispatcher: ~Copyable, Sendable {
   }
 
   /// Extended length is for modules that ask for it.
-  @inline(__always) func accepts(_ header: CommandHeader, _ index: InstanceIndex) -> Bool {
-    !header.isExtended || host.card.registry[index].module.flags.contains(.extendedLength)
+  @inline(__always) mutating func accepts(_ header: CommandHeader, _ index: InstanceIndex) -> Bool {
+    !header.isExtended || host.card.registry[index].code.flags.contains(.extendedLength)
   }
 
-  @inline(__always) func usesT0(_ interface: CardInterface) -> Bool {
+  @inline(__always) mutating func usesT0(_ interface: CardInterface) -> Bool {
     host.card.profile.transmissionProtocol == .t0 && interface == .contact
   }
 

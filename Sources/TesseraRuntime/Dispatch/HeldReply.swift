@@ -21,10 +21,13 @@ struct HeldReply: Sendable {
 extension Dispatcher {
   /// Leaves in `reply` as much as the reader may have now, and holds the rest.
   @inline(__always) mutating func shape(_ status: StatusWord, for command: AppletCommand) -> StatusWord {
-    if reply.count == 0 || (reply.count <= allowance(for: command) && !usesT0(command.channel.interface)) {
-      return status
-    }
-    return serve(HeldReply(data: Array(copying: reply.span)[...], status: status, command: command.header), to: command)
+    if reply.count == 0 { return status }
+    if allowance(for: command) >= reply.count, !usesT0(command.channel.interface) { return status }
+    return hold(status, for: command)
+  }
+
+  @inline(never) private mutating func hold(_ status: StatusWord, for command: AppletCommand) -> StatusWord {
+    serve(HeldReply(data: Array(copying: reply.span)[...], status: status, command: command.header), to: command)
   }
 
   mutating func serve(_ held: HeldReply, to command: AppletCommand) -> StatusWord {
@@ -47,7 +50,7 @@ extension Dispatcher {
   }
 
   /// How many bytes may go back with this command.
-  @inline(__always) private func allowance(for command: AppletCommand) -> Int {
+  @inline(__always) private mutating func allowance(for command: AppletCommand) -> Int {
     // T=0 carries data one way only.
     if usesT0(command.channel.interface) { return command.header.nc > 0 ? 0 : command.header.ne }
     if command.header.ne > 0 { return min(command.header.ne, host.card.profile.maximumDataLength + 1) }

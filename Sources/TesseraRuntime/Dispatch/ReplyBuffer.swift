@@ -1,6 +1,6 @@
 /// The one buffer in which a card's response data is written. It is allocated once, so a command allocates nothing.
-package struct ReplyBuffer: ~Copyable, @unchecked Sendable {
-  package static var capacity: Int { 65_536 }
+@usableFromInline package struct ReplyBuffer: ~Copyable, @unchecked Sendable {
+  @inlinable package static var capacity: Int { 65_536 }
 
   /// For the C boundary, which fills it in place and then sets `count`.
   package let storage: UnsafeMutablePointer<UInt8> = .allocate(capacity: Self.capacity)

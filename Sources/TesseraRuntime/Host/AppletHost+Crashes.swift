@@ -54,7 +54,7 @@ extension AppletHost {
     onCrash?(crash)
   }
 
-  package func notePrinted(_ line: String) { trace(current, .printed(line)) }
+  package mutating func notePrinted(_ line: String) { trace(current, .printed(line)) }
 
   /// Ends every plugin's process, so that what it kept in globals is gone. The next callback starts another.
   package mutating func restartProcesses() { processes = [:] }

@@ -29,7 +29,7 @@ extension AppletHost {
     do { return try card.random.draw(count, for: aid) } catch { throw fail(.unsupported, error.reason) }
   }
 
-  package func log(_ text: @autoclosure () -> String) { trace(current, .log(text())) }
+  package mutating func log(_ text: @autoclosure () -> String) { trace(current, .log(text())) }
 
   /// Records the applet's reason for a refusal.
   package mutating func explain(_ sentence: String) {

@@ -17,7 +17,7 @@ package struct AppletHost: Sendable {
   /// What this operation has written, if there is a store to tell.
   var journal: [Change] = []
   /// The card before this operation, if there is a store that could fail.
-  private var stateBeforeOperation: CardState?
+  private var stateBeforeOperation: SetAside?
   var transaction: Transaction = Transaction()
   var power: PowerSupply = PowerSupply()
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
@@ -41,7 +41,8 @@ package struct AppletHost: Sendable {
     let caller: InstanceIndex = current
     current = index
     callCount &+= 1
-    var status: StatusWord = callback(card.registry[index].module.applet, &self)
+    let code: ModuleCode = card.registry[index].code
+    var status: StatusWord = code.withApplet { callback($0, &self) }
     if transaction.isOpen || !status.isWellFormed { status = endFaultyCall(status) }
     current = caller
     return status
@@ -57,11 +58,15 @@ package struct AppletHost: Sendable {
     let status: StatusWord = call(index) { applet, host in
       let status: StatusWord = callback(applet, &reply, &host)
       guard reply.hasOverflowed else { return status }
-      host.report("the response does not fit its buffer of \(ReplyBuffer.capacity) bytes")
-      return .unknownFault
+      return host.refuseOverflow()
     }
     if status.isError { reply.removeAll() }
     return status
+  }
+
+  @inline(never) private mutating func refuseOverflow() -> StatusWord {
+    report("the response does not fit its buffer of \(ReplyBuffer.capacity) bytes")
+    return .unknownFault
   }
 
   /// The ABI cannot tell a raised status from a returned one, so an error is kept and anything else becomes 6F00.
@@ -75,7 +80,11 @@ package struct AppletHost: Sendable {
   }
 
   @inline(__always) mutating func beginOperation() {
-    if store != nil { stateBeforeOperation = card }
+    if store != nil { setStateAside() }
+  }
+
+  @inline(never) private mutating func setStateAside() {
+    stateBeforeOperation = SetAside(card)
   }
 
   /// Applies a power cut, if one fell in this operation, and saves what was written.
@@ -89,7 +98,7 @@ package struct AppletHost: Sendable {
       rewind(to: survivor)
       forgetRAM()
     }
-    let before: CardState? = stateBeforeOperation.take()
+    let before: CardState? = stateBeforeOperation.take()?.card
     if let store, let before, !journal.isEmpty {
       defer { journal.removeAll(keepingCapacity: true) }
       do {
@@ -110,14 +119,22 @@ package struct AppletHost: Sendable {
     card.random = random
   }
 
-  /// Tells the observers. What a callback does after the power has failed never happened, so they do not hear it.
-  @inline(__always) func trace(_ event: @autoclosure () -> CardEvent) {
-    guard !observers.isEmpty, !power.hasFailed else { return }
-    let event: CardEvent = event()
-    for observer in observers { observer.record(event) }
+  /// What a callback does after the power has failed never happened, so the observers do not hear it.
+  ///
+  /// This and what follows are `mutating` only so that the host is passed by address, and not copied.
+  var isTracing: Bool {
+    @inline(__always) mutating get { !observers.isEmpty && !power.hasFailed }
   }
 
-  @inline(__always) package func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
-    trace(.instance(card.registry[index].aid, module: card.registry[index].module.name, event()))
+  @inline(__always) mutating func trace(_ event: @autoclosure () -> CardEvent) {
+    if isTracing { tell(event()) }
+  }
+
+  @inline(__always) package mutating func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
+    if isTracing { tell(.instance(card.registry[index].aid, module: card.registry[index].module.name, event())) }
+  }
+
+  @inline(never) mutating func tell(_ event: CardEvent) {
+    for observer in observers { observer.record(event) }
   }
 }

@@ -18,8 +18,8 @@ struct PowerSupply: Sendable {
   /// With its number counted from the card's first write.
   private(set) var cut: PowerCut?
   /// What a cut falls back to, while an operation runs that is all or nothing.
-  fileprivate var checkpoint: CardState?
-  private var survivor: CardState?
+  fileprivate var checkpoint: SetAside?
+  private var survivor: SetAside?
   private(set) var hasFailed: Bool = false
 
   mutating func schedule(_ cut: PowerCut?) throws(TesseraError) {
@@ -41,14 +41,14 @@ struct PowerSupply: Sendable {
   }
 
   fileprivate mutating func fail(leaving card: CardState) {
-    survivor = card
+    survivor = SetAside(card)
     hasFailed = true
     cut = nil
   }
 
   mutating func takeSurvivor() -> CardState? {
     hasFailed = false
-    return survivor.take()
+    return survivor.take()?.card
   }
 }
 
@@ -68,13 +68,13 @@ extension AppletHost {
     -> Result
   {
     guard power.cut != nil, power.checkpoint == nil else { return try body(&self) }
-    power.checkpoint = card
+    power.checkpoint = SetAside(card)
     defer { power.checkpoint = nil }
     return try body(&self)
   }
 
   private mutating func losePower() {
-    var survivor: CardState = power.checkpoint ?? card
+    var survivor: CardState = power.checkpoint?.card ?? card
     if power.checkpoint == nil, transaction.isOpen { transaction.undo(in: &survivor, for: current) }
     survivor.powerDown()
     trace(.powerLost)

@@ -56,7 +56,7 @@ package struct AppletCommand: ~Escapable {
   }
 
   package var data: Span<UInt8> {
-    @_lifetime(copy self) get { bytes.extracting(header.dataRange) }
+    @inline(__always) @_lifetime(copy self) get { bytes.extracting(header.dataRange) }
   }
 }
 

@@ -1,0 +1,96 @@
+"""What `make package` writes, used where there is no checkout, no build folder and no Swift toolchain."""
+
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, TESSERA
+
+TOOLCHAIN = Path(shutil.which("swiftc")).resolve().parent.parent / "lib/swift"
+
+
+def output(*words, **options):
+    result = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False, **options)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("un packed")
+    version = output(TESSERA, "--version").split()[1]
+    output("tar", "xf", next((ROOT / "dist").glob(f"tessera-{version}-*.tar.gz")), "--strip-components=1", "-C", folder)
+    return folder
+
+
+def alone(prefix, script, folder):
+    """Runs a script with empty folders mounted over the checkout and Swift's runtime."""
+    hide = "; ".join(f"mount -t tmpfs tmpfs {shlex.quote(str(path))}" for path in (ROOT, TOOLCHAIN))
+    environment = {"PATH": f"{prefix}/bin:/usr/bin:/bin", "PREFIX": str(prefix)}
+    return output(
+        "unshare", "--map-root-user", "--mount", "bash", "-ec", f"{hide}; {script}", cwd=folder, env=environment
+    )
+
+
+def test_the_archive_runs_the_demo_an_image_and_a_reader(prefix, tmp_path):
+    shutil.copy(ROOT / "Tests/Fixtures/format-1.card", tmp_path)
+    script = """
+        tessera --version; tessera demo --json; tessera inspect "$PREFIX/share/tessera/transit.json"
+        tessera pcsc --card format-1.card -- opensc-tool -c default -s 00A4040005A000000308 -s 00200080
+    """
+    said = alone(prefix, script, tmp_path)
+    assert said.startswith("tessera 1.0.0 (plugin ABI 1, card image format 1)\n")
+    assert said.count('"succeeded" : true') == 5 and "Product transit" in said and "SW1=0x63, SW2=0xC2" in said
+
+
+def test_a_template_builds_from_the_archive_and_so_does_a_plugin_with_pkg_config(prefix, tmp_path):
+    script = """
+        tessera new applet --lang c; make -C applet test
+        eval "cc -shared -fPIC $(PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig" pkg-config --cflags tessera) applet/applet.c -o a.so"
+        tessera inspect a.so
+    """
+    said = alone(prefix, script, tmp_path)
+    assert "24 tears" in said and "Plugin My applet" in said
+
+
+@pytest.mark.parametrize("language", ["c", "swift", "rust"])
+def test_a_colleagues_dist_folder_loads_in_both_modes(prefix, tmp_path, language):
+    output(prefix / "bin/tessera", "new", tmp_path / "theirs", "--lang", language)
+    output("make", "-C", tmp_path / "theirs", "dist")
+    for name in ("dist", "test.apdu"):
+        shutil.move(tmp_path / "theirs" / name, tmp_path)
+    shutil.rmtree(tmp_path / "theirs")
+    script = "for mode in '' --in-process; do tessera run --load dist/product.json test.apdu $mode; done"
+    assert alone(prefix, script, tmp_path).count("ok      test.apdu") == 2
+
+
+def test_the_manual_page_and_the_completions_have_every_command(prefix, tmp_path):
+    page = output("man", "--warnings", "-l", prefix / "share/man/man1/tessera.1")
+    assert "warning" not in page and all(word in page for word in ("--show-secrets", "--vpcd", "--tear", "--lang"))
+    script = """
+        . "$PREFIX/share/bash-completion/completions/tessera"; zsh -n "$PREFIX/share/zsh/site-functions/_tessera"
+        complete_() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tessera; echo "${COMPREPLY[*]}"; }
+        complete_ tessera c; complete_ tessera run --re; complete_ tessera apdu --load b
+    """
+    assert alone(prefix, script, tmp_path).splitlines() == ["card check call", "--record", "badge"]
+
+
+def test_the_debian_package_has_the_same_files_and_names_its_libraries(prefix, tmp_path):
+    package = next((ROOT / "dist").glob("tessera_1.0.0_*.deb"))
+    output("dpkg-deb", "--extract", package, tmp_path)
+    output("diff", "-r", tmp_path / "usr", prefix)
+    depends = output("dpkg-deb", "--field", package, "Depends")
+    assert all(name in depends for name in ("libc6 (>=", "libssl3", "libsqlite3-0", "libffi8", "libseccomp2"))
+    assert "Inst tessera" in output("apt-get", "install", "--simulate", package)
+
+
+def test_uninstall_removes_what_install_put_there_and_nothing_else(tmp_path):
+    (tmp_path / "opt/x/bin").mkdir(parents=True)
+    (tmp_path / "opt/x/bin/other").touch()
+    words = ["make", "-C", ROOT, f"DESTDIR={tmp_path}", "PREFIX=/opt/x"]
+    output(*words, "install")
+    assert "9000" in output(tmp_path / "opt/x/bin/tessera", "apdu", "--load", "payment", "00A4040007A000000003101000")
+    output(*words, "uninstall")
+    assert [path.name for path in tmp_path.rglob("*") if not path.is_dir()] == ["other"]
