@@ -5,7 +5,7 @@ SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
 SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name "*.swift" -print)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
-C_INCLUDES = -I SDK/C $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+C_INCLUDES = -I SDK/C -isystem /usr/include/PCSC $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-docs .ci/describe .ci/scale .ci/soak
 PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
 PREFIX ?= /usr/local
@@ -100,7 +100,7 @@ lint:
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py
-	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --types "" Sources/TesseraTrace/Page/page.js
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/TesseraTrace/Page/page.js
 	swift build $(SWIFT_FLAGS)
 
 format:

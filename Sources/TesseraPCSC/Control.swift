@@ -77,17 +77,17 @@ package enum Control {
     case "present": return .present
     case "reset": return .reset
     case "clear": return .clearFaults
-    case "snapshot": return .snapshot(try request.optional("name")?.string() ?? "")
-    case "restore": return .restore(try request.optional("name")?.string() ?? "")
+    case "snapshot": return .snapshot(try request.optional("name")?.unlessNull?.string() ?? "")
+    case "restore": return .restore(try request.optional("name")?.unlessNull?.string() ?? "")
     case "record":
       return try .readRecord(request.required("aid").aid(), key: Array(request.required("key").string().utf8))
     case "call":
-      let arguments: [JSONField] = try request.optional("arguments")?.elements() ?? []
+      let arguments: [JSONField] = try request.optional("arguments")?.unlessNull?.elements() ?? []
       return try .call(
         request.required("aid").aid(), hook: request.required("hook").string(),
         arguments: arguments.map { argument throws(TesseraError) in try argument.word() })
     case "inject":
-      let pattern: String? = try request.optional("on")?.string()
+      let pattern: String? = try request.optional("on")?.unlessNull?.string()
       return try .inject(
         Fault(typed: request.required("fault").string()),
         on: pattern.map { text throws(TesseraError) in try BytePattern(text) })

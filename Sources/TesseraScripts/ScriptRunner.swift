@@ -80,7 +80,20 @@ package final class ScriptRunner {
       try each(outcome)
       if outcome.failure != nil { failures.append(outcome) }
     }
-    return failures
+    guard failures.isEmpty, let unmet = unmetFault(in: script) else { return failures }
+    try each(unmet)
+    return [unmet]
+  }
+
+  /// A mistyped pattern must not give a test that passes and has tested nothing.
+  private func unmetFault(in script: Script) -> Outcome? {
+    let pending: [Fault] = reader.pendingFaults
+    guard
+      let step = script.steps.last(where: {
+        if case .inject(let fault, _) = $0.action { pending.contains(fault) } else { false }
+      })
+    else { return nil }
+    return Outcome(step: step, reply: .value(.nothing), events: [], failure: "no command met this fault", earlier: nil)
   }
 
   private static func shortened(_ text: String) -> String {
@@ -102,7 +115,7 @@ extension ScriptRunner.Outcome {
       case .missing(let reason): ["< none: \(reason.printable)"]
       }
     }
-    lines += decoded(reply)
+    if step.action.hasReply { lines += decoded(reply) }
     guard let expectation = step.expectation else { return lines }
     let exact: ResponseAPDU? = expectation.pattern?.exactBytes.flatMap { try? ResponseAPDU(bytes: $0) }
     guard let expected = earlier ?? (step.action.command == nil ? nil : exact.map(Reply.response)) else {

@@ -23,7 +23,9 @@ extension Secrecy {
       return
     }
     let (cla, ins): (ClassByte, UInt8) = (ClassByte(command[0]), command[1])
-    let carries: Bool = Self.carriers.contains(ins) || (cla.isProprietary && Self.proprietaryCarriers.contains(ins))
+    let isLoadKeys: Bool = command.starts(with: [0xFF, 0x82])
+    let carries: Bool =
+      isLoadKeys || Self.carriers.contains(ins) || (cla.isProprietary && Self.proprietaryCarriers.contains(ins))
     self.init(hidesData: carries, hidesWrites: carries || Self.makers.contains(ins))
   }
 }

@@ -103,7 +103,7 @@ static tessera_status nonce(const tessera_instance *self, tessera_response *resp
     return TESSERA_SW_SUCCESS;
   }
   uint8_t *repeats = (uint8_t *)self->host->transient(self, TESSERA_CLEAR_ON_DESELECT) + 1;
-  if (fault == CRASH_ON_REPEAT && ++*repeats == 20) abort();
+  if (++*repeats == 20 && fault == CRASH_ON_REPEAT) abort();
   response->length = 8;
   if (fault == OWN_RANDOM) return getrandom(response->data, 8, 0) == 8 ? TESSERA_SW_SUCCESS : TESSERA_SW_UNKNOWN_FAULT;
   return tessera_status_of(self->host->random(self, response->data, 8));

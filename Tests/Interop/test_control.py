@@ -38,6 +38,7 @@ def test_pcscd_has_seen_a_removal_or_a_return_when_the_answer_comes(reader):
     control("remove")
     assert "not present" in clients.attempt("opensc-tool -r 0 --atr").stdout
     control("present")
+    control("snapshot", name=None)
     control("inject", fault="force status 6A81", on="00A4")
     output = clients.run(f"opensc-tool -c default -s {SELECT.hex()} -s {SELECT.hex()}")
     assert output.index("SW2=0x81") < output.index("SW1=0x90")

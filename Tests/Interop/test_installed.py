@@ -48,7 +48,8 @@ def test_the_archive_runs_the_demo_an_image_and_a_reader(prefix, tmp_path):
 def test_a_template_builds_from_the_archive_and_so_does_a_plugin_with_pkg_config(prefix, tmp_path):
     script = """
         tessera new applet --lang c; make -C applet test
-        eval "cc -shared -fPIC $(PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig" pkg-config --cflags tessera) applet/applet.c -o a.so"
+        export PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig"
+        eval "cc -shared -fPIC $(pkg-config --cflags tessera) applet/applet.c -o a.so"
         tessera inspect a.so
     """
     said = alone(prefix, script, tmp_path)

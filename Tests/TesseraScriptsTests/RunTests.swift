@@ -63,6 +63,12 @@ import Testing
     #expect(try run(text + " -> 6F00", "--load", plugin).status == 0)
   }
 
+  @Test func aFaultThatNoCommandMeetsFailsTheScript() throws {
+    let result = try run("lose reply on 80CA\n\(select) -> * 9000")
+    #expect(result.status == 1 && result.lines[0] == "s.apdu:1: no command met this fault")
+    #expect(try run("lose reply on 80CA\n\(select) -> * 9000\nclear faults").status == 0)
+  }
+
   @Test func aTearFailureSaysHowToReplayIt() throws {
     try scratch.write("tries.apdu", "\(select) -> * 9000\n00200080 -> 63C3")
     let login = "\(select) -> * 9000\n0020008008313233343536FFFF"

@@ -28,7 +28,8 @@ final class Image: Sendable {
 func persistentState(of card: CardState) -> [String] {
   func describe(_ value: Any) -> String {
     if let module = value as? Module { return "\(module.packageAID) \(module.aid) \(module.name)" }
-    let children = Mirror(reflecting: value).children
+    // `code` follows from the plugin, which an image does not hold.
+    let children = Mirror(reflecting: value).children.filter { $0.label != "code" }
     guard value is Installation || value is Registry.Entry else { return "\(value)" }
     return children.map { "\($0.label ?? ""): \(describe($0.value))" }.joined(separator: ", ")
   }

@@ -54,6 +54,9 @@ package struct JSONField {
     return text
   }
 
+  /// Nil for `null`.
+  package var unlessNull: JSONField? { if case .literal("null") = value.content { nil } else { self } }
+
   /// A string's content, or a number or a truth value as it is written.
   package func word() throws(TesseraError) -> String {
     if case .literal(let text) = value.content { text } else { try string() }

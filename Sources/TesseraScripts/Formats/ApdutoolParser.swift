@@ -90,7 +90,9 @@ struct ApdutoolParser {
       throw Self.invalid("a command has a header, Lc, data and Le, and this one has only \(values.count) bytes")
     }
     guard values.count == 4 + 2 * width + length else {
-      throw Self.invalid("Lc is \(length), and \(values.count - 4 - 2 * width) bytes of data come before Le")
+      throw Self.invalid(
+        "Lc is \(length), and \(values.count - 4 - 2 * width) bytes of data come before Le; is Le or a semicolon missing?"
+      )
     }
     return values.prefix(4) + (isExtended ? [0] : []) + values.dropFirst(length == 0 ? 4 + width : 4)
   }

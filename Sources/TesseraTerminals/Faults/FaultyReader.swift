@@ -110,7 +110,10 @@ public final class FaultyReader: CardConnection {
   /// The caller holds the response back for `delay`.
   package func send(_ command: [UInt8]) throws(TesseraError) -> (response: ResponseAPDU, delay: Duration) {
     try state.withLock { state throws(TesseraError) in
-      guard state.isPresent else { throw Self.absence }
+      guard state.isPresent else {
+        card.record(.reader("no card for \(command.prefix(4).hex)"))
+        throw Self.absence
+      }
       let reader: Reader = Reader(card, interface: state.interface)
       guard let position = state.faults.firstIndex(where: { $0.pattern?.matchesStart(of: command) != false }) else {
         return (try reader.transmit(command), .zero)
@@ -131,6 +134,7 @@ public final class FaultyReader: CardConnection {
       case .corruptReply:
         var bytes: [UInt8] = try reader.transmit(command).bytes
         bytes[bytes.count > 2 ? bytes.count - 3 : 1] ^= 1
+        card.record(.reader("the reply ends in \(bytes.suffix(3).hex) instead"))
         return (try ResponseAPDU(bytes: bytes), .zero)
       case .delayReply(let delay): return (try reader.transmit(command), delay)
       case .forceStatus(let status): return (ResponseAPDU(status: status), .zero)
