@@ -11,7 +11,8 @@ ssize_t tessera_receive(int socket, void *bytes, size_t capacity, tessera_patien
     for (int i = 0; i < TRIES; i++) {
       const ssize_t count = recv(socket, bytes, capacity, MSG_DONTWAIT);
       if (count < 0 && errno == EAGAIN) continue;
-      patience->credit = patience->credit > 0 ? patience->credit + (patience->credit < CREDIT_LIMIT) : 4;
+      /* What is there at the first try says nothing: on one core, the other side may simply have run first. */
+      if (i > 0) patience->credit = patience->credit > 0 ? patience->credit + (patience->credit < CREDIT_LIMIT) : 4;
       return count;
     }
     patience->credit = patience->credit > 2 ? patience->credit - 2 : 0;

@@ -67,7 +67,8 @@ function group(entries) {
 /** @param {TLV[] | undefined} nodes @returns {TLV[]} */
 const flatten = (nodes) => (nodes || []).flatMap((node) => [node, ...flatten(node.children)]);
 
-/** The value as text, if it reads as text. @param {string} hex @returns {string | undefined} */
+/** The value as text, if it reads as text.
+ * @param {string} hex @returns {string | undefined} */
 function asText(hex) {
   const isText = hex.length >= 8 && /^(?:[2-6][0-9A-F]|7[0-9A-E])+$/.test(hex);
   return isText ? hex.replace(/../g, (byte) => String.fromCharCode(parseInt(byte, 16))) : undefined;
@@ -104,7 +105,8 @@ function detail(row) {
   return make("div", "detail", ...panels);
 }
 
-/** What the card did, in brief. @param {Row} row @returns {(Node | string)[]} */
+/** What the card did, in brief.
+ * @param {Row} row @returns {(Node | string)[]} */
 function answer(row) {
   const response = row.entries.find((entry) => entry.kind === "response");
   const head = make("div", "", make("b", "", row.applet ? `${row.applet} ` : ""));
