@@ -2,42 +2,44 @@ import Tessera
 import Testing
 internal import XCTest
 
+/// Where in a test. A `SourceLocation` as a default argument would make an XCTest file import Testing.
+private typealias Place = (fileID: String, file: StaticString, line: Int)
+
 extension SecureElement {
   /// Sends a command, and fails the test unless the reply matches. Both are hex, and the reply is as after `->` in a
   /// script: `?` is any digit and `*` any bytes. Returns the response, if there was one.
   @discardableResult
   public func expect(
     _ command: String, _ reply: String, over interface: CardInterface = .contact,
-    sourceLocation: SourceLocation = #_sourceLocation, file: StaticString = #filePath
+    fileID: String = #fileID, file: StaticString = #filePath, line: Int = #line
   ) throws(TesseraError) -> ResponseAPDU? {
     let action: Action = .send(try [UInt8](hex: command))
     let step: Script.Step = Script.Step(action, expecting: try Expectation(reply, of: action))
     let outcome: ScriptRunner.Outcome = try ScriptRunner(self, interface: interface).run(step)
-    if let failure = outcome.failure { fail([failure] + outcome.details, at: sourceLocation, file) }
+    if let failure = outcome.failure { fail([failure] + outcome.details, at: (fileID, file, line)) }
     return outcome.reply.response
   }
 
   /// Runs a script, and fails the test at its first failure. If the script is a multi-line literal that opens on the line
   /// of the call or the one after it, the failure points at the step's own line.
   public func expect(
-    script text: String, over interface: CardInterface = .contact, sourceLocation: SourceLocation = #_sourceLocation,
-    file: StaticString = #filePath
+    script text: String, over interface: CardInterface = .contact, fileID: String = #fileID,
+    file: StaticString = #filePath, line: Int = #line
   ) throws(TesseraError) {
     let script: Script = try Script(text: text, name: "script", format: .tessera)
     guard script.seed == nil, script.aliases.isEmpty else {
       throw TesseraError(.invalidInput, "seed and install say how to make a card, and this one is made already")
     }
     guard let outcome = try ScriptRunner(self, interface: interface).run(script).first else { return }
-    var location: SourceLocation = sourceLocation
-    location.line = Self.line(outcome.step.line, calledAt: sourceLocation.line, in: "\(file)")
-    fail(["line \(outcome.step.line) of the script: \(outcome.failure ?? "")"] + outcome.details, at: location, file)
+    let place: Place = (fileID, file, Self.line(outcome.step.line, calledAt: line, in: "\(file)"))
+    fail(["line \(outcome.step.line) of the script: \(outcome.failure ?? "")"] + outcome.details, at: place)
   }
 
   /// Explores tears as `exploreTears` does, and fails the test for each one at which `invariant` throws or fails an
   /// expectation. The failure names the command and the write.
   @discardableResult
   public nonisolated(nonsending) func expectTearSafe(
-    only: PowerCut? = nil, sourceLocation: SourceLocation = #_sourceLocation, file: StaticString = #filePath,
+    only: PowerCut? = nil, fileID: String = #fileID, file: StaticString = #filePath, line: Int = #line,
     _ scenario: nonisolated(nonsending) (SecureElement) async throws -> Void,
     invariant: nonisolated(nonsending) (SecureElement, Tear) async throws -> Void
   ) async throws -> TearReport {
@@ -56,16 +58,18 @@ extension SecureElement {
       if let thrown { throw thrown }
     }
     for failure in report.failures {
-      fail(["\(failure)", "Replay it with only: .\(failure.tear.cut)"], at: sourceLocation, file)
+      fail(["\(failure)", "Replay it with only: .\(failure.tear.cut)"], at: (fileID, file, line))
     }
     return report
   }
 
   /// Outside a Swift Testing test, the caller is an XCTest or a detached task, and each hears only its own kind.
-  private func fail(_ lines: [String], at location: SourceLocation, _ file: StaticString) {
+  private func fail(_ lines: [String], at place: Place) {
     let text: String = (lines + ["The card's seed is \(seed); TESSERA_SEED=\(seed) repeats one that was drawn."])
       .joined(separator: "\n")
-    if Test.current == nil { XCTFail(text, file: file, line: UInt(clamping: location.line)) }
+    if Test.current == nil { XCTFail(text, file: place.file, line: UInt(clamping: place.line)) }
+    let location: SourceLocation = SourceLocation(
+      fileID: place.fileID, filePath: "\(place.file)", line: place.line, column: 1)
     Issue.record(Comment(rawValue: text), sourceLocation: location)
   }
 

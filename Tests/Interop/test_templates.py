@@ -55,7 +55,7 @@ def test_projects_differ_in_their_uuid_and_none_is_overwritten(project):
 def test_gdb_stops_in_process_and_can_go_on(project, language):
     source = project(language) / SOURCES[language]
     output = passes(project(language), "debug", typed="delete\ncontinue\n")
-    stop = re.search(rf"hit Breakpoint 1, \S*process(.*\n){{0,2}}.*{source.name}:\d+", output)
+    stop = re.search(rf"Breakpoint 1, \S*process(.*\n){{0,2}}.*{source.name}:\d+", output)
     assert stop and "ok      test.apdu" in output, output
 
 

@@ -30,9 +30,12 @@ package nonisolated(nonsending) func failure(
 @discardableResult
 package func tear(
   _ card: SecureElement, _ scenario: (SecureElement) async throws -> Void,
-  check: (SecureElement, PowerCut) async throws -> Void, sourceLocation: SourceLocation = #_sourceLocation
+  check: (SecureElement, PowerCut) async throws -> Void, fileID: String = #fileID, file: StaticString = #filePath,
+  line: Int = #line
 ) async throws -> Int {
-  let report = try await card.expectTearSafe(sourceLocation: sourceLocation, scenario) { try await check($0, $1.cut) }
+  let report = try await card.expectTearSafe(fileID: fileID, file: file, line: line, scenario) {
+    try await check($0, $1.cut)
+  }
   return report.tears.count
 }
 

@@ -11,7 +11,7 @@ build/%/libApplet.so: $(SOURCES) $(wildcard *.h)
 	$(CC) -shared -fPIC -I sdk $(CFLAGS) $(FLAGS_$*) $(SOURCES) -o $@
 
 debug: all
-	gdb -q -ex 'set breakpoint pending on' -ex 'break applet.c:process' -ex run --args $(TESSERA_PROGRAM) $(call in_process,plain)
+	$(call debug_at,applet.c:process)
 
 coverage: build/coverage/product.json
 	rm -f build/coverage/*.gcda

@@ -5,6 +5,9 @@ TESSERA_PROGRAM ?= $(shell test -x .tessera && echo ./.tessera || echo tessera)
 # The arguments that run test.apdu inside tessera's own process, where tools can see the plugin and no deadline applies.
 in_process = run --in-process --load build/$(1)/product.json test.apdu
 
+# exec-file leaves out tessera's own symbols, about which gdb would print hundreds of warnings.
+debug_at = gdb -q -ex "exec-file $(TESSERA_PROGRAM)" -ex 'set breakpoint pending on' -ex 'break $(1)' -ex 'run $(call in_process,plain)'
+
 .PHONY: all test check record dist debug coverage sanitize clean
 .SECONDARY:
 

@@ -16,8 +16,7 @@ build/%/libApplet.so: Package.swift $(shell find Sources sdk -type f)
 
 # gdb knows Swift's lines and frames, but not its names or values. lldb knows both.
 debug: all
-	gdb -q -ex 'set breakpoint pending on' -ex 'break Applet/Applet.swift:$(shell grep -n 'func process' $(SOURCE) | cut -d: -f1)' \
-	  -ex run --args $(TESSERA_PROGRAM) $(call in_process,plain)
+	$(call debug_at,Applet/Applet.swift:$(shell grep -n 'func process' $(SOURCE) | cut -d: -f1))
 
 coverage: build/coverage/product.json
 	LLVM_PROFILE_FILE=build/coverage/run.profraw $(TESSERA_PROGRAM) $(call in_process,coverage)
