@@ -6,7 +6,7 @@ SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C -isystem /usr/include/PCSC $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
-PYTHON_FILES := .ci/check-docs .ci/describe .ci/scale .ci/soak
+PYTHON_FILES := .ci/check-api .ci/check-docs .ci/describe .ci/scale .ci/soak
 PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
 PREFIX ?= /usr/local
 COUNT ?= 1000000
@@ -96,7 +96,7 @@ lint:
 	done
 	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run .ci/check-api .ci/fuzz .ci/install .ci/package .ci/packages
+	shellcheck .ci/run .ci/fuzz .ci/install .ci/package .ci/packages
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py

@@ -112,8 +112,3 @@ if Context.environment["TESSERA_BENCH"] != nil {
       packageAccess: false),
   ]
 }
-
-// SwiftPM compares the API only of modules that a product names, so `.ci/check-api` asks for one that names them all.
-if let modules = Context.environment["TESSERA_API_MODULES"] {
-  package.products.append(.library(name: "_API", targets: modules.split(separator: " ").map(String.init)))
-}
