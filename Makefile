@@ -1,4 +1,5 @@
-# The two commands to know are `make demo` and `make test`.
+# The two commands to know are `make demo` and `make test`. Only they install the system packages that they lack; every
+# other target lists them.
 
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors
 SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
@@ -6,7 +7,7 @@ SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 C_INCLUDES = -I SDK/C -isystem /usr/include/PCSC $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
-PYTHON_FILES := .ci/check-api .ci/check-docs .ci/describe .ci/scale .ci/soak
+PYTHON_FILES := .ci/check-api .ci/check-docs .ci/check-imports scripts/describe scripts/scale scripts/soak
 PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
 PREFIX ?= /usr/local
 COUNT ?= 1000000
@@ -17,36 +18,38 @@ C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 .PHONY: all demo install uninstall package test interop examples races soak scale bench kills fuzz lint format clean
 
 all:
-	@.ci/packages build
+	@scripts/packages build
 	swift build -c release $(SWIFT_FLAGS)
 
-demo: all
+demo:
+	@scripts/packages --install build
+	@$(MAKE) --no-print-directory all
 	.build/release/tessera demo
 
 # Under sudo there may be no swift on the PATH, and then this installs what `make` has built.
 install:
 	@! command -v swift > /dev/null || $(MAKE) --no-print-directory all
-	.ci/install "$(DESTDIR)$(PREFIX)"
+	scripts/install "$(DESTDIR)$(PREFIX)"
 
 uninstall:
-	.ci/install "$(DESTDIR)$(PREFIX)" --remove
+	scripts/install "$(DESTDIR)$(PREFIX)" --remove
 
 package: all
-	.ci/package
+	scripts/package
 
 # The second run leaves out what goes only through the command, which isolates anyway.
 test:
-	@.ci/packages build test
+	@scripts/packages --install build test
 	swift test $(SWIFT_FLAGS)
 	TESSERA_ISOLATE=1 swift test --skip-build --skip "CheckTests|KillTests"
 
 interop: package
-	@.ci/packages interop
+	@scripts/packages interop
 	@$(MAKE) --no-print-directory .build/interop/clients .build/interop/emvtool
 	$(PYTEST) Tests/Interop
 
 examples: all
-	@.ci/packages interop
+	@scripts/packages interop
 	@$(MAKE) --no-print-directory .build/interop/clients
 	.build/release/tessera pcsc --load transit --contactless -- $(PYTEST) Examples/FareGate
 	swift test --package-path Examples/Wallet $(SWIFT_FLAGS)
@@ -55,18 +58,18 @@ examples: all
 
 # A Swift plugin calls parts of the sanitizer that the test program exports only when it is told to.
 races:
-	@.ci/packages build test
+	@scripts/packages build test
 	swift test --scratch-path .build/races --sanitize thread -Xlinker --export-dynamic --filter 'SideBySide|SeveralThreads'
 
 soak: all
-	.ci/soak .build/release/tessera $(COUNT)
+	scripts/soak .build/release/tessera $(COUNT)
 
 scale: all
-	@.ci/packages measure
-	.ci/scale .build/release/tessera
+	@scripts/packages measure
+	scripts/scale .build/release/tessera
 
 bench: all
-	@.ci/packages measure
+	@scripts/packages measure
 	mkdir -p .build/bench
 	cc -O2 -shared -fPIC -I SDK/C Tests/Benchmarks/echo.c -o .build/bench/echo.so
 	echo | swiftc -O - -o .build/bench/empty
@@ -74,16 +77,15 @@ bench: all
 	.build/release/Bench $(KEYS)
 
 kills:
-
-	@.ci/packages build test
+	@scripts/packages build test
 	TESSERA_KILLS=1000 swift test $(SWIFT_FLAGS) --filter KillTests
 
 fuzz:
-	@.ci/packages build
-	.ci/fuzz $(TIME) $(SEED)
+	@scripts/packages build
+	scripts/fuzz $(TIME) $(SEED)
 
 lint:
-	@.ci/packages build lint
+	@scripts/packages build lint
 	@echo "swift format lint --strict on $(words $(SWIFT_FILES)) files"
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 	@echo "clang-format, clang-tidy and cc on $(words $(C_FILES) $(C_HEADERS)) C files"
@@ -96,15 +98,16 @@ lint:
 	done
 	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run .ci/fuzz .ci/install .ci/package .ci/packages
+	shellcheck .ci/run scripts/fuzz scripts/install scripts/package scripts/packages
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py
 	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/TesseraTrace/Page/page.js
+	.ci/check-imports
 	swift build $(SWIFT_FLAGS)
 
 format:
-	@.ci/packages lint
+	@scripts/packages lint
 	@swift format --in-place --parallel $(SWIFT_FILES)
 	@clang-format -i $(C_FILES) $(C_HEADERS)
 	@rustfmt --edition 2021 SDK/Templates/rust/src/lib.rs

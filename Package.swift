@@ -12,11 +12,20 @@ func applet(_ name: String, path: String, sdk: Target.Dependency, exclude: [Stri
 /// The command uses it to start no thread that it does not need.
 let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsendingByDefault")
 
-let tested: [String] = [
-  "AppletKit", "SampleApplet", "TesseraCLI", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPhone",
-  "TesseraPlugins", "TesseraProducts", "CoreNFC", "SecureElementCredential",
-  "TesseraRuntime", "TesseraStorage", "TesseraTrace", "TesseraScripts", "TesseraChecks", "TesseraTesting",
-]
+/// One of the host's modules. `.ci/check-imports` makes sure that `imports` is exactly what its files import, and the
+/// setting that a file imports every module whose members it uses.
+func layer(_ name: String, imports: [Target.Dependency], resources: [Resource]? = nil, settings: [SwiftSetting] = [])
+  -> Target
+{
+  .target(
+    name: name, dependencies: imports, resources: resources,
+    swiftSettings: settings + [.enableUpcomingFeature("MemberImportVisibility")])
+}
+
+/// Every test target imports `TestSupport` too.
+func tests(_ name: String, imports: [Target.Dependency]) -> Target {
+  .testTarget(name: name, dependencies: imports + ["TestSupport"])
+}
 
 let package: Package = Package(
   name: "Tessera",
@@ -39,6 +48,7 @@ let package: Package = Package(
   targets: [
     // The SDK, and the plugins that are built on it.
     .target(name: "CTesseraABI", path: "SDK/C", publicHeadersPath: "."),
+    .target(name: "TesseraISO7816", path: "SDK/ISO7816"),
     .target(name: "AppletKit", dependencies: ["CTesseraABI", "TesseraISO7816"], path: "SDK/Swift"),
     applet("TesseraPayment", path: "Plugins/Payment", sdk: "AppletKit"),
     applet("TesseraTransit", path: "Plugins/Transit", sdk: "CTesseraABI"),
@@ -48,34 +58,79 @@ let package: Package = Package(
     // The host. Each layer imports only those above it.
     .systemLibrary(name: "CTesseraOpenSSL", providers: [.apt(["libssl-dev"])]),
     .target(name: "CTesseraLoader", dependencies: ["CTesseraABI"], linkerSettings: [.linkedLibrary("ffi")]),
-    .target(name: "TesseraISO7816"),
-    .target(name: "TesseraCrypto", dependencies: ["CTesseraOpenSSL", "TesseraISO7816"]),
-    .target(
-      name: "TesseraRuntime", dependencies: ["TesseraCrypto"], swiftSettings: [.enableExperimentalFeature("Lifetimes")]),
-    .target(name: "TesseraPlugins", dependencies: ["CTesseraABI", "CTesseraLoader", "TesseraRuntime"]),
-    .target(name: "TesseraGlobalPlatform", dependencies: ["TesseraPlugins"]),
-    .systemLibrary(name: "CTesseraSQLite", providers: [.apt(["libsqlite3-dev"])]),
-    .target(name: "TesseraStorage", dependencies: ["CTesseraSQLite", "TesseraPlugins"]),
-    .target(
-      name: "TesseraProducts", dependencies: ["TesseraGlobalPlatform", "TesseraStorage"],
-      resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
-    .target(
-      name: "TesseraTerminals", dependencies: ["TesseraGlobalPlatform"], resources: [.embedInCode("Badge/issuer.pem")]),
-    .target(
-      name: "TesseraTrace", dependencies: ["TesseraRuntime"],
-      resources: ["html", "css", "js"].map { .embedInCode("Page/page.\($0)") }),
-    .target(name: "TesseraScripts", dependencies: ["TesseraProducts", "TesseraTerminals", "TesseraTrace"]),
-    .target(name: "TesseraChecks", dependencies: ["TesseraScripts"]),
-    .target(name: "TesseraScenes"),
-    .target(name: "TesseraPhone", dependencies: ["TesseraProducts", "TesseraScenes", "TesseraTerminals"]),
-    .target(name: "SecureElementCredential", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
-    .target(name: "CoreNFC", dependencies: ["TesseraPhone"], swiftSettings: [runsOnCallersActor]),
-    .target(name: "Tessera", dependencies: ["TesseraChecks", "TesseraPhone"]),
-    .target(name: "TesseraTesting", dependencies: ["Tessera"]),
     .target(name: "CTesseraProcess"),
-    .target(name: "TesseraPCSC", dependencies: ["CTesseraProcess", "TesseraScripts"]),
+    .systemLibrary(name: "CTesseraSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    layer("TesseraSupport", imports: ["TesseraISO7816"]),
+    layer("TesseraCrypto", imports: ["CTesseraOpenSSL", "TesseraISO7816"]),
+    layer(
+      "TesseraRuntime", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraSupport"],
+      settings: [.enableExperimentalFeature("Lifetimes")]),
+    layer(
+      "TesseraPlugins",
+      imports: [
+        "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime",
+        "TesseraSupport",
+      ]),
+    layer("TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime"]),
+    layer(
+      "TesseraStorage",
+      imports: [
+        "CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime", "TesseraSupport",
+      ]),
+    layer(
+      "TesseraProducts",
+      imports: [
+        "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime", "TesseraStorage",
+        "TesseraSupport",
+      ],
+      resources: ["payment", "transit", "badge"].map { .embedInCode("Samples/\($0).json") }),
+    layer(
+      "TesseraTerminals",
+      imports: ["TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      resources: [.embedInCode("Badge/issuer.pem")]),
+    layer(
+      "TesseraTrace", imports: ["TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      resources: ["html", "css", "js"].map { .embedInCode("Page/page.\($0)") }),
+    layer(
+      "TesseraScripts",
+      imports: [
+        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport", "TesseraTerminals",
+        "TesseraTrace",
+      ]),
+    layer(
+      "TesseraChecks",
+      imports: [
+        "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
+        "TesseraSupport", "TesseraTerminals", "TesseraTrace",
+      ]),
+    layer("TesseraScenes", imports: []),
+    layer(
+      "TesseraPhone",
+      imports: [
+        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraPlugins", "TesseraProducts",
+        "TesseraRuntime", "TesseraScenes", "TesseraSupport", "TesseraTerminals",
+      ]),
+    layer(
+      "SecureElementCredential",
+      imports: ["TesseraISO7816", "TesseraPhone", "TesseraProducts", "TesseraRuntime", "TesseraScenes"],
+      settings: [runsOnCallersActor]),
+    layer("CoreNFC", imports: ["TesseraISO7816", "TesseraPhone", "TesseraScenes"], settings: [runsOnCallersActor]),
+    layer(
+      "Tessera",
+      imports: [
+        "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts", "TesseraRuntime",
+        "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
+      ]),
+    layer("TesseraTesting", imports: ["Tessera", "TesseraSupport"]),
+    layer(
+      "TesseraPCSC",
+      imports: [
+        "CTesseraProcess", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
+        "TesseraSupport", "TesseraTerminals",
+      ]),
     .executableTarget(
-      name: "TesseraCLI", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC"],
+      name: "TesseraCLI",
+      dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC", "TesseraSupport"],
       swiftSettings: [runsOnCallersActor]),
 
     .executableTarget(
@@ -86,10 +141,26 @@ let package: Package = Package(
     .target(name: "TesseraReaderDriver"),
 
     .target(
-      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "TesseraTesting"],
+      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraTesting"],
       path: "Tests/TestSupport"),
     applet("TestApplet", path: "Tests/TestApplet", sdk: "AppletKit", exclude: []),
-  ] + tested.map { .testTarget(name: $0 + "Tests", dependencies: ["TestSupport"]) },
+    tests("AppletKitTests", imports: ["Tessera"]),
+    tests("CoreNFCTests", imports: ["CoreNFC", "Tessera"]),
+    tests("SampleAppletTests", imports: ["Tessera", "TesseraCrypto"]),
+    tests("SecureElementCredentialTests", imports: ["SecureElementCredential", "Tessera"]),
+    tests("TesseraCLITests", imports: ["Tessera"]),
+    tests("TesseraChecksTests", imports: ["Tessera"]),
+    tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),
+    tests("TesseraISO7816Tests", imports: ["Tessera"]),
+    tests("TesseraPhoneTests", imports: ["CoreNFC", "SecureElementCredential", "Tessera"]),
+    tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera"]),
+    tests("TesseraProductsTests", imports: ["Tessera"]),
+    tests("TesseraRuntimeTests", imports: ["Tessera"]),
+    tests("TesseraScriptsTests", imports: ["Tessera", "TesseraSupport", "TesseraTesting"]),
+    tests("TesseraStorageTests", imports: ["SecureElementCredential", "Tessera"]),
+    tests("TesseraTestingTests", imports: ["SecureElementCredential", "TesseraTesting"]),
+    tests("TesseraTraceTests", imports: ["Tessera"]),
+  ],
   cLanguageStandard: .c11
 )
 
@@ -97,7 +168,8 @@ let package: Package = Package(
 if let fuzzer = Context.environment["TESSERA_FUZZER"] {
   package.targets.append(
     .executableTarget(
-      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC"], path: "Tests/Fuzz", exclude: ["Seeds"],
+      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC", "TesseraPlugins", "TesseraRuntime", "TesseraSupport"],
+      path: "Tests/Fuzz", exclude: ["Seeds"],
       linkerSettings: [.linkedLibrary("stdc++"), .unsafeFlags(["-Xlinker", fuzzer, "-Xlinker", "--export-dynamic"])]))
 }
 

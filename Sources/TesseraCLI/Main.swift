@@ -1,5 +1,6 @@
 import Glibc
 import Tessera
+import TesseraSupport
 
 /// The `tessera` command.
 @main
@@ -47,7 +48,7 @@ enum Main {
     if let command = commands.first(where: { $0.name == name }) { return command }
     let advice: String =
       name.nearest(among: commands.map { $0.name }).map { "did you mean \($0)?" } ?? "see tessera --help"
-    throw TesseraError(.invalidInput, "there is no command \"\(name)\"; \(advice)")
+    throw .invalid(.wrongArguments, "there is no command \"\(name)\"; \(advice)")
   }
 
   private static var overview: String {

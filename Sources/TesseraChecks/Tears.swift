@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 import TesseraTrace
 
 /// One loss of power in a scenario.
@@ -57,10 +58,10 @@ extension TearReport {
     try await scenario(whole)
     let count: Int = whole.writeCount - before
     guard count > 0 else {
-      throw TesseraError(.invalidInput, "the scenario makes no write, so there is nothing to tear")
+      throw TesseraError.invalid(.nothingToTest, "the scenario makes no write, so there is nothing to tear")
     }
     if let only, !(1...count).contains(only.write) {
-      throw TesseraError(.invalidInput, "the scenario makes \(count) writes, so there is no write \(only.write)")
+      throw TesseraError.invalid(.outOfRange, "the scenario makes \(count) writes, so there is no write \(only.write)")
     }
 
     var (tears, failures): ([Tear], [Failure]) = ([], [])
@@ -104,7 +105,8 @@ private struct Run {
     }
     (self.card, seen) = (card, witness.seen.withLock { $0 })
     guard seen.hasLostPower else {
-      throw TesseraError(.invalidInput, "the scenario does not repeat: this time it made no write \(cut.write)")
+      throw TesseraError.invalid(
+        .notRepeatable, "the scenario does not repeat: this time it made no write \(cut.write)")
     }
   }
 }

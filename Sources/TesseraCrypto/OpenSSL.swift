@@ -20,7 +20,7 @@ func require<Object>(_ object: Object?, in operation: String = #function) throws
 /// An error for the caller's data. It empties this thread's error queue, which other users of OpenSSL share.
 func invalid(_ reason: String) -> TesseraError {
   ERR_clear_error()
-  return TesseraError(.invalidInput, reason)
+  return TesseraError.invalid(.malformedBytes, reason)
 }
 
 private func openSSLFailure(in operation: String) -> TesseraError {

@@ -78,7 +78,7 @@ package struct CardSlot {
       return reset() ?? Answer(bytes: [])
     case .presence: return Answer(bytes: [answerPoll() ? 1 : 0])
     case .transmit: return transmit(Array(frame.dropFirst())) ?? Answer(bytes: [])
-    case nil: throw TesseraError(.invalidInput, "a frame starts with no known request")
+    case nil: throw .invalid(.malformedBytes, "a frame starts with no known request")
     }
   }
 

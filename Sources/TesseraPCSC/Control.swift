@@ -1,9 +1,9 @@
-import FoundationEssentials
 import TesseraISO7816
 import TesseraPlugins
 import TesseraProducts
 import TesseraRuntime
 import TesseraScripts
+import TesseraSupport
 import TesseraTerminals
 
 /// The control socket's protocol: a line of JSON in, and one out. `docs/faults.md` has it.
@@ -11,6 +11,7 @@ package enum Control {
   private struct Answer: Encodable {
     struct Failure: Encodable {
       let code: String
+      let detail: String?
       let message: String
     }
 
@@ -49,18 +50,17 @@ package enum Control {
       default: break
       }
     } catch {
-      let code: TesseraError.Code = error.code == .invalidProduct ? .invalidInput : error.code
-      (answer.ok, answer.error) = (false, Answer.Failure(code: code.description, message: error.reason))
+      answer.ok = false
+      answer.error = Answer.Failure(
+        code: error.code.description, detail: error.detail?.description, message: error.reason)
     }
-    let encoder: JSONEncoder = JSONEncoder()
-    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-    return [UInt8]((try? encoder.encode(answer)) ?? Data())
+    return (try? answer.json()) ?? []
   }
 
   /// Nil asks for the status.
   private static func action(from line: [UInt8]) throws(TesseraError) -> Action? {
-    guard line.count <= lineLimit else { throw TesseraError(.invalidInput, "a request has at most \(lineLimit) bytes") }
-    let request: JSONField = try JSONField(parsing: TextFile(bytes: line), name: "request")
+    guard line.count <= lineLimit else { throw .invalid(.overLimit, "a request has at most \(lineLimit) bytes") }
+    let request: JSONField = try JSONField(parsing: TextFile(bytes: line), name: "request", failingWith: .invalidInput)
     let given: JSONField = try request.required("version")
     guard try given.integer(in: 1 ... .max) == version else {
       throw given.error("this Tessera speaks version \(version)")

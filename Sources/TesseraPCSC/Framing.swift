@@ -40,7 +40,7 @@ package struct LengthFraming: Framing {
     var (rest, frames): (ArraySlice<UInt8>, [[UInt8]]) = (unread[...], [])
     while rest.count >= lengthWidth, let length = Int(bigEndianBytes: rest.prefix(lengthWidth)) {
       guard length <= Self.lengthLimit else {
-        throw TesseraError(.invalidInput, "a frame of \(length) bytes is too long")
+        throw .invalid(.overLimit, "a frame of \(length) bytes is too long")
       }
       guard rest.count >= lengthWidth + length else { break }
       frames.append(Array(rest.dropFirst(lengthWidth).prefix(length)))

@@ -3,6 +3,7 @@ import FoundationEssentials
 import Glibc
 import TesseraISO7816
 import TesseraPlugins
+import TesseraSupport
 
 /// A pcscd of our own with one reader, for one command. Its sockets, configuration and log are in a private folder.
 package struct PrivateReader {
@@ -35,13 +36,13 @@ package struct PrivateReader {
     let text: String = try ReaderConfiguration.text(socket: cardSocket, driver: folder + "/driver.so")
     guard symlink(driver, folder + "/driver.so") == 0, mkdir(configuration, S_IRWXU) == 0,
       (try? Data(text.utf8).write(to: URL(filePath: configuration + "/tessera"))) != nil
-    else { throw systemError("cannot write in \(folder)") }
+    else { throw .system(SystemError(), "cannot write in \(folder)") }
     server = try ReaderServer(slot: slot, listeningAt: cardSocket, controlPath: controlSocket)
     let listener: Socket = try .listening(at: clientSocket)
     let id: pid_t = withExtendedLifetime(listener) {
       tessera_start_pcscd(program, configuration, listener.descriptor, log)
     }
-    guard id > 0 else { throw systemError("cannot start \(program)") }
+    guard id > 0 else { throw .system(SystemError(), "cannot start \(program)") }
     daemon = id
 
     let deadline: ContinuousClock.Instant = .now + Self.startLimit
@@ -53,8 +54,8 @@ package struct PrivateReader {
         let said: String = output.split(whereSeparator: \.isNewline).joined(separator: "; ")
         let advice: String =
           said.firstRange(of: "cannot create /run/pcscd") == nil ? "" : "; make that folder: sudo mkdir /run/pcscd"
-        throw TesseraError(
-          .invalidInput, "\(program) \(daemon == nil ? "ended" : "did not find the card"): \(said)\(advice)")
+        throw .invalid(
+          .systemCallFailed, "\(program) \(daemon == nil ? "ended" : "did not find the card"): \(said)\(advice)")
       }
     }
     return nil
@@ -69,7 +70,7 @@ package struct PrivateReader {
     defer { for string in arguments + variables { free(string) } }
     var child: pid_t = 0
     let result: Int32 = tessera_start_command(&child, arguments + [nil], variables + [nil])
-    guard result == 0 else { throw systemError("cannot run \(command.first ?? "")", result) }
+    guard result == 0 else { throw .system(SystemError(result), "cannot run \(command.first ?? "")") }
 
     var wasSignalled: Bool = false
     while true {
@@ -104,12 +105,12 @@ package struct PrivateReader {
   /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which
   /// pcscd may not see.
   package static func makeFolder() throws(TesseraError) -> String {
-    let preferred: String? = ProcessInfo.processInfo.environment["TMPDIR"].flatMap(RegularFile.resolve)
+    let preferred: String? = ProcessInfo.processInfo.environment["TMPDIR"].flatMap(Path.resolve)
     let parent: String =
       preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }
       ?? "/tmp"
     var template: [CChar] = Array((parent + "/tessera-XXXXXX").utf8CString)
-    guard mkdtemp(&template) != nil else { throw systemError("cannot make a folder in \(parent)") }
+    guard mkdtemp(&template) != nil else { throw .system(SystemError(), "cannot make a folder in \(parent)") }
     return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 

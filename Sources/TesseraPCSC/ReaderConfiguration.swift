@@ -1,11 +1,12 @@
 import TesseraISO7816
 import TesseraPlugins
+import TesseraSupport
 
 /// The entry that tells a pcscd of our reader.
 package enum ReaderConfiguration {
   package static func driverPath() throws(TesseraError) -> String {
     let path: String = (Library.homeFolder ?? ".") + "/libTesseraReaderDriver.so"
-    guard let resolved = RegularFile.resolve(path) else {
+    guard let resolved = Path.resolve(path) else {
       throw TesseraError(.unreadableFile, "the reader driver is missing: \(path)")
     }
     return resolved
@@ -13,8 +14,8 @@ package enum ReaderConfiguration {
 
   package static func text(socket: String, driver: String) throws(TesseraError) -> String {
     if let path = [socket, driver].first(where: { !canSpell($0) }) {
-      throw TesseraError(
-        .invalidInput, "pcscd cannot read the path \(path): it allows letters, digits and / - . _ @ only")
+      throw .invalid(
+        .wrongArguments, "pcscd cannot read the path \(path): it allows letters, digits and / - . _ @ only")
     }
     return "FRIENDLYNAME \"Tessera\"\nDEVICENAME unix:\(socket)\nLIBPATH \(driver)\n"
   }

@@ -1,6 +1,8 @@
 internal import CTesseraProcess
 import Glibc
 import TesseraISO7816
+import TesseraSupport
+import TesseraTerminals
 
 /// Keeps a card in a reader: one loop that never blocks on a connection, so no client can hang it.
 package struct ReaderServer {
@@ -51,7 +53,7 @@ package struct ReaderServer {
 
   @discardableResult static func catchSignals() throws(TesseraError) -> Int32 {
     let descriptor: Int32 = tessera_signal_pipe()
-    guard descriptor >= 0 else { throw systemError("cannot catch signals") }
+    guard descriptor >= 0 else { throw .system(SystemError(), "cannot catch signals") }
     return descriptor
   }
 

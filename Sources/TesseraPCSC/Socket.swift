@@ -1,5 +1,6 @@
 import Glibc
 import TesseraISO7816
+import TesseraSupport
 
 /// A stream socket, closed when it is released.
 package final class Socket {
@@ -10,7 +11,7 @@ package final class Socket {
 
   private convenience init(family: Int32) throws(TesseraError) {
     let descriptor: Int32 = socket(family, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-    guard descriptor >= 0 else { throw systemError("cannot make a socket") }
+    guard descriptor >= 0 else { throw .system(SystemError(), "cannot make a socket") }
     self.init(descriptor: descriptor)
   }
 
@@ -21,10 +22,10 @@ package final class Socket {
     var status: stat = stat()
     if lstat(path, &status) == 0 {
       guard status.st_mode & S_IFMT == S_IFSOCK else {
-        throw TesseraError(.invalidInput, "\(path) exists, and is not a socket")
+        throw .invalid(.pathInUse, "\(path) exists, and is not a socket")
       }
       guard try Socket(family: AF_UNIX).withAddress(path, connect) != 0, errno == ECONNREFUSED else {
-        throw TesseraError(.invalidInput, "\(path) is in use by another server")
+        throw .invalid(.pathInUse, "\(path) is in use by another server")
       }
       unlink(path)
     }
@@ -32,7 +33,7 @@ package final class Socket {
     // On Linux the file that bind makes takes the socket's mode, so there is no moment at which others could open it.
     guard fchmod(socket.descriptor, S_IRUSR | S_IWUSR) == 0, try socket.withAddress(path, bind) == 0,
       listen(socket.descriptor, 16) == 0
-    else { throw systemError("cannot listen at \(path)") }
+    else { throw .system(SystemError(), "cannot listen at \(path)") }
     return socket
   }
 
@@ -43,8 +44,8 @@ package final class Socket {
     var list: UnsafeMutablePointer<addrinfo>?
     let result: Int32 = getaddrinfo(host, String(port), &hints, &list)
     guard result == 0, let first = list else {
-      throw TesseraError(
-        .invalidInput, "cannot find the host \(host): \(String(cString: gai_strerror(result)).lowercased())")
+      throw .invalid(
+        .notFound, "cannot find the host \(host): \(String(cString: gai_strerror(result)).lowercased())")
     }
     defer { freeaddrinfo(first) }
     for address in sequence(first: first, next: { $0.pointee.ai_next }) {
@@ -89,7 +90,7 @@ package final class Socket {
     var address: sockaddr_un = sockaddr_un()
     let limit: Int = MemoryLayout.size(ofValue: address.sun_path) - 1
     guard path.utf8.count <= limit else {
-      throw TesseraError(.invalidInput, "\(path): a socket's path has at most \(limit) bytes")
+      throw .invalid(.overLimit, "\(path): a socket's path has at most \(limit) bytes")
     }
     address.sun_family = sa_family_t(AF_UNIX)
     withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
@@ -97,8 +98,4 @@ package final class Socket {
       call(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
     }
   }
-}
-
-func systemError(_ what: String, _ number: Int32 = errno) -> TesseraError {
-  TesseraError(.invalidInput, "\(what): \(String(cString: strerror(number)).lowercased())")
 }

@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 /// What a user can name for a card to load: a sample, a product file or a plugin library.
 package enum Loadable: Sendable {
@@ -20,7 +21,7 @@ package enum Loadable: Sendable {
 
   package func product(named name: String) throws(TesseraError) -> Product {
     guard case .product(let product) = self else {
-      throw TesseraError(.invalidInput, "\(name) is a plugin, and a phone provisions only products")
+      throw .invalid(.wrongArguments, "\(name) is a plugin, and a phone provisions only products")
     }
     return product
   }

@@ -2,6 +2,7 @@ import FoundationEssentials
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 /// Plugins, the instances to make of them, and their keys and data. It stands in for a configuration in Apple
 /// Business Register. `docs/products.md` has the file format.
@@ -37,14 +38,15 @@ public struct Product: Sendable {
 extension Product {
   /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    let root: JSONField = try JSONField(parsing: TextFile(path: path, kind: "product file"), name: path)
-    self = try ProductFile(folder: RegularFile.folder(of: path) ?? ".", isolation: isolation).product(from: root)
+    let root: JSONField = try JSONField(
+      parsing: TextFile(path: path, kind: "product file"), name: path, failingWith: .invalidProduct)
+    self = try ProductFile(folder: Path.folder(of: path) ?? ".", isolation: isolation).product(from: root)
   }
 
   /// One of the products that come with Tessera. Its plugin must have been built beside the running program.
   public init(_ sample: Sample, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     self = try ProductFile(folder: nil, isolation: isolation).product(
-      from: JSONField(parsing: TextFile(bytes: sample.file), name: sample.name))
+      from: JSONField(parsing: TextFile(bytes: sample.file), name: sample.name, failingWith: .invalidProduct))
   }
 }
 

@@ -2,6 +2,7 @@ import FoundationEssentials
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 /// Turns the JSON of a product file into a ``Product``.
 struct ProductFile {
@@ -56,7 +57,7 @@ struct ProductFile {
     let path: String = try field.name()
     let folders: [String] = [folder, path.contains("/") ? nil : Library.homeFolder].compactMap { $0 }
     let candidates: [String] = path.hasPrefix("/") ? [path] : folders.map { "\($0)/\(path)" }
-    guard let found = candidates.first(where: { RegularFile.resolve($0) != nil }) else {
+    guard let found = candidates.first(where: { Path.exists($0) }) else {
       let advice: String =
         folder == nil
         ? "in a Swift package, add the product \(path.dropFirst("lib".count).dropLast(".so".count)) to your dependencies"

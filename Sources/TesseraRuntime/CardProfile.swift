@@ -38,7 +38,7 @@ public struct CardProfile: Hashable, Sendable {
     func check(_ name: String, _ value: Int, in range: ClosedRange<Int>) throws(TesseraError) {
       guard range.contains(value) else {
         let bounds: String = "\(range.lowerBound) to \(range.upperBound)"
-        throw TesseraError(.invalidInput, "a card profile's \(name) is \(bounds), not \(value)")
+        throw .invalid(.outOfRange, "a card profile's \(name) is \(bounds), not \(value)")
       }
     }
     try check("channels", channels, in: 1...Channel.limit)
@@ -47,7 +47,7 @@ public struct CardProfile: Hashable, Sendable {
     try check("commitCapacity", commitCapacity, in: 0...1 << 30)
     try check("maximumDataLength", maximumDataLength, in: 255...65_535)
     if let uid, ![4, 7, 10].contains(uid.count) {
-      throw TesseraError(.invalidInput, "a UID has 4, 7 or 10 bytes, not \(uid.count)")
+      throw .invalid(.malformedBytes, "a UID has 4, 7 or 10 bytes, not \(uid.count)")
     }
   }
 }

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// A card: the instances installed on it, all that they remember, and the runtime that routes commands to them.
 ///

@@ -18,7 +18,7 @@ package struct Expectation: Sendable, CustomStringConvertible {
 
   package init(_ text: some StringProtocol, of action: Action) throws(TesseraError) {
     guard action.hasReply else {
-      throw TesseraError(.invalidInput, "\"\(action)\" has no reply, so nothing can be expected")
+      throw .invalid(.malformedText, "\"\(action)\" has no reply, so nothing can be expected")
     }
     description = String(text)[...].words.joined(separator: " ")
     choices = try description.split(separator: "|", omittingEmptySubsequences: false).map {
@@ -69,11 +69,11 @@ package struct Expectation: Sendable, CustomStringConvertible {
   }
 
   private static func choice(_ text: Substring, of action: Action) throws(TesseraError) -> Choice {
-    guard !text.isEmpty else { throw TesseraError(.invalidInput, "an expectation is missing") }
+    guard !text.isEmpty else { throw .invalid(.malformedText, "an expectation is missing") }
     if text.lowercased() == "none" { return .missing }
     if text.first == "$" {
       guard text.count > 1, text.dropFirst().allSatisfy({ $0.isLetter || $0.isNumber || $0 == "_" }) else {
-        throw TesseraError(.invalidInput, "a variable is $ and a name, and stands for a whole reply")
+        throw .invalid(.malformedText, "a variable is $ and a name, and stands for a whole reply")
       }
       return .variable(String(text))
     }
@@ -81,7 +81,7 @@ package struct Expectation: Sendable, CustomStringConvertible {
     let pattern: BytePattern
     do { pattern = try BytePattern(text == "\"\"" ? "" : text) } catch { throw error.at("in the expectation") }
     guard action.command == nil || pattern.canMatchResponse else {
-      throw TesseraError(.invalidInput, "a response ends in a status word of two bytes, and \(text) is shorter")
+      throw .invalid(.malformedText, "a response ends in a status word of two bytes, and \(text) is shorter")
     }
     return .bytes(pattern)
   }

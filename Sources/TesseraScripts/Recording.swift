@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraPlugins
 
 /// Writes a run's replies into a script's text. Comments, spacing and line ends stay as they are.
 package enum Recording {

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraProducts
+import TesseraSupport
 
 /// Steps to take with a card, and what to expect of them. `docs/scripts.md` has the format.
 package struct Script: Sendable {
@@ -38,7 +39,7 @@ package struct Script: Sendable {
     self.name = name
     let lines: [Substring] = text.lines.map(\.content)
     if let long = lines.firstIndex(where: { $0.utf8.count > Self.lineLimit }) {
-      throw TesseraError(.invalidInput, "a line has at most \(Self.lineLimit) bytes").at("\(name):\(long + 1)")
+      throw TesseraError.invalid(.overLimit, "a line has at most \(Self.lineLimit) bytes").at("\(name):\(long + 1)")
     }
     if let format { self.format = format } else { self.format = try Format(of: lines, name: name) }
     switch self.format {
@@ -70,8 +71,8 @@ extension Script.Format {
     if let line = lines.firstIndex(where: {
       gpShell.contains($0.drop(while: \.isWhitespace).prefix { !$0.isWhitespace }.lowercased())
     }) {
-      throw TesseraError(
-        .invalidInput, "this is a GPShell script, which Tessera does not read; run GPShell itself under `tessera pcsc`"
+      throw TesseraError.invalid(
+        .malformedText, "this is a GPShell script, which Tessera does not read; run GPShell itself under `tessera pcsc`"
       ).at("\(name):\(line + 1)")
     }
     // Outside our comments and echoes, only apdutool has semicolons.

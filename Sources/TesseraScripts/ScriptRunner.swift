@@ -1,5 +1,7 @@
 import TesseraISO7816
+import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 import TesseraTerminals
 import TesseraTrace
 

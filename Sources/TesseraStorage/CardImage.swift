@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 /// The file in which a card is kept. One card uses it, under that card's lock.
 package final class CardImage: CardStore, @unchecked Sendable {
@@ -30,7 +31,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
   }
 
   /// The folder that holds it.
-  package var folder: String? { RegularFile.folder(of: file.resolvedPath) }
+  package var folder: String? { Path.folder(of: file.resolvedPath) }
 
   /// The card, powered down. Its plugins' modules are absent: they have names, and no code.
   package func read(blank: BlankCard) throws(TesseraError) -> CardState {

@@ -1,6 +1,6 @@
 internal import CTesseraSQLite
-import Glibc
 import TesseraISO7816
+import TesseraSupport
 
 /// A connection to SQLite, for one thread at a time. Each statement is prepared once.
 final class Database {
@@ -102,7 +102,7 @@ final class Database {
     case (_, isInReadOnlyFolder, _): return "its folder is read-only, and SQLite needs a journal there"
     case (SQLITE_READONLY, _, _): return "its image is read-only"
     case (SQLITE_IOERR, _, let number) where number != 0, (SQLITE_CANTOPEN, _, let number) where number != 0:
-      return String(cString: strerror(number)).lowercased()
+      return SystemError(number).description
     default: return nil
     }
   }

@@ -1,6 +1,7 @@
 import Glibc
 import TesseraISO7816
 import TesseraPlugins
+import TesseraSupport
 
 /// An image's file and its database. Nothing here writes to a file before it is known to be a sound image of ours.
 final class ImageFile {
@@ -21,7 +22,7 @@ final class ImageFile {
     let file: RegularFile = try RegularFile(path: path)
     if !isNew { try Self.identify(file) }
     if isWriter, flock(file.descriptor, LOCK_EX | LOCK_NB) != 0 {
-      guard errno == EWOULDBLOCK else { throw RegularFile.lastError() }
+      guard errno == EWOULDBLOCK else { throw TesseraError.unreadable(SystemError()) }
       throw TesseraError(.cardInUse, "the card is in use: another command or program has its image open")
     }
     database = try Database(path: file.resolvedPath)
@@ -51,11 +52,11 @@ final class ImageFile {
 
   /// Makes a file that only its owner can read, and fills it in one transaction. A failure leaves no file.
   static func create(_ path: String, fill: (Database) throws(TesseraError) -> Void) throws(TesseraError) -> ImageFile {
-    try RegularFile.checkName(path)
+    try Path.check(path)
     let descriptor: Int32 = Glibc.open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)
     guard descriptor >= 0 else {
       if errno == EEXIST { throw TesseraError(.fileExists, "it exists, and a new card never overwrites a file") }
-      throw errno == ENOENT ? TesseraError(.unreadableFile, "no such folder") : RegularFile.lastError()
+      throw errno == ENOENT ? TesseraError(.unreadableFile, "no such folder") : TesseraError.unreadable(SystemError())
     }
     fchmod(descriptor, S_IRUSR | S_IWUSR)
     close(descriptor)

@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 /// Finds the code of an image's modules, by package and module AID.
 ///
@@ -46,7 +47,7 @@ package struct PluginSearch {
       throw TesseraError(.missingPlugin, "outside a sandbox, \(origin.path) is not loaded on an image's word")
     }
     let beside: String = "\(imageFolder ?? "")/\(origin.fileName)"
-    return [origin.path, beside].first { RegularFile.resolve($0) != nil } ?? origin.path
+    return [origin.path, beside].first { Path.exists($0) } ?? origin.path
   }
 }
 
@@ -55,7 +56,7 @@ extension Module.Origin {
 
   var storedPath: String {
     let isShipped: Bool =
-      PluginSearch.shipped.contains(fileName) && RegularFile.resolve("\(Library.homeFolder ?? "")/\(fileName)") == path
+      PluginSearch.shipped.contains(fileName) && Path.resolve("\(Library.homeFolder ?? "")/\(fileName)") == path
     return isShipped ? fileName : path
   }
 }

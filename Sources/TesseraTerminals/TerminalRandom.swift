@@ -1,6 +1,7 @@
 import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A terminal's challenges and unpredictable numbers. With a seed, they repeat from run to run.
 final class TerminalRandom: Sendable {

@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 /// A card that is installed and personalized once, and forked for each test. Keep it in a `static let`.
 public final class CardTemplate: Sendable {

@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 import Testing
 internal import XCTest
 
@@ -28,7 +29,8 @@ extension SecureElement {
   ) throws(TesseraError) {
     let script: Script = try Script(text: text, name: "script", format: .tessera)
     guard script.seed == nil, script.aliases.isEmpty else {
-      throw TesseraError(.invalidInput, "seed and install say how to make a card, and this one is made already")
+      throw TesseraError.invalid(
+        .wrongArguments, "seed and install say how to make a card, and this one is made already")
     }
     guard let outcome = try ScriptRunner(self, interface: interface).run(script).first else { return }
     let place: Place = (fileID, file, Self.line(outcome.step.line, calledAt: line, in: "\(file)"))

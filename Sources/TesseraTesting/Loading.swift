@@ -1,11 +1,12 @@
 import Glibc
 @_exported import Tessera
+import TesseraSupport
 
 extension Plugin {
   /// The plugin that the package's dynamic library product of this name has built beside the tests.
   public init(named name: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     let path: String = "\(Library.homeFolder ?? ".")/lib\(name).so"
-    guard RegularFile.resolve(path) != nil else {
+    guard Path.exists(path) else {
       let advice: String = "it must be a dynamic library product of this package, or one that the tests depend on"
       throw TesseraError(.unreadableFile, "there is no plugin \"\(name.printable)\" at \(path.printable): \(advice)")
     }
@@ -33,7 +34,7 @@ extension SecureElement {
       return given
     }
     guard let seed = UInt64(typed: text) else {
-      throw TesseraError(.invalidInput, "TESSERA_SEED is a whole number, not \"\(text.printable)\"")
+      throw TesseraError.invalid(.outOfRange, "TESSERA_SEED is a whole number, not \"\(text.printable)\"")
     }
     return seed
   }

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A record of what a card does: commands, responses, selections, writes, and its applets' logs.
 ///

@@ -1,6 +1,7 @@
 import Foundation
 import Tessera
 import TesseraPCSC
+import TesseraSupport
 
 /// What is fuzzed. Beyond a crash or a sanitizer's report, a finding is a failed precondition or an error that escapes.
 enum Target: String, CaseIterable {

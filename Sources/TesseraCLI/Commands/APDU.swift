@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 enum APDU: Subcommand {
   static let name: String = "apdu"

@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 enum Card: Subcommand {
   static let name: String = "card"

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Tessera
+import TesseraSupport
 
 enum CheckCommand: Subcommand {
   static let name: String = "check"
@@ -52,11 +53,11 @@ enum CheckCommand: Subcommand {
     check.findings.removeAll { ignored.contains($0.kind) }
     let report: CheckReport = CheckReport(check, of: name, seed: seed)
     try report.print(asJSON: arguments.has(.json))
-    if let junit { try Output(path: junit).write(report.junit.xml) }
+    if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
     if let folder = arguments.value(of: save), !check.findings.isEmpty {
       try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
       for (number, finding) in zip(1..., check.findings) {
-        try Output(path: "\(folder)/finding-\(number)-\(finding.kind.rawValue).apdu").write(finding.text)
+        try Output(OutputFile(path: "\(folder)/finding-\(number)-\(finding.kind.rawValue).apdu")).write(finding.text)
       }
     }
     return check.findings.isEmpty ? .done : .checkFailed

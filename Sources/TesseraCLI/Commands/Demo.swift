@@ -59,7 +59,7 @@ enum Demo: Subcommand {
 
     try options.checkTrace()
     try screen?.write("\n== Results", .bold)
-    try Output.standard.write(screen == nil ? outcomes.json() : outcomes.lines.joined(separator: "\n"))
+    try outcomes.print(asJSON: screen == nil)
     return outcomes.transactions.allSatisfy(\.succeeded) ? .done : .checkFailed
   }
 }

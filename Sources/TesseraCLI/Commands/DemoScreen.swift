@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 /// Shows the demo's trace as it happens. Provisioning is a screenful of masked writes, so those are left out.
 final class DemoScreen: CardObserver {

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Tessera
+import TesseraSupport
 
 enum New: Subcommand {
   static let name: String = "new"
@@ -40,7 +41,7 @@ enum New: Subcommand {
       try files.createSymbolicLink(
         atPath: folder + "/.tessera", withDestinationPath: "\(Library.homeFolder ?? "")/tessera")
     } catch {
-      throw TesseraError(.invalidInput, "\(folder): cannot write the project: \(error)")
+      throw .invalid(.systemCallFailed, "\(folder): cannot write the project: \(error)")
     }
     Output.complain("wrote \(folder). Run `make test` there; its README.md says what else there is")
     return .done
@@ -65,7 +66,7 @@ enum New: Subcommand {
       separator: "/")
     let home: String = Library.homeFolder ?? "."
     let candidates: [String] = [home + "/SDK", home + "/../../../SDK", checkout + "/SDK"]
-    guard let sdk = candidates.first(where: { RegularFile.resolve($0 + "/Templates") != nil }) else {
+    guard let sdk = candidates.first(where: { Path.exists($0 + "/Templates") }) else {
       throw TesseraError(.unreadableFile, "the templates are missing: there is no \(home)/SDK/Templates")
     }
     return sdk

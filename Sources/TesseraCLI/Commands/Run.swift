@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 enum Run: Subcommand {
   static let name: String = "run"
@@ -40,8 +41,8 @@ enum Run: Subcommand {
     let scripts: [Script] = try arguments.operands.map { try read($0, format: format) }
     let invariant: Script? = try arguments.value(of: tear).map { try read($0, format: nil) }
     if let invariant, invariant.steps.allSatisfy({ $0.expectation == nil }) {
-      throw TesseraError(
-        .invalidInput, "\(invariant.name): an invariant with no expectation would hold whatever happened")
+      throw TesseraError.invalid(
+        .nothingToTest, "\(invariant.name): an invariant with no expectation would hold whatever happened")
     }
     let junit: String? = try arguments.junitPath()
     let session: ScriptSession = try ScriptSession(arguments)
@@ -55,7 +56,7 @@ enum Run: Subcommand {
       report.scripts.append(result)
     }
     if arguments.has(.json) { try report.print(asJSON: true) }
-    if let junit { try Output(path: junit).write(report.junit.xml) }
+    if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
     try session.checkTrace()
     if report.scripts.allSatisfy(\.failures.isEmpty) { return .done }
     if !arguments.has(.load), !arguments.has(.card) {
@@ -68,7 +69,7 @@ enum Run: Subcommand {
   private static func read(_ path: String, format: Script.Format?) throws(TesseraError) -> Script {
     let script: Script = try Script(path: path, format: format)
     guard !script.steps.isEmpty || !script.aliases.isEmpty else {
-      throw TesseraError(.invalidInput, "\(path): it has no steps")
+      throw .invalid(.nothingToTest, "\(path): it has no steps")
     }
     return script
   }

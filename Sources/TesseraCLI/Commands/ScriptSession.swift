@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 /// Gives each script of `tessera run` its card, and runs, tears or records it.
 struct ScriptSession {
@@ -84,8 +85,8 @@ struct ScriptSession {
   /// A script whose replies depend on the seed gets a line with the one that was used. A crash is never recorded.
   func record(_ scripts: [Script]) throws(TesseraError) -> ExitStatus {
     if let foreign = scripts.first(where: { $0.format != .tessera }) {
-      throw TesseraError(
-        .invalidInput, "\(foreign.name): the \(foreign.format) format has no place for --record's expectations")
+      throw .invalid(
+        .wrongArguments, "\(foreign.name): the \(foreign.format) format has no place for --record's expectations")
     }
     var status: ExitStatus = .done
     for script in scripts {
@@ -106,7 +107,7 @@ struct ScriptSession {
         let text: String = Recording.rewrite(file.text, with: outcomes, addingSeed: nil)
         let isBound: Bool =
           image == nil && script.seed == nil ? try dependsOnSeed(text, name: script.name, seed: card.seed) : false
-        try Output.replace(
+        try OutputFile.replace(
           script.name,
           with: file.bytes(for: isBound ? Recording.rewrite(file.text, with: outcomes, addingSeed: card.seed) : text))
       }
@@ -137,7 +138,7 @@ struct ScriptSession {
       return try SecureElement(for: script, loads: loads, seed: seed, observer: trace)
     }
     guard script.aliases.isEmpty else {
-      throw TesseraError(.invalidInput, "\(script.name): \"install\" needs a fresh card, so it does not go with --card")
+      throw .invalid(.wrongArguments, "\(script.name): \"install\" needs a fresh card, so it does not go with --card")
     }
     try card.cutPower(nil)
     try card.loseField()

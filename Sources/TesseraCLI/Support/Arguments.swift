@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 struct Option: Sendable {
   let name: String
@@ -53,6 +54,6 @@ struct Arguments {
   func values(of option: Option) -> [String] { values[option.name] ?? [] }
 
   func usageError(_ cause: String) -> TesseraError {
-    TesseraError(.invalidInput, "\(cause); see tessera \(command) --help")
+    TesseraError.invalid(.wrongArguments, "\(cause); see tessera \(command) --help")
   }
 }

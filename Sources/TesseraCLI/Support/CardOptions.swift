@@ -1,4 +1,5 @@
 import Tessera
+import TesseraSupport
 
 extension Option {
   static let load: Option = Option(

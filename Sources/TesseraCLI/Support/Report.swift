@@ -1,4 +1,4 @@
-import FoundationEssentials
+import Tessera
 
 /// What a command reports, for people or as JSON. The names of the stored properties are the JSON keys.
 protocol Report: Encodable {
@@ -6,13 +6,10 @@ protocol Report: Encodable {
 }
 
 extension Report {
-  func json() throws -> String {
-    let encoder: JSONEncoder = JSONEncoder()
-    encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
-    return String(decoding: try encoder.encode(self), as: UTF8.self)
+  func print(asJSON: Bool) throws(TesseraError) {
+    try Output.standard.write(
+      asJSON ? String(decoding: json(isIndented: true), as: UTF8.self) : lines.joined(separator: "\n"))
   }
-
-  func print(asJSON: Bool) throws { try Output.standard.write(asJSON ? json() : lines.joined(separator: "\n")) }
 
   /// A heading, the rows that have a value, and the parts, indented below it.
   func section(_ heading: String, _ rows: [(String, String?)], parts: [any Report] = []) -> [String] {

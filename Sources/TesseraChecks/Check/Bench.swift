@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraPlugins
 import TesseraProducts
 import TesseraRuntime
 import TesseraScripts

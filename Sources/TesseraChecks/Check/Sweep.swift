@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraRuntime
 import TesseraScripts
+import TesseraTerminals
 
 /// Sends an instance commands of every class, instruction and length, and then mutations of those that it liked.
 ///

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import TesseraISO7816
+import TesseraScenes
 
 extension Phone {
   /// The person who holds a phone.
@@ -39,9 +40,9 @@ extension Phone {
     /// Chooses the default contactless app in Settings. It needs one of the two entitlements for that.
     public func chooseDefaultApp(_ app: App?) throws(TesseraError) {
       if let app {
-        guard app.engine === engine else { throw TesseraError(.invalidInput, "that app is on another phone") }
+        guard app.engine === engine else { throw TesseraError.invalid(.wrongArguments, "that app is on another phone") }
         guard app.entitlements.credentialDefaultApp || app.entitlements.hceDefaultApp else {
-          throw TesseraError(.invalidInput, "that app has neither default-contactless-app entitlement")
+          throw TesseraError.invalid(.wrongArguments, "that app has neither default-contactless-app entitlement")
         }
       }
       engine.update { $0.defaultApp = app?.id }

@@ -2,6 +2,7 @@ import FoundationEssentials
 import TesseraISO7816
 import TesseraProducts
 import TesseraRuntime
+import TesseraSupport
 
 /// What a phone knows of a credential that the card's registry does not. It is the label of the credential's security
 /// domain, so it is installed, saved, forked and deleted with it. The properties' names are part of the image format.
@@ -27,11 +28,7 @@ extension Phone.StoredCredential {
         CredentialLabel.Instance(
           aid: $0.aid.description, role: $0.role.rawValue, isContactlessDefault: $0.isContactlessDefault)
       })
-    let encoder: JSONEncoder = JSONEncoder()
-    encoder.outputFormatting = .sortedKeys
-    do { return [UInt8](try encoder.encode(label)) } catch {
-      throw TesseraError(.invalidInput, "cannot describe the credential: \(error)")
-    }
+    return try label.json()
   }
 
   /// The credentials on a card, oldest first.

@@ -3,6 +3,7 @@ import TesseraCrypto
 import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraProducts
+import TesseraRuntime
 import TesseraScenes
 
 /// What `SecureElementCredential` holds of one session. Its methods throw ``CredentialFailure`` where iOS would throw.

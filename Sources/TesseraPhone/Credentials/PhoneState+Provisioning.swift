@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TesseraCrypto
 import TesseraISO7816
 import TesseraProducts
 import TesseraRuntime
@@ -11,7 +12,7 @@ extension PhoneState {
 
   func position(of identifier: UUID) throws(TesseraError) -> Int {
     guard let position = credentials.firstIndex(where: { $0.identifier == identifier }) else {
-      throw TesseraError(.invalidInput, "the phone has no credential \(identifier)")
+      throw TesseraError.invalid(.notFound, "the phone has no credential \(identifier)")
     }
     return position
   }

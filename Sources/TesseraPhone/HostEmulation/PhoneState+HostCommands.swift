@@ -1,11 +1,13 @@
 import TesseraISO7816
+import TesseraRuntime
+import TesseraTerminals
 
 /// Commands between a reader and a `CardSession`.
 extension PhoneState {
   /// The app gets a SELECT that matches its entitlement, and all that follows until one that does not.
   mutating func route(_ command: [UInt8], toCardSession id: Int) throws(TesseraError) -> Routing {
     guard let session = cardSessions[id], session.pendingCommand == nil else {
-      throw TesseraError(.invalidInput, "a reader sends one command at a time, and the last is not answered")
+      throw TesseraError.invalid(.wrongMoment, "a reader sends one command at a time, and the last is not answered")
     }
     card.record(.command(.contactless, command))
     if let header = CommandHeader(parsing: command.span), header.isAppletSelection {

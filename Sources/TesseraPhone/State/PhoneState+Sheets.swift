@@ -36,7 +36,8 @@ extension PhoneState {
   mutating func answerTopSheet(_ outcome: Phone.Sheet.Outcome) throws(TesseraError) {
     guard let id = sheets.lastIndex(where: { $0.outcome == nil && ($0.kind != .emulation || outcome == .cancelled) })
     else {
-      throw TesseraError(.invalidInput, "no sheet is showing for the user to answer; wait for it with waitForSheet")
+      throw TesseraError.invalid(
+        .wrongMoment, "no sheet is showing for the user to answer; wait for it with waitForSheet")
     }
     close(sheet: id, outcome)
     guard sheets[id].kind == .emulation else { return }

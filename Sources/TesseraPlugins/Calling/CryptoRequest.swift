@@ -67,7 +67,7 @@ struct CryptoRequest {
   }
 
   private func crypt(_ cipher: BlockCipher, chained: Bool) throws(TesseraError) -> Outcome {
-    guard chained || parameter.isEmpty else { throw TesseraError(.invalidInput, "ECB takes no IV") }
+    guard chained || parameter.isEmpty else { throw .invalid(.malformedBytes, "ECB takes no IV") }
     let iv: [UInt8]? = chained ? (parameter.isEmpty ? cipher.zeroBlock : parameter) : nil
     switch Int32(bitPattern: operation) {
     case TESSERA_ENCRYPT: return .output(try cipher.encrypt(input, iv: iv))
@@ -90,7 +90,7 @@ struct CryptoRequest {
   private func generateRSAKey(seed: [UInt8]) throws(TesseraError) -> [UInt8] {
     guard let bits = UInt16(bigEndianBytes: input),
       let exponent = parameter.isEmpty ? 65_537 : UInt32(bigEndianBytes: parameter)
-    else { throw TesseraError(.invalidInput, "an RSA key's size takes two bytes, and its exponent at most four") }
+    else { throw .invalid(.malformedBytes, "an RSA key's size takes two bytes, and its exponent at most four") }
     return try RSA.privateKey(bits: Int(bits), exponent: exponent, from: seed)
   }
 

@@ -49,7 +49,7 @@ package struct Hook: Sendable, CustomStringConvertible {
   ) throws(TesseraError) -> [Converted] {
     guard arguments.count == parameters.count else {
       let wanted: String = parameters.count == 1 ? "1 argument" : "\(parameters.count) arguments"
-      throw TesseraError(.invalidInput, "\(self) takes \(wanted), not \(arguments.count)")
+      throw .invalid(.wrongArguments, "\(self) takes \(wanted), not \(arguments.count)")
     }
     return try arguments.indices.map { index throws(TesseraError) in
       do throws(TesseraError) { return try convert(parameters[index].type, arguments[index]) } catch {

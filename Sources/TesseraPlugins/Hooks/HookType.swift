@@ -90,6 +90,6 @@ package enum HookType: Hashable, Sendable, CustomStringConvertible {
     let expected: String =
       range.map { "a number from \($0.lowerBound) to \($0.upperBound)" }
       ?? (self == .bool ? "true or false" : "up to \(Self.bytesLimit) bytes")
-    return TesseraError(.invalidInput, "expected \(expected), found \(found)")
+    return TesseraError.invalid(.wrongArguments, "expected \(expected), found \(found)")
   }
 }

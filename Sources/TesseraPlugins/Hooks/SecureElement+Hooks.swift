@@ -35,7 +35,7 @@ extension AppletHost {
     let hooks: [Hook] = card.registry[try index(of: aid)].module.hooks
     if let hook = hooks.first(where: { $0.name == name }) { return hook }
     let known: String = hooks.isEmpty ? "none" : hooks.map(\.description).joined(separator: ", ")
-    throw TesseraError(.invalidInput, "\(aid) has no hook \"\(name.printable)\"; it has \(known)")
+    throw .invalid(.notFound, "\(aid) has no hook \"\(name.printable)\"; it has \(known)")
   }
 
   fileprivate mutating func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue

@@ -2,6 +2,7 @@ internal import CTesseraLoader
 import Glibc
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A plugin's file, from which workers are started. None of its code runs in this process.
 final class IsolatedLibrary: Sendable {
@@ -54,11 +55,11 @@ final class IsolatedLibrary: Sendable {
         "\(program) is missing; in a Swift package, add the product tessera-worker to your dependencies")
     }
     // Of the user's environment, a worker gets only the path to libraries. A Swift plugin finds our runtime through it.
-    let runtime: String? = tessera_library_with("swift_retain").flatMap { RegularFile.folder(of: String(cString: $0)) }
+    let runtime: String? = tessera_library_with("swift_retain").flatMap { Path.folder(of: String(cString: $0)) }
     let libraryPath: [String] =
       (getenv("LD_LIBRARY_PATH").map { String(cString: $0) } ?? "").split(separator: ":").map(String.init)
       + [runtime].compactMap { $0 }
-    let folders: [String] = [RegularFile.folder(of: path)].compactMap { $0 } + libraryPath
+    let folders: [String] = [Path.folder(of: path)].compactMap { $0 } + libraryPath
     let worker: WorkerProcess = try WorkerProcess(
       arguments: [
         program, path, "\(isolation.memoryLimit.map { max($0, 1) } ?? 0)", isolation.isSandboxed ? "sandboxed" : "open",

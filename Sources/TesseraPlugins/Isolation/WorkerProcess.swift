@@ -1,7 +1,9 @@
 internal import CTesseraLoader
+import CTesseraOpenSSL
 import Glibc
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A running `tessera-worker`. Nothing that it does can block the host past its deadline. Releasing this kills it.
 ///
@@ -32,8 +34,7 @@ final class WorkerProcess: @unchecked Sendable {
     defer { for string in words + variables { free(string) } }
     let result: Int32 = tessera_start_worker(words + [nil], variables + [nil], &child, &ends)
     guard result == 0 else {
-      throw TesseraError(
-        .isolationUnavailable, "cannot start \(arguments[0]): \(String(cString: strerror(result)).lowercased())")
+      throw .system(SystemError(result), "cannot start \(arguments[0])", code: .isolationUnavailable)
     }
     (socket, outputPipe, lifeline, self.child, self.isolation) = (ends[0], ends[1], ends[2], child, isolation)
     var timeout: timeval = timeval(tv_sec: 0, tv_usec: 10_000)

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// Checks a library before `dlopen` sees it, which calls one for another processor "no such file", and crashes on one
 /// that is cut short.

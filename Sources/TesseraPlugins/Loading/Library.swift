@@ -3,6 +3,7 @@ internal import CTesseraLoader
 import Glibc
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// Opens plugin libraries: in this process, each once, or in a worker.
 package enum Library {
@@ -13,7 +14,7 @@ package enum Library {
   private static let loaded: Lock<[String: Plugin]> = Lock([:])
 
   /// The folder of the program or library that Tessera is linked into, where a build puts the plugins too.
-  package static let homeFolder: String? = tessera_own_path().flatMap { RegularFile.folder(of: String(cString: $0)) }
+  package static let homeFolder: String? = tessera_own_path().flatMap { Path.folder(of: String(cString: $0)) }
 
   static var missingEntryPoint: TesseraError {
     TesseraError(.missingEntryPoint, "it is not a Tessera plugin: it does not export \(entryPoint)")

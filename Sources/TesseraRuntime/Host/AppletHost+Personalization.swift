@@ -35,7 +35,7 @@ extension AppletHost {
   package mutating func personalize(_ aid: AID, p1: UInt8, p2: UInt8, data: [UInt8]) throws(TesseraError) -> [UInt8] {
     let index: InstanceIndex = try index(of: aid)
     let bytes: [UInt8] = try CommandAPDU(cla: 0x80, ins: .storeData, p1: p1, p2: p2, data: data).bytes
-    guard let header = CommandHeader(parsing: bytes.span) else { throw TesseraError(.invalidInput, "malformed block") }
+    guard let header = CommandHeader(parsing: bytes.span) else { throw .invalid(.malformedBytes, "malformed block") }
     let command: AppletCommand = AppletCommand(
       bytes: bytes.span, header: header, channel: channel ?? Channel(basicOf: .contact))
     // The domain's secure channel is not the applet's to use.

@@ -25,7 +25,7 @@ struct PowerSupply: Sendable {
   mutating func schedule(_ cut: PowerCut?) throws(TesseraError) {
     func absolute(_ number: Int) throws(TesseraError) -> Int {
       guard number >= 1 else {
-        throw TesseraError(.invalidInput, "writes count from 1, so there is no write \(number)")
+        throw .invalid(.outOfRange, "writes count from 1, so there is no write \(number)")
       }
       return min(number, .max - writeCount) + writeCount
     }

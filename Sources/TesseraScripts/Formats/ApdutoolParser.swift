@@ -116,6 +116,6 @@ struct ApdutoolParser {
   }
 
   private static func invalid(_ cause: String) -> TesseraError {
-    TesseraError(.invalidInput, "apdutool script: " + cause)
+    TesseraError.invalid(.malformedText, "apdutool script: " + cause)
   }
 }

@@ -29,8 +29,8 @@ enum GPLogParser {
       let bytes: [UInt8] = try [UInt8](hex: text)
       // A command's figure leaves out Lc and Le.
       if let announced, isCommand ? bytes.count < announced : bytes.count != announced {
-        throw TesseraError(
-          .invalidInput, "the line announces \(announced) bytes and has \(bytes.count); was it wrapped or cut?")
+        throw .invalid(
+          .malformedText, "the line announces \(announced) bytes and has \(bytes.count); was it wrapped or cut?")
       }
       return bytes
     }
@@ -54,7 +54,7 @@ enum GPLogParser {
           continue
         }
         guard let last = steps.last, last.action.command != nil, last.expectation == nil else {
-          throw TesseraError(.invalidInput, "this response follows no command")
+          throw .invalid(.malformedText, "this response follows no command")
         }
         steps[steps.count - 1].expectation = Expectation(exactly: .response(try ResponseAPDU(bytes: exchange.bytes())))
       } catch {

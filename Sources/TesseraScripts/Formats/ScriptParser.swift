@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraProducts
 import TesseraRuntime
+import TesseraSupport
 import TesseraTerminals
 
 /// Reads our own format: scriptor's, with expectations and more verbs.
@@ -57,19 +58,19 @@ enum ScriptParser {
       text.removeLast()
       text += " "
     }
-    throw TesseraError(.invalidInput, "the file ends after a backslash")
+    throw .invalid(.malformedText, "the file ends after a backslash")
   }
 
   private static func add(_ line: Line, number: Int, to script: inout Script) throws(TesseraError) {
     let words: [Substring] = line.step.words
     guard let verb = words.first?.lowercased() else {
-      guard line.expectation.isEmpty else { throw TesseraError(.invalidInput, "nothing comes before the ->") }
+      guard line.expectation.isEmpty else { throw .invalid(.malformedText, "nothing comes before the ->") }
       return
     }
     guard verb != "seed", verb != "install" else {
       guard script.steps.isEmpty, line.expectation.isEmpty else {
-        throw TesseraError(
-          .invalidInput, "\(verb) says how to make the card, so it comes before every step, with no ->")
+        throw .invalid(
+          .malformedText, "\(verb) says how to make the card, so it comes before every step, with no ->")
       }
       return try setUp(&script, verb: verb, Array(words.dropFirst()))
     }
@@ -82,11 +83,11 @@ enum ScriptParser {
   private static func command(_ text: Substring, verb: String) throws(TesseraError) -> Action {
     do { return .send(try [UInt8](hex: text)) } catch {
       guard text.firstRange(of: "//") == nil else {
-        throw TesseraError(.invalidInput, "a comment starts with #, not //")
+        throw .invalid(.malformedText, "a comment starts with #, not //")
       }
       guard verb.allSatisfy(\.isLetter), !verb.allSatisfy(\.isHexDigit) else { throw error }
       let advice: String = verb.nearest(among: usage.keys.sorted()).map { "; did you mean \($0)?" } ?? ""
-      throw TesseraError(.invalidInput, "\"\(verb.prefix(40).printable)\" is neither hex nor a verb" + advice)
+      throw .invalid(.malformedText, "\"\(verb.prefix(40).printable)\" is neither hex nor a verb" + advice)
     }
   }
 
@@ -160,7 +161,7 @@ enum ScriptParser {
   }
 
   private static func misuse(of verb: String) -> TesseraError {
-    TesseraError(.invalidInput, "expected \(usage[verb] ?? verb)")
+    TesseraError.invalid(.malformedText, "expected \(usage[verb] ?? verb)")
   }
 }
 
@@ -170,7 +171,7 @@ extension Fault {
     guard let fault = ScriptParser.fault(text.lowercased()[...].words.map(String.init)) else {
       let known: String =
         "remove card, cut before write N, cut after write N, lose reply, corrupt reply, delay reply N ms or force status SW"
-      throw TesseraError(.invalidInput, "\"\(text.prefix(60).printable)\" is no fault: expected \(known)")
+      throw .invalid(.malformedText, "\"\(text.prefix(60).printable)\" is no fault: expected \(known)")
     }
     self = fault
   }

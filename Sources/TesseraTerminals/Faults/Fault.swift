@@ -46,9 +46,9 @@ public struct Fault: Hashable, Sendable, CustomStringConvertible {
   package func validate() throws(TesseraError) {
     switch kind {
     case .cutPower(.beforeWrite(let number)) where number < 1, .cutPower(.afterWrite(let number)) where number < 1:
-      throw TesseraError(.invalidInput, "writes count from 1, so there is no write \(number)")
+      throw TesseraError.invalid(.outOfRange, "writes count from 1, so there is no write \(number)")
     case .delayReply(let delay) where !(.zero ... .seconds(3600)).contains(delay):
-      throw TesseraError(.invalidInput, "a delay is 0 to 3600000 ms")
+      throw TesseraError.invalid(.outOfRange, "a delay is 0 to 3600000 ms")
     default: return
     }
   }

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A reader in which things go wrong on request. Scripts and the control socket drive one too.
 public final class FaultyReader: CardConnection {
@@ -61,7 +62,7 @@ public final class FaultyReader: CardConnection {
   public func snapshot(_ name: String = "") throws(TesseraError) {
     try state.withLock { state throws(TesseraError) in
       guard state.snapshots.count < Self.limit || state.snapshots[name] != nil else {
-        throw TesseraError(.invalidInput, "a reader keeps at most \(Self.limit) snapshots")
+        throw TesseraError.invalid(.overLimit, "a reader keeps at most \(Self.limit) snapshots")
       }
       state.snapshots[name] = try card.snapshot()
     }
@@ -70,7 +71,7 @@ public final class FaultyReader: CardConnection {
   /// Puts the card back in the state of that name.
   public func restore(_ name: String = "") throws(TesseraError) {
     guard let snapshot = state.withLock({ $0.snapshots[name] }) else {
-      throw TesseraError(.invalidInput, "there is no snapshot" + (name.isEmpty ? "" : " \"\(name.printable)\""))
+      throw TesseraError.invalid(.notFound, "there is no snapshot" + (name.isEmpty ? "" : " \"\(name.printable)\""))
     }
     try card.restore(snapshot)
   }
@@ -88,7 +89,7 @@ public final class FaultyReader: CardConnection {
     if case .cutPower(let cut) = fault.kind, pattern == nil { return try card.cutPower(cut) }
     try state.withLock { state throws(TesseraError) in
       guard state.faults.count < Self.limit else {
-        throw TesseraError(.invalidInput, "at most \(Self.limit) faults can wait")
+        throw TesseraError.invalid(.overLimit, "at most \(Self.limit) faults can wait")
       }
       state.faults.append((fault, pattern))
     }

@@ -1,6 +1,7 @@
 import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A card issuer's host. It derives each card's key from its master key, and checks CVN 10 and CVN 18 cryptograms.
 ///
@@ -18,7 +19,7 @@ public final class Issuer: Sendable {
   /// An issuer with its own two-key 3DES master key.
   public init(masterKey: [UInt8]) throws(TesseraError) {
     guard masterKey.count == 16 else {
-      throw TesseraError(.invalidInput, "an issuer's master key has 16 bytes, not \(masterKey.count)")
+      throw TesseraError.invalid(.malformedBytes, "an issuer's master key has 16 bytes, not \(masterKey.count)")
     }
     self.masterKey = masterKey
   }

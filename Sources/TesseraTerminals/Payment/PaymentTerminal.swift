@@ -115,7 +115,7 @@ public struct PaymentTerminal: Sendable {
 
   private func terminalData(cents: Int, date: Date) throws(TesseraError) -> TransactionData {
     guard (0..<1_000_000_000_000).contains(cents) else {
-      throw TesseraError(.invalidInput, "an amount is 0 or more and has at most 12 digits, unlike \(cents)")
+      throw TesseraError.invalid(.outOfRange, "an amount is 0 or more and has at most 12 digits, unlike \(cents)")
     }
     let day: DateComponents = Calendar(identifier: .gregorian).dateComponents(in: .gmt, from: date)
     var data: TransactionData = TransactionData()

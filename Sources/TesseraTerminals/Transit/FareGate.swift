@@ -34,9 +34,9 @@ public struct FareGate: Sendable {
   /// Debits the fare and logs the journey, in one commit. A purse that holds too little is left as it was.
   @discardableResult
   public func admit(_ card: some CardConnection, fare: Int32, time: Date = .now) async throws -> Journey {
-    guard fare >= 0 else { throw TesseraError(.invalidInput, "a fare cannot be negative, as \(fare) is") }
+    guard fare >= 0 else { throw TesseraError.invalid(.outOfRange, "a fare cannot be negative, as \(fare) is") }
     guard let seconds = UInt32(exactly: time.timeIntervalSince1970.rounded(.down)) else {
-      throw TesseraError(.invalidInput, "the log holds times from 1970 to 2106")
+      throw TesseraError.invalid(.outOfRange, "the log holds times from 1970 to 2106")
     }
     var session = try await open(card)
     let balance: Int32 = try await Self.balance(in: &session)

@@ -1,6 +1,6 @@
-import FoundationEssentials
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// Turns a card's events into the bytes of a trace file. Every format is whole after each event, so a trace needs no
 /// ending, and survives its process being killed.
@@ -10,18 +10,16 @@ package struct TraceEncoder: Sendable {
   }
 
   private let format: Format
-  private let json: JSONEncoder = JSONEncoder()
   private var decoder: TraceDecoder
   private var capture: Capture = Capture()
 
   /// The path's extension chooses the format.
   package init(path: String, showingSecrets: Bool) throws(TesseraError) {
     guard let format = Format.allCases.first(where: { path.lowercased().hasSuffix(".\($0)") }) else {
-      throw TesseraError(
-        .invalidInput, "\(path): a trace's name must end in .txt, .jsonl, .pcapng or .html, which chooses its format")
+      throw .invalid(
+        .wrongArguments, "\(path): a trace's name must end in .txt, .jsonl, .pcapng or .html, which chooses its format")
     }
     (self.format, decoder) = (format, TraceDecoder(showingSecrets: showingSecrets))
-    json.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
   }
 
   /// What comes before the first event.
@@ -48,9 +46,7 @@ package struct TraceEncoder: Sendable {
   }
 
   private func line(for entry: TraceEntry) throws(TesseraError) -> [UInt8] {
-    do { return try [UInt8](json.encode(entry)) + [0x0A] } catch {
-      throw TesseraError(.invalidInput, "cannot encode a trace: \(error)")
-    }
+    try entry.json() + [0x0A]
   }
 
   /// It ends inside the element that holds the entries, which a browser closes at the end of the file.

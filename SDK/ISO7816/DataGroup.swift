@@ -11,7 +11,7 @@ public struct DataGroup: Hashable, Sendable {
   /// Checks that the group fits in one command.
   public init(identifier: UInt16, value: [UInt8]) throws(TesseraError) {
     guard value.count <= Self.maximumLength else {
-      throw TesseraError(.invalidInput, "a data group holds at most \(Self.maximumLength) bytes, not \(value.count)")
+      throw .invalid(.overLimit, "a data group holds at most \(Self.maximumLength) bytes, not \(value.count)")
     }
     self.identifier = identifier
     self.value = value

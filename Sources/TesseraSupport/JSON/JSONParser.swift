@@ -14,6 +14,14 @@ struct JSONValue {
   let line: Int
 }
 
+/// Where JSON comes from, for the errors in it.
+struct JSONSource {
+  let name: String
+  let code: TesseraError.Code
+
+  func error(_ cause: String) -> TesseraError { TesseraError(code, cause, detail: .malformedText) }
+}
+
 /// Parses RFC 8259 JSON. Foundation's decoder cannot say on which line a value stands, and lets a repeated key pass.
 struct JSONParser {
   private static let depthLimit: Int = 32
@@ -21,13 +29,13 @@ struct JSONParser {
     "\"": "\"", "\\": "\\", "/": "/", "b": "\u{8}", "f": "\u{C}", "n": "\n", "r": "\r", "t": "\t",
   ]
 
-  private let file: String
+  private let source: JSONSource
   private var rest: Substring.UnicodeScalarView
   private var line: Int = 1
   private var column: Int = 1
 
-  static func parse(_ text: String, file: String) throws(TesseraError) -> JSONValue {
-    var parser: JSONParser = JSONParser(file: file, rest: text[...].unicodeScalars)
+  static func parse(_ text: String, from source: JSONSource) throws(TesseraError) -> JSONValue {
+    var parser: JSONParser = JSONParser(source: source, rest: text[...].unicodeScalars)
     let value: JSONValue = try parser.value(depth: 1)
     parser.skipSpace()
     guard parser.rest.isEmpty else { throw parser.unexpected("the end of the file") }
@@ -142,6 +150,6 @@ struct JSONParser {
   }
 
   private func error(_ cause: String) -> TesseraError {
-    TesseraError(.invalidProduct, "\(file):\(line):\(column): \(cause)")
+    source.error(cause).at("\(source.name):\(line):\(column)")
   }
 }

@@ -20,9 +20,9 @@ public struct CommandAPDU: Hashable, Sendable, CustomStringConvertible {
     throws(TesseraError)
   {
     guard data.count <= 65_535 else {
-      throw TesseraError(.invalidInput, "a command holds at most 65535 bytes of data, not \(data.count)")
+      throw .invalid(.overLimit, "a command holds at most 65535 bytes of data, not \(data.count)")
     }
-    guard (0...65_536).contains(ne) else { throw TesseraError(.invalidInput, "Ne is 0 to 65536, not \(ne)") }
+    guard (0...65_536).contains(ne) else { throw .invalid(.outOfRange, "Ne is 0 to 65536, not \(ne)") }
     self.init(cla: cla, ins: ins, p1: p1, p2: p2, data: data, ne: ne, isExtended: data.count > 255 || ne > 256)
   }
 
@@ -30,7 +30,7 @@ public struct CommandAPDU: Hashable, Sendable, CustomStringConvertible {
   public init(bytes: [UInt8]) throws(TesseraError) {
     guard let header = CommandHeader(parsing: bytes.span) else {
       let cause: String = bytes.count < 4 ? "it is shorter than a header" : "its Lc and Le do not fit its length"
-      throw TesseraError(.invalidInput, "malformed command: \(cause)", status: .wrongLength)
+      throw .invalid(.malformedBytes, "malformed command: \(cause)", status: .wrongLength)
     }
     self.init(
       cla: header.cla.rawValue, ins: header.ins, p1: header.p1, p2: header.p2, data: Array(bytes[header.dataRange]),

@@ -7,7 +7,9 @@ public struct ATR: Hashable, Sendable, CustomStringConvertible {
 
   /// Checks the first byte, the length and the check byte.
   public init(bytes: [UInt8]) throws(TesseraError) {
-    func malformed(_ cause: String) -> TesseraError { TesseraError(.invalidInput, "ATR \(bytes.hex) \(cause)") }
+    func malformed(_ cause: String) -> TesseraError {
+      TesseraError.invalid(.malformedBytes, "ATR \(bytes.hex) \(cause)")
+    }
     guard (2...33).contains(bytes.count) else { throw malformed("does not have 2 to 33 bytes") }
     guard bytes[0] == 0x3B || bytes[0] == 0x3F else { throw malformed("does not start with 3B or 3F") }
 

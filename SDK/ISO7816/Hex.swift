@@ -17,12 +17,12 @@ extension Array where Element == UInt8 {
       if scalars[index] == "0", index + 1 < scalars.count, scalars[index + 1] == "x" || scalars[index + 1] == "X" {
         index += 2
         guard index < scalars.count, !scalars[index].separatesBytes else {
-          throw TesseraError(.invalidInput, "the 0x at column \(index - 1) has no digits")
+          throw .invalid(.malformedHex, "the 0x at column \(index - 1) has no digits")
         }
       }
       let high: UInt8 = try scalars[index].hexDigit(column: index + 1)
       guard index + 1 < scalars.count, !scalars[index + 1].separatesBytes else {
-        throw TesseraError(.invalidInput, "odd number of hex digits: the one at column \(index + 1) is half a byte")
+        throw .invalid(.malformedHex, "odd number of hex digits: the one at column \(index + 1) is half a byte")
       }
       append(high << 4 | (try scalars[index + 1].hexDigit(column: index + 2)))
       index += 2
@@ -59,7 +59,7 @@ extension Unicode.Scalar {
     case "0"..."9": return UInt8(ascii: self) - UInt8(ascii: "0")
     case "A"..."F": return UInt8(ascii: self) - UInt8(ascii: "A") + 10
     case "a"..."f": return UInt8(ascii: self) - UInt8(ascii: "a") + 10
-    default: throw TesseraError(.invalidInput, "'\(escaped(asASCII: true))' at column \(column) is not a hex digit")
+    default: throw .invalid(.malformedHex, "'\(escaped(asASCII: true))' at column \(column) is not a hex digit")
     }
   }
 }

@@ -1,5 +1,3 @@
-import TesseraISO7816
-
 // Reading what people type and save.
 
 extension String {
@@ -24,13 +22,6 @@ private func editDistance(_ one: [UInt8], _ other: [UInt8]) -> Int {
     previous = current
   }
   return previous[other.count]
-}
-
-extension AID {
-  /// The error quotes the word.
-  package init(typed word: some StringProtocol) throws(TesseraError) {
-    do { try self.init(hex: word) } catch { throw error.at("AID \"\(word.prefix(40).printable)\"") }
-  }
 }
 
 extension UInt64 {

@@ -8,19 +8,19 @@ package struct RegularFile: ~Copyable {
   /// Absolute, with no links.
   package let resolvedPath: String
   /// Changes when the file is replaced or written.
-  let version: String
+  package let version: String
 
   package init(path: String) throws(TesseraError) {
-    try Self.checkName(path)
-    guard let resolved = Self.resolve(path) else { throw Self.lastError() }
+    try Path.check(path)
+    guard let resolved = Path.resolve(path) else { throw .unreadable(SystemError()) }
     var status: stat = stat()
-    guard stat(resolved, &status) == 0 else { throw Self.lastError() }
+    guard stat(resolved, &status) == 0 else { throw .unreadable(SystemError()) }
     guard status.st_mode & S_IFMT == S_IFREG else {
       throw TesseraError(
         .unreadableFile, status.st_mode & S_IFMT == S_IFDIR ? "it is a folder" : "it is not a regular file")
     }
     let descriptor: Int32 = open(resolved, O_RDONLY | O_CLOEXEC)
-    guard descriptor >= 0 else { throw Self.lastError() }
+    guard descriptor >= 0 else { throw .unreadable(SystemError()) }
     self.descriptor = descriptor
     size = Int(status.st_size)
     resolvedPath = resolved
@@ -40,31 +40,11 @@ package struct RegularFile: ~Copyable {
 
   deinit { close(descriptor) }
 
-  package static func checkName(_ path: String) throws(TesseraError) {
-    guard !path.utf8.contains(0) else { throw TesseraError(.unreadableFile, "a path cannot hold a zero byte") }
-  }
-
-  /// The absolute path with no links, or nil if there is no such file.
-  package static func resolve(_ path: String) -> String? {
-    guard let resolved = realpath(path, nil) else { return nil }
-    defer { free(resolved) }
-    return String(cString: resolved)
-  }
-
-  /// The absolute path of the folder that holds a file, or nil if there is no such file.
-  package static func folder(of path: String) -> String? {
-    resolve(path).flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
-  }
-
   /// Up to `count` bytes; fewer at the end of the file.
   package func read(_ count: Int, at offset: Int = 0) throws(TesseraError) -> [UInt8] {
     var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
     let length: Int = pread(descriptor, &bytes, count, off_t(offset))
-    guard length >= 0 else { throw Self.lastError() }
+    guard length >= 0 else { throw .unreadable(SystemError()) }
     return Array(bytes.prefix(length))
-  }
-
-  package static func lastError() -> TesseraError {
-    TesseraError(.unreadableFile, errno == ENOENT ? "no such file" : String(cString: strerror(errno)).lowercased())
   }
 }

@@ -7,7 +7,7 @@ public struct AID: Hashable, Comparable, Sendable, CustomStringConvertible, Expr
   /// Checks the length.
   public init(bytes: [UInt8]) throws(TesseraError) {
     guard bytes.count >= 5, let name = PartialAID(bytes.span) else {
-      throw TesseraError(.invalidInput, "an AID has 5 to 16 bytes, and this one has \(bytes.count)")
+      throw .invalid(.malformedBytes, "an AID has 5 to 16 bytes, and this one has \(bytes.count)")
     }
     self.name = name
   }

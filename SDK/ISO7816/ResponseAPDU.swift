@@ -19,7 +19,7 @@ public struct ResponseAPDU: Hashable, Sendable, CustomStringConvertible {
   /// Parses a response as it travels.
   public init(bytes: [UInt8]) throws(TesseraError) {
     guard bytes.count >= 2 else {
-      throw TesseraError(.invalidInput, "a response ends in a two-byte status word, and this one has \(bytes.count)")
+      throw .invalid(.malformedBytes, "a response ends in a two-byte status word, and this one has \(bytes.count)")
     }
     self.init(bytes.dropLast(2), status: StatusWord(sw1: bytes[bytes.count - 2], sw2: bytes[bytes.count - 1]))
   }

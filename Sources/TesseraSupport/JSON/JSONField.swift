@@ -1,27 +1,33 @@
 import TesseraISO7816
 
-/// A value in a JSON file, whose keys may be in any letter case. Its accessors throw errors that name the file, the line and the path to the value.
+/// A value in a JSON file, whose keys may be in any letter case.
+///
+/// Its accessors throw errors that name the file, the line and the path to the value.
 package struct JSONField {
   private let value: JSONValue
-  private let file: String
+  private let source: JSONSource
   private let path: String
 
-  private init(value: JSONValue, file: String, path: String) {
+  private init(value: JSONValue, source: JSONSource, path: String) {
     self.value = value
-    self.file = file
+    self.source = source
     self.path = path
   }
 
-  package init(parsing source: TextFile, name: String) throws(TesseraError) {
+  /// - Parameters:
+  ///   - file: The JSON.
+  ///   - name: What errors call the file.
+  ///   - code: The code of those errors.
+  package init(parsing file: TextFile, name: String, failingWith code: TesseraError.Code) throws(TesseraError) {
     // A legacy letter is harmless in a comment. In a name, `name()` refuses to guess at it.
-    let text: String =
-      source.isLegacy ? String(source.text.map { $0.isASCII || $0.isWhitespace ? $0 : "\u{FFFD}" }) : source.text
-    self.init(value: try JSONParser.parse(text, file: name), file: name, path: "")
+    let text = file.isLegacy ? String(file.text.map { $0.isASCII || $0.isWhitespace ? $0 : "\u{FFFD}" }) : file.text
+    let source = JSONSource(name: name, code: code)
+    self.init(value: try JSONParser.parse(text, from: source), source: source, path: "")
   }
 
-  var place: String { "\(file):\(value.line)" + (path.isEmpty ? "" : ": \(path)") }
+  package var place: String { "\(source.name):\(value.line)" + (path.isEmpty ? "" : ": \(path)") }
 
-  package func error(_ cause: String) -> TesseraError { TesseraError(.invalidProduct, cause).at(place) }
+  package func error(_ cause: String) -> TesseraError { source.error(cause).at(place) }
 
   package func optional(_ key: String) throws(TesseraError) -> JSONField? {
     try members().first { $0.key.lowercased() == key.lowercased() }.map { member($0.key, $0.value) }
@@ -46,7 +52,7 @@ package struct JSONField {
   package func elements(allowingNone: Bool = true) throws(TesseraError) -> [JSONField] {
     guard case .array(let elements) = value.content else { throw mismatch("a list") }
     guard allowingNone || !elements.isEmpty else { throw error("the list is empty") }
-    return elements.enumerated().map { JSONField(value: $1, file: file, path: "\(path)[\($0)]") }
+    return elements.enumerated().map { JSONField(value: $1, source: source, path: "\(path)[\($0)]") }
   }
 
   package func string() throws(TesseraError) -> String {
@@ -63,7 +69,7 @@ package struct JSONField {
   }
 
   /// A string that is fit to be shown.
-  func name() throws(TesseraError) -> String {
+  package func name() throws(TesseraError) -> String {
     let text: String = try string()
     guard !text.isEmpty else { throw error("it is empty") }
     guard !text.unicodeScalars.contains("\u{FFFD}") else {
@@ -103,18 +109,13 @@ package struct JSONField {
     return bytes
   }
 
-  package func aid() throws(TesseraError) -> AID {
-    let bytes: [UInt8] = try bytes(limit: .max)
-    do { return try AID(bytes: bytes) } catch { throw self.error(error.reason) }
-  }
-
   private func members() throws(TesseraError) -> [(key: String, value: JSONValue)] {
     guard case .object(let members) = value.content else { throw mismatch("an object") }
     return members
   }
 
   private func member(_ key: String, _ value: JSONValue) -> JSONField {
-    JSONField(value: value, file: file, path: path.isEmpty ? key.printable : "\(path).\(key.printable)")
+    JSONField(value: value, source: source, path: path.isEmpty ? key.printable : "\(path).\(key.printable)")
   }
 
   private func mismatch(_ expected: String) -> TesseraError {

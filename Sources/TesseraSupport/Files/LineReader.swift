@@ -1,8 +1,9 @@
+import FoundationEssentials
 import Glibc
-import Tessera
+import TesseraISO7816
 
 /// Reads standard input a line at a time, as soon as each line is there.
-struct LineReader {
+package struct LineReader {
   /// The longest command, written with `0x` and a space for every byte, is a third of this.
   private static let lengthLimit: Int = 1 << 20
   private static let (lineFeed, carriageReturn): (UInt8, UInt8) = (0x0A, 0x0D)
@@ -13,14 +14,16 @@ struct LineReader {
   private var followsReturn: Bool = false
   private var isStart: Bool = true
   /// Nil unless the input is UTF-16.
-  private var isBigEndian: Bool?
+  private var utf16: String.Encoding?
   private var oddByte: [UInt8] = []
 
+  package init() {}
+
   /// Where the last line was, for an error.
-  var place: String { "standard input, line \(number)" }
+  package var place: String { "standard input, line \(number)" }
 
   /// The next line without its end, or nil if there are no more. The last line needs no newline.
-  mutating func next() throws(TesseraError) -> String? {
+  package mutating func next() throws(TesseraError) -> String? {
     number += 1
     var line: [UInt8] = []
     while try fill() {
@@ -31,7 +34,7 @@ struct LineReader {
       line += piece
       unread = unread.dropFirst(piece.count + 1)
       guard line.count <= Self.lengthLimit else {
-        throw TesseraError(.invalidInput, "a line has at most \(Self.lengthLimit) bytes").at(place)
+        throw TesseraError.invalid(.overLimit, "a line has at most \(Self.lengthLimit) bytes").at(place)
       }
       if isWhole { return decode(line) }
     }
@@ -42,12 +45,12 @@ struct LineReader {
 
   /// UTF-16 becomes UTF-8. Only a comment can hold half of a surrogate pair, so it does not matter what that becomes.
   private mutating func transcoded(_ bytes: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    if isStart { isBigEndian = TextFile.byteOrder(ofUTF16: Array(bytes.prefix(2))) }
+    if isStart { utf16 = TextFile.utf16Encoding(of: Array(bytes.prefix(2))) }
     isStart = false
-    guard let isBigEndian else { return bytes }
+    guard let utf16 else { return bytes }
     let whole: [UInt8] = oddByte + bytes
     oddByte = whole.suffix(whole.count % 2)
-    return ArraySlice(String(utf16: whole, isBigEndian: isBigEndian).utf8)
+    return ArraySlice(String(repairing: whole[...], as: utf16).utf8)
   }
 
   /// Returns whether there is anything left to read.
@@ -57,8 +60,7 @@ struct LineReader {
       let count: Int = read(STDIN_FILENO, &buffer, buffer.count)
       if count == 0 { return false }
       guard count > 0 || errno == EINTR else {
-        throw TesseraError(
-          .unreadableFile, "cannot read standard input: \(String(cString: strerror(errno)).lowercased())")
+        throw .system(SystemError(), "cannot read standard input", code: .unreadableFile)
       }
       if count > 0 { unread = transcoded(buffer.prefix(count)) }
     }
