@@ -74,9 +74,7 @@ let package: Package = Package(
     layer("TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime"]),
     layer(
       "TesseraStorage",
-      imports: [
-        "CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime", "TesseraSupport",
-      ]),
+      imports: ["CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
     layer(
       "TesseraProducts",
       imports: [

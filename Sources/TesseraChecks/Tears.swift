@@ -149,7 +149,9 @@ private final class Witness: CardObserver {
 extension InstanceEvent {
   var isWrite: Bool {
     switch self {
-    case .wrote, .resized, .deletedRecord, .committed, .lifeCycle, .activation, .deleted: true
+    case .wrote, .resized, .deletedRecord, .wroteCardMemory, .resizedCardMemory, .committed, .lifeCycle, .activation,
+      .deleted:
+      true
     default: false
     }
   }

@@ -5,7 +5,7 @@ extension CardState {
   /// A card with the card manager, the PPSE and the contactless registry, whose applets can borrow a secure channel.
   package static func globalPlatform(profile: CardProfile, seed: UInt64, uid: [UInt8]?) -> CardState {
     var card: CardState = CardState(profile: profile, seed: seed, uid: uid, builtIns: builtIns)
-    card.providers = standardProviders
+    card.surroundings.providers = standardProviders
     return card
   }
 
@@ -15,29 +15,17 @@ extension CardState {
   private static let standardProviders: [String: any ExtensionProvider] = [
     SecureChannelProvider.name: SecureChannelProvider()
   ]
-
-  /// The domain whose keys and authority cover an instance. A domain's own keys cover itself.
-  func domain(of index: InstanceIndex) -> AID {
-    let installation: Installation = registry[index].installation
-    return installation.privileges.contains(.securityDomain)
-      ? installation.aid : installation.domain ?? SecurityDomain.cardManager.aid
-  }
 }
 
-extension AppletHost {
+extension AppletServices {
   /// Runs an operation of the runtime or of OpenSSL for a built-in applet. Its reason for failing goes to the trace.
-  mutating func attempt<Value>(_ body: (inout AppletHost) throws(TesseraError) -> Value) throws(StatusWord) -> Value {
-    do { return try body(&self) } catch { throw refusal(error.status ?? .wrongData, error.reason) }
-  }
-
-  mutating func refusal(_ status: StatusWord, _ sentence: String) -> StatusWord {
-    explain(sentence)
-    return status
+  func attempt<Value>(_ body: () throws(TesseraError) -> Value) throws(StatusWord) -> Value {
+    do { return try body() } catch { throw refusal(error.status ?? .wrongData, error.reason) }
   }
 
   /// Replaces a record of the running instance.
-  mutating func store(_ value: [UInt8], as key: String) throws(StatusWord) {
-    let key: [UInt8] = Array(key.utf8)
+  func store(_ value: [UInt8], as key: String) throws(StatusWord) {
+    let key = Array(key.utf8)
     do { try writeRecord(key.span, at: 0, value.span, options: .truncate) } catch { throw .notEnoughMemory }
   }
 }

@@ -14,34 +14,36 @@ struct ContactlessRegistry: BuiltInApplet {
       name: "contactless registry", aid: "A00000015143525300", packageAID: "A000000151435253", flags: .multiSelectable,
       applet: ContactlessRegistry()))
 
-  func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
-    if command.isSelecting { return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.aid.bytes), details(host)])) }
+  func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
+    if command.isSelecting {
+      return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.services.aid.bytes), details(host)]))
+    }
     let apdu: CommandAPDU = command.apdu
     guard [.getData, .getStatus, .setStatus].contains(apdu.ins) else {
       throw apdu.ins == .select ? .notFound : .instructionNotSupported
     }
     guard command.header.cla.base == globalPlatformClass else { throw .classNotSupported }
-    return try host.withSession(on: command.channel) { session, host throws(StatusWord) in
+    return try host.domain.withSession { session throws(StatusWord) in
       if apdu.ins == .getStatus { return try getStatus(apdu, &session.pages, host) }
       session.pages = nil
-      if apdu.ins == .setStatus { return try setStatus(apdu, &host) }
+      if apdu.ins == .setStatus { return try setStatus(apdu, host) }
       guard [apdu.p1, apdu.p2] == [0] + TLV.Tag.fciProprietary.bytes else { throw .referencedDataNotFound }
       return ResponseAPDU(details(host))
     }
   }
 
-  private func details(_ host: AppletHost) -> TLV {
+  private func details(_ host: borrowing BuiltInHost) -> TLV {
     let (version, updateCounter): (TLV.Tag, TLV.Tag) = (0x9F08, 0x80)
     return TLV(
       .fciProprietary,
-      children: [TLV(version, [1, 0]), TLV(updateCounter, host.card.registry.activationCount.bigEndianBytes)])
+      children: [TLV(version, [1, 0]), TLV(updateCounter, host.rights.registry.activationCount.bigEndianBytes)])
   }
 
-  private func applications(_ host: AppletHost) -> [Registry.Entry] {
-    host.card.registry.entries.filter { !$0.isBuiltIn && !$0.installation.privileges.contains(.securityDomain) }
+  private func applications(_ host: borrowing BuiltInHost) -> [Registry.Entry] {
+    host.rights.registry.entries.filter { !$0.isBuiltIn && !$0.installation.privileges.contains(.securityDomain) }
   }
 
-  private func getStatus(_ apdu: CommandAPDU, _ pages: inout Pages?, _ host: AppletHost) throws(StatusWord)
+  private func getStatus(_ apdu: CommandAPDU, _ pages: inout Pages?, _ host: borrowing BuiltInHost) throws(StatusWord)
     -> ResponseAPDU
   {
     guard apdu.p1 == Subject.applications.rawValue, apdu.p2 <= 1 else { throw .wrongP1P2 }
@@ -60,7 +62,7 @@ struct ContactlessRegistry: BuiltInApplet {
   }
 
   /// It changes what it can, and lists the rest.
-  private func setStatus(_ apdu: CommandAPDU, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  private func setStatus(_ apdu: CommandAPDU, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let (availability, failures, someFailed): (UInt8, TLV.Tag, StatusWord) = (0x01, 0xA1, 0x6320)
     guard apdu.p1 == availability, let state = State(rawValue: apdu.p2), state != .notActivatable else {
       throw .wrongP1P2
@@ -70,7 +72,10 @@ struct ContactlessRegistry: BuiltInApplet {
     let known: [AID] = applications(host).map(\.aid)
     let failed: [TLV] = names.filter { name in
       guard let aid = known.first(where: { $0.bytes == name.value }) else { return true }
-      return (try? host.attempt { host throws(TesseraError) in try host.setActivated(state == .activated, for: aid) })
+      return
+        (try? host.services.attempt { () throws(TesseraError) in
+          try host.rights.setActivated(state == .activated, for: aid)
+        })
         == nil
     }
     return failed.isEmpty ? .success : ResponseAPDU(TLV(failures, children: failed), status: someFailed)

@@ -10,16 +10,17 @@ package struct PPSE: BuiltInApplet {
   package static let installation: Installation = Installation(
     module: Module(name: "PPSE", aid: aid, packageAID: "325041592E", flags: .multiSelectable, applet: PPSE()))
 
-  package func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  package func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     guard command.isSelecting else { throw command.header.ins == .select ? .notFound : .instructionNotSupported }
-    let (card, interface): (CardState, CardInterface) = (host.card, command.channel.interface)
-    let entries: [TLV] = card.registry.entries.enumerated().compactMap { index, entry in
-      guard let details = entry.installation.directoryEntry, entry.isActivated, card.isSelectable(index, on: interface)
+    let interface = command.channel.interface
+    let entries: [TLV] = host.rights.registry.entries.enumerated().compactMap { index, entry in
+      guard let details = entry.installation.directoryEntry, entry.isActivated,
+        host.rights.isSelectable(index, on: interface)
       else { return nil }
       return TLV(.applicationTemplate, children: [TLV(.aid, entry.aid.bytes)] + details)
     }
     guard !entries.isEmpty else { throw .notFound }
     let directory: TLV = TLV(.fciProprietary, children: [TLV(.fciDiscretionary, children: entries)])
-    return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.aid.bytes), directory]))
+    return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.services.aid.bytes), directory]))
   }
 }

@@ -109,9 +109,7 @@ package struct PrivateReader {
     let parent: String =
       preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }
       ?? "/tmp"
-    var template: [CChar] = Array((parent + "/tessera-XXXXXX").utf8CString)
-    guard mkdtemp(&template) != nil else { throw .system(SystemError(), "cannot make a folder in \(parent)") }
-    return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
+    return try Path.makePrivateFolder(in: parent)
   }
 
   private static func findPCSCD() throws(TesseraError) -> String {

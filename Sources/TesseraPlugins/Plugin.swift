@@ -29,21 +29,22 @@ extension Plugin {
 extension SecureElement {
   /// Makes a plugin a load file of the card, from which GlobalPlatform's INSTALL can make instances.
   public func load(_ plugin: Plugin) throws(TesseraError) {
-    try perform { $0.host.load(plugin.modules) }
+    try manage { rights throws(TesseraError) in try rights.load(plugin.modules) }
   }
 
   /// Installs each module of a plugin under its default AID: all of them, or none.
   public func install(_ plugin: Plugin) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(plugin) }
+    try manage { rights throws(TesseraError) in try rights.install(plugin) }
   }
 }
 
-extension AppletHost {
-  package mutating func install(_ plugin: Plugin, aliases: [AID: AID] = [:]) throws(TesseraError) {
+extension RegistryRights {
+  /// An instance whose AID is in `aliases` gets the other one.
+  package func install(_ plugin: Plugin, aliases: [AID: AID] = [:]) throws(TesseraError) {
     do throws(TesseraError) {
-      try installing { host throws(TesseraError) in
+      try installing { () throws(TesseraError) in
         for module in plugin.modules {
-          try host.install(Installation(module: module, aid: aliases[module.defaultInstanceAID]))
+          try install(Installation(module: module, aid: aliases[module.defaultInstanceAID]))
         }
       }
     } catch {

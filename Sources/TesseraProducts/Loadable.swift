@@ -33,16 +33,17 @@ package enum Loadable: Sendable {
     }
   }
 
+  /// The AIDs that a product gives its instances. A plugin's may have any.
+  var instanceAIDs: [AID] { if case .product(let product) = self { product.instanceAIDs } else { [] } }
+
   /// Whether the card has any of its instances. For a plugin, that is an instance under any AID.
-  package func isInstalled(on card: SecureElement) -> Bool {
-    card.read { card in
-      switch self {
-      case .product(let product):
-        product.instances.map(\.installation).contains { wanted in
-          card.registry.index(of: wanted.aid).map { card.registry[$0].module.isBuild(of: wanted.module) } == true
-        }
-      case .plugin(let plugin): card.registry.entries.contains { plugin.modules.contains(where: $0.module.isBuild) }
+  package func isInstalled(in registry: Registry) -> Bool {
+    switch self {
+    case .product(let product):
+      product.instances.map(\.installation).contains { wanted in
+        registry.index(of: wanted.aid).map { registry[$0].module.isBuild(of: wanted.module) } == true
       }
+    case .plugin(let plugin): registry.entries.contains { plugin.modules.contains(where: $0.module.isBuild) }
     }
   }
 

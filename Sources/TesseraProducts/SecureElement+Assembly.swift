@@ -26,18 +26,18 @@ extension SecureElement {
 
   /// All of them, or none. An instance whose AID is in `aliases` gets the other one.
   package func install(_ loads: [Loadable], aliases: [AID: AID] = [:]) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in
-      try dispatcher.host.installing { host throws(TesseraError) in
+    try manage { rights throws(TesseraError) in
+      try rights.installing { () throws(TesseraError) in
         for load in loads {
           switch load {
-          case .plugin(let plugin): try host.install(plugin, aliases: aliases)
+          case .plugin(let plugin): try rights.install(plugin, aliases: aliases)
           case .product(let product):
-            host.load(product.plugins.flatMap(\.modules))
+            try rights.load(product.plugins.flatMap(\.modules))
             var instances: [Product.Instance] = product.instances
             for (index, aid) in product.instanceAIDs.enumerated() {
               instances[index].installation.aid = aliases[aid] ?? aid
             }
-            try host.install(instances)
+            try rights.install(instances)
           }
         }
       }
@@ -45,16 +45,16 @@ extension SecureElement {
   }
 }
 
-extension AppletHost {
+extension RegistryRights {
   /// An error names the place in the product file.
-  package mutating func install(_ instances: [Product.Instance]) throws(TesseraError) {
-    try installing { host throws(TesseraError) in
+  package func install(_ instances: [Product.Instance]) throws(TesseraError) {
+    try installing { () throws(TesseraError) in
       for instance in instances {
-        do throws(TesseraError) { try host.install(instance.installation) } catch { throw error.at(instance.place) }
+        do throws(TesseraError) { try install(instance.installation) } catch { throw error.at(instance.place) }
         let blocks: [PersonalizationBlock] = instance.personalization.map(\.block)
         for (number, step) in instance.personalization.enumerated() {
           do throws(TesseraError) {
-            try host.personalize(instance.installation.aid, withBlock: number, of: blocks)
+            try personalize(instance.installation.aid, withBlock: number, of: blocks)
           } catch {
             throw error.at(step.place)
           }

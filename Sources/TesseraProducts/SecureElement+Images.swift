@@ -7,6 +7,9 @@ import TesseraStorage
 extension SecureElement {
   /// Opens a card image. The card starts powered down, and no reply leaves it before its writes are in the file.
   ///
+  /// An image of an earlier format is migrated. If an instance gets the code of a plugin with another name than the
+  /// image has, ``warnings`` says so.
+  ///
   /// - Parameters:
   ///   - path: The image. It is this card's alone until ``closeImage()``, or until the card is released.
   ///   - plugins: Code for its instances, matched by package and module AID. A newer data version upgrades them.
@@ -16,49 +19,82 @@ extension SecureElement {
   public convenience init(
     image path: String, plugins: [Plugin] = [], isolation: Isolation? = .fromEnvironment, seed: UInt64? = nil
   ) throws(TesseraError) {
-    try self.init(image: path, plugins: plugins, isolation: isolation, seed: seed) { error throws(TesseraError) in
-      throw error
-    }
+    try self.init(image: path, supplying: plugins.map(Loadable.plugin), isolation: isolation, seed: seed)
   }
 
-  /// If `missing` does not throw, the instances of a missing plugin are kept, and cannot be selected.
+  /// - Parameters:
+  ///   - path: The image.
+  ///   - loads: Where to look for code first. Nothing is installed.
+  ///   - isolation: How to run the plugins that are not supplied.
+  ///   - seed: Replaces the image's seed.
+  ///   - kinds: The kinds of code that may be embedded in it.
+  ///   - toleratesMissingCode: Whether it opens all the same. Those instances are kept, and cannot be selected.
   package convenience init(
-    image path: String, plugins: [Plugin], isolation: Isolation?, seed: UInt64?,
-    missing: (TesseraError) throws(TesseraError) -> Void
+    image path: String, supplying loads: [Loadable], isolation: Isolation?, seed: UInt64? = nil,
+    kinds: [any LoadFileKind] = [], toleratesMissingCode: Bool = false
   ) throws(TesseraError) {
-    let image: CardImage = try CardImage(opening: path, isWriter: true)
-    var saved: CardState = try image.read(blank: CardState.globalPlatform)
+    let image = try CardImage(opening: path, conventions: .standard)
+    var saved = image.contents.card
     saved.random = CardRandom(seed: seed ?? saved.random.seed, epoch: saved.random.epoch + 1)
-    // Upgrades run on a card in memory, so one that is refused leaves the file untouched.
-    let trial: SecureElement = SecureElement(state: saved)
-    var search: PluginSearch = PluginSearch(supplied: plugins, isolation: isolation, image: image)
-    for absent in saved.registry.modules where absent.isAbsent {
-      let isUsed: Bool = saved.registry.entries.contains { $0.module.isBuild(of: absent) }
-      do throws(TesseraError) {
-        let module: Module = try search.code(for: absent)
-        if isUsed { try trial.upgrade(to: module) } else { trial.configure { $0.registry.load(module) } }
-      } catch {
-        guard error.code == .missingPlugin else { throw error.at(path) }
-        if isUsed { try missing(error.at(path)) }
+    // The code is put back while the card is only in memory, so an upgrade that is refused leaves the file untouched.
+    self.init(state: saved)
+    var search = PluginSearch(for: saved.registry, supplied: loads, isolation: isolation, imageFolder: image.folder)
+    for file in saved.registry.loadFiles.all where file.origin.source != .builtIn {
+      let embedded = Result { () throws(TesseraError) in try file.embeddedModules(kinds: kinds) }
+      for absent in file.modules {
+        do throws(TesseraError) {
+          let module =
+            if let own = try embedded.get()?.first(where: absent.isBuild) { own } else {
+              try search.code(for: absent, in: file)
+            }
+          try manage { rights throws(TesseraError) in try rights.replaceCode(in: [file.serial], with: module) }
+        } catch {
+          let isUsed = saved.registry.entries.contains { $0.loadFile == file.serial && $0.module.aid == absent.aid }
+          guard error.code == .missingPlugin, toleratesMissingCode || !isUsed else { throw error.at(path) }
+        }
       }
     }
-    let card: CardState = trial.read { $0 }
-    let upgraded: [AID] = zip(saved.registry.entries, card.registry.entries)
-      .filter { $0.module.dataVersion != $1.module.dataVersion }.map(\.0.aid)
-    try image.begin(with: card, upgraded: upgraded)
-    self.init(state: card)
-    try save { _ in image }
+    try save { card throws(TesseraError) in
+      try image.begin(with: card)
+      return image
+    }
+    startAfresh()
   }
 
   /// Writes the card to a new image, and keeps it there from now on. It never overwrites a file.
   public func createImage(at path: String) throws(TesseraError) {
-    try save { card throws(TesseraError) in try CardImage(creating: path, of: card) }
+    try save { card throws(TesseraError) in try CardImage(creating: path, of: card, conventions: .standard) }
   }
 }
 
-extension CardState {
+extension CardImage {
   /// What an image holds, also while it is in use. No plugin is loaded.
-  package static func peek(image path: String) throws(TesseraError) -> CardState {
-    try CardImage(opening: path, isWriter: false).read(blank: globalPlatform)
+  package static func peek(_ path: String) throws(TesseraError) -> ImageContents {
+    try peek(path, blank: CardState.globalPlatform)
+  }
+
+  package static func copy(_ path: String, to target: String) throws(TesseraError) {
+    try copy(path, to: target, blank: CardState.globalPlatform)
+  }
+}
+
+extension ImageConventions {
+  fileprivate static var standard: ImageConventions {
+    ImageConventions(blank: CardState.globalPlatform, storedPath: PluginSearch.storedPath)
+  }
+}
+
+extension LoadFile {
+  /// The modules that its own bytes make. Nil for a shared library.
+  fileprivate func embeddedModules(kinds: [any LoadFileKind]) throws(TesseraError) -> [Module]? {
+    guard case .embedded(let name, let bytes) = origin.source else { return nil }
+    guard let kind = kinds.first(where: { $0.name == name }) else {
+      throw TesseraError(.missingPlugin, "load file \(aid) is of the kind \"\(name)\", which this Tessera cannot run")
+    }
+    let made = try kind.modules(of: self, bytes: bytes)
+    if let stray = modules.first(where: { !made.contains(where: $0.isBuild) }) {
+      throw TesseraError(.corruptImage, "the card image is corrupt: load file \(aid) has no module \(stray.aid)")
+    }
+    return made
   }
 }

@@ -15,6 +15,18 @@ extension TesseraError.Code {
   public static let conditionsNotSatisfied: Self = Self("conditionsNotSatisfied")
 }
 
+extension TesseraError {
+  /// The card refuses to load or install something.
+  static func refusal(_ status: StatusWord, _ reason: String) -> TesseraError {
+    TesseraError(.installFailed, reason, status: status)
+  }
+
+  /// An instance or a load file is in no state for what was asked.
+  static func notNow(_ reason: String) -> TesseraError {
+    TesseraError(.conditionsNotSatisfied, reason, status: .conditionsNotSatisfied)
+  }
+}
+
 /// Why a host service failed. The raw values are the ABI's.
 package enum ServiceError: Int32, Error, Sendable {
   case notFound = 1

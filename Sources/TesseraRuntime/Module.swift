@@ -23,17 +23,6 @@ public final class Module: Sendable {
     }
   }
 
-  /// The plugin that a module comes from.
-  package struct Origin: Hashable, Sendable {
-    package let name: String
-    package let version: String
-    package let path: String
-
-    package init(name: String, version: String, path: String) {
-      (self.name, self.version, self.path) = (name, version, path)
-    }
-  }
-
   /// The name that traces and product files use.
   public let name: String
   /// The module's own AID.
@@ -45,15 +34,15 @@ public final class Module: Sendable {
   /// The version of the layout of its records.
   public let dataVersion: UInt32
 
-  /// Nil for one that is built in.
-  package let origin: Origin?
+  /// What its load file is made from.
+  package let origin: LoadFile.Origin
   package let flags: Flags
   package let clearOnDeselectSize: Int
   package let clearOnResetSize: Int
   package let applet: any Applet
 
   package init(
-    name: String, aid: AID, packageAID: AID, origin: Origin? = nil, defaultInstanceAID: AID? = nil,
+    name: String, aid: AID, packageAID: AID, origin: LoadFile.Origin = .builtIn, defaultInstanceAID: AID? = nil,
     dataVersion: UInt32 = 0, flags: Flags = [],
     clearOnDeselectSize: Int = 0, clearOnResetSize: Int = 0, applet: any Applet
   ) {

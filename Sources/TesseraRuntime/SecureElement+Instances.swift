@@ -24,29 +24,31 @@ extension SecureElement {
   public func install(_ module: Module, as aid: AID? = nil, parameters: [UInt8] = []) throws(TesseraError) {
     var installation: Installation = Installation(module: module, aid: aid)
     installation.parameters = parameters
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(installation) }
+    try manage { rights throws(TesseraError) in try rights.install(installation) }
   }
 
   /// Gives an instance data groups as STORE DATA does, one command for each. Those before a refused one stay.
   public func personalize(_ aid: AID, with groups: [DataGroup]) throws(TesseraError) {
     let blocks: [PersonalizationBlock] = groups.map(PersonalizationBlock.init)
-    try perform { dispatcher throws(TesseraError) in
-      for number in blocks.indices { try dispatcher.host.personalize(aid, withBlock: number, of: blocks) }
+    try manage { rights throws(TesseraError) in
+      for number in blocks.indices { try rights.personalize(aid, withBlock: number, of: blocks) }
     }
   }
 
   /// Deletes an instance and its records. It must not be selected.
   public func delete(_ aid: AID) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.delete(aid) }
+    try manage { rights throws(TesseraError) in try rights.delete(aid) }
   }
 
   /// Moves the instances of another build of `module` to it, migrating older records: all of them, or none.
+  ///
+  /// If the module is of a plugin with another name, ``warnings`` says so.
   public func upgrade(to module: Module) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.upgrade(to: module) }
+    try manage { rights throws(TesseraError) in try rights.upgrade(to: module) }
   }
 
   /// Lets contactless readers select an instance, or stops them. The PPSE lists only activated instances.
   public func setActivated(_ isActivated: Bool, for aid: AID) throws(TesseraError) {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.setActivated(isActivated, for: aid) }
+    try manage { rights throws(TesseraError) in try rights.setActivated(isActivated, for: aid) }
   }
 }

@@ -8,22 +8,22 @@ extension SecureElement {
 
   /// The card as it is now. It throws while a module whose globals are RAM has run since the last reset.
   public func snapshot() throws(TesseraError) -> Snapshot {
-    try withHost { host throws(TesseraError) in
-      guard !host.hasRAMInProcesses else {
+    try withEngine { engine throws(TesseraError) in
+      guard !engine.workers.holdRAM else {
         throw TesseraError(
           .conditionsNotSatisfied, "a module keeps its RAM in globals, which cannot be copied; call loseField() first")
       }
-      return Snapshot(state: host.card)
+      return Snapshot(state: engine.card)
     }
   }
 
   /// Makes the card exactly what it was, so that the same commands give the same bytes again.
   public func restore(_ snapshot: Snapshot) throws(TesseraError) {
     try perform { dispatcher in
-      dispatcher.host.card = snapshot.state
-      dispatcher.host.forgetRAM()
-      if dispatcher.host.store != nil { dispatcher.host.journal.append(.everything) }
-      dispatcher.host.trace(.restored)
+      dispatcher.engine.card = snapshot.state
+      dispatcher.engine.workers.endThoseWithRAM()
+      dispatcher.engine.journal.append(.everything)
+      dispatcher.engine.trace(.restored)
     }
   }
 

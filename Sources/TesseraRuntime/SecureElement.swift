@@ -64,14 +64,17 @@ public final class SecureElement: Sendable {
 
   /// Makes the power fail at a coming write, once. Nil cancels a cut that has not happened yet.
   public func cutPower(_ cut: PowerCut?) throws(TesseraError) {
-    try dispatcher.withLock { dispatcher throws(TesseraError) in try dispatcher.host.power.schedule(cut) }
+    try dispatcher.withLock { dispatcher throws(TesseraError) in try dispatcher.engine.power.schedule(cut) }
   }
 
   /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
-  public var writeCount: Int { dispatcher.withLock { $0.host.power.writeCount } }
+  public var writeCount: Int { dispatcher.withLock { $0.engine.power.writeCount } }
 
   /// The last hundred crashes of its isolated plugins, oldest first.
-  public var crashes: [PluginCrash] { withHost(\.crashes) }
+  public var crashes: [PluginCrash] { withEngine { $0.incidents.crashes } }
+
+  /// The last hundred things that went through but may not be what you meant, oldest first. Their wording may change.
+  public var warnings: [String] { withEngine { $0.incidents.warnings }.map(\.description) }
 
   /// The card's limits and habits.
   public var profile: CardProfile { read(\.profile) }
@@ -85,62 +88,104 @@ public final class SecureElement: Sendable {
   /// Makes `bytes` the next that an instance draws, ahead of its stream: for replaying a recorded session.
   public func supplyRandom(_ bytes: [UInt8], to aid: AID) throws(TesseraError) {
     try perform { dispatcher throws(TesseraError) in
-      _ = try dispatcher.host.index(of: aid)
-      dispatcher.host.card.random.supply(bytes, to: aid)
+      _ = try dispatcher.engine.card.registry.requireIndex(of: aid)
+      dispatcher.engine.card.random.supply(bytes, to: aid)
     }
   }
 
   /// Runs one operation with the card locked, then applies a power cut and saves, as after a command.
-  package func perform<Value: Sendable>(_ body: (inout Dispatcher) throws(TesseraError) -> Value) throws(TesseraError)
+  func perform<Value: Sendable>(_ body: (inout Dispatcher) throws(TesseraError) -> Value) throws(TesseraError)
     -> Value
   {
     try dispatcher.withLock { dispatcher throws(TesseraError) in
-      dispatcher.host.beginOperation()
+      dispatcher.engine.beginOperation()
       let result: Result<Value, TesseraError> = Result { () throws(TesseraError) in try body(&dispatcher) }
-      try dispatcher.host.endOperation()
+      try dispatcher.engine.endOperation()
       return try result.get()
     }
   }
 
-  package func read<Value: Sendable>(_ body: (CardState) -> Value) -> Value {
-    dispatcher.withLock { body($0.host.card) }
+  /// Runs one operation as the card's owner.
+  package func manage<Value: Sendable>(_ body: (borrowing RegistryRights) throws(TesseraError) -> Value)
+    throws(TesseraError) -> Value
+  {
+    try perform { dispatcher throws(TesseraError) in
+      try dispatcher.engine.lend { address throws(TesseraError) in try body(RegistryRights(address: address)) }
+    }
   }
 
-  func withHost<Value, Failure>(_ body: (AppletHost) throws(Failure) -> Value) throws(Failure) -> Value {
-    try dispatcher.withLock { dispatcher throws(Failure) in try body(dispatcher.host) }
+  /// Deselects on every channel, with no reset, as a phone does when its mode changes.
+  package func deselectAll() throws(TesseraError) {
+    try perform { dispatcher in
+      dispatcher.shutDown(.contact, reason: .channelClosed)
+      dispatcher.shutDown(.contactless, reason: .fieldLost)
+    }
+  }
+
+  /// Ends every plugin's process, so that what it kept in globals is gone. The next callback starts another.
+  package func restartWorkers() { withEngine { $0.workers = Workers() } }
+
+  /// Makes the card count its writes from 0, and ends its workers, as if this object were new. It keeps its warnings.
+  package func startAfresh() {
+    withEngine { engine in
+      engine.power = PowerSupply()
+      engine.workers = Workers()
+    }
+  }
+
+  /// From now on, calls `listener` after each crash. It runs with the card locked.
+  package func onCrash(_ listener: @escaping @Sendable (PluginCrash) -> Void) {
+    withEngine { $0.incidents.onCrash = listener }
+  }
+
+  /// Calls `listener` with the warnings so far, and from now on with each new one. It runs with the card locked.
+  package func onWarning(_ listener: @escaping @Sendable (CardWarning) -> Void) {
+    withEngine { engine in
+      for warning in engine.incidents.warnings { listener(warning) }
+      engine.incidents.onWarning = listener
+    }
+  }
+
+  package func read<Value: Sendable>(_ body: (CardState) -> Value) -> Value {
+    dispatcher.withLock { body($0.engine.card) }
+  }
+
+  func withEngine<Value, Failure>(_ body: (inout CardEngine) throws(Failure) -> Value) throws(Failure) -> Value {
+    try dispatcher.withLock { dispatcher throws(Failure) in try body(&dispatcher.engine) }
   }
 
   package func add(_ observer: any CardObserver) {
     dispatcher.withLock { dispatcher in
-      observer.record(.card(seed: dispatcher.host.card.random.seed, uid: dispatcher.host.card.uid))
-      dispatcher.host.observers.append(observer)
+      observer.record(.card(seed: dispatcher.engine.card.random.seed, uid: dispatcher.engine.card.uid))
+      for warning in dispatcher.engine.incidents.warnings { observer.record(.warning(warning)) }
+      dispatcher.engine.observers.append(observer)
     }
   }
 
   package func remove(_ observer: any CardObserver) {
-    dispatcher.withLock { $0.host.observers.removeAll { $0 === observer } }
+    dispatcher.withLock { $0.engine.observers.removeAll { $0 === observer } }
   }
 
   /// Puts an event from outside the card on its timeline.
   package func record(_ event: @autoclosure () -> CardEvent) {
-    dispatcher.withLock { $0.host.trace(event()) }
+    dispatcher.withLock { $0.engine.trace(event()) }
   }
 
   /// Changes what is not persistent, which can neither tear nor fail to be saved.
-  package func configure<Value: Sendable>(_ body: (inout CardState) -> Value) -> Value {
-    dispatcher.withLock { body(&$0.host.card) }
+  package func configure<Value: Sendable>(_ body: (inout Surroundings) -> Value) -> Value {
+    dispatcher.withLock { body(&$0.engine.card.surroundings) }
   }
 
   /// From now on, saves to the store that `make` gives for the card as it is. No command can come in between.
   package func save(to make: (CardState) throws(TesseraError) -> any CardStore) throws(TesseraError) {
     try dispatcher.withLock { dispatcher throws(TesseraError) in
-      guard dispatcher.host.store == nil else {
+      guard dispatcher.engine.journal.store == nil else {
         throw TesseraError(.conditionsNotSatisfied, "the card is kept in an image already; to copy it, fork it first")
       }
-      dispatcher.host.store = try make(dispatcher.host.card)
+      dispatcher.engine.journal.store = try make(dispatcher.engine.card)
     }
   }
 
   /// Lets go of the card's image, so that another card or process can open it. This card then lives in memory.
-  public func closeImage() { dispatcher.withLock { $0.host.store = nil } }
+  public func closeImage() { dispatcher.withLock { $0.engine.journal.store = nil } }
 }

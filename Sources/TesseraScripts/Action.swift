@@ -53,9 +53,8 @@ package enum Action: Sendable, CustomStringConvertible {
     case .reset: return .value(HookValue(try reader.reset().bytes))
     case .call(let aid, let hook, let arguments): return .value(try reader.card.call(hook, on: aid, words: arguments))
     case .readRecord(let aid, let key):
-      let value: [UInt8]? = try reader.card.perform { dispatcher throws(TesseraError) in
-        dispatcher.host.card.memories[try dispatcher.host.index(of: aid)].records[key.span]
-      }
+      let card = reader.card.read { $0 }
+      let value = card.memories[try card.registry.requireIndex(of: aid)].records[key.span]
       return value.map { .value(HookValue($0)) } ?? .missing("there is no such record")
     case .powerOff: try reader.card.loseField()
     case .use(let interface): reader.interface = interface
@@ -63,7 +62,7 @@ package enum Action: Sendable, CustomStringConvertible {
     case .present: reader.present()
     case .snapshot(let name): try reader.snapshot(name)
     case .restore(let name): try reader.restore(name)
-    case .restart: try reader.card.perform { $0.host.restartProcesses() }
+    case .restart: reader.card.restartWorkers()
     case .inject(let fault, let pattern): try reader.inject(fault, matching: pattern)
     case .clearFaults: try reader.clearFaults()
     case .wait(let milliseconds): Self.sleep(.milliseconds(milliseconds))

@@ -25,7 +25,7 @@ package final class ScriptRunner {
       instanceEvents.lazy.compactMap { if case .crashed(let crash) = $0 { crash } else { nil } }.first
     }
 
-    package var leftTransactionOpen: Bool { instanceEvents.contains(.fault(InstanceEvent.transactionLeftOpen)) }
+    package var leftTransactionOpen: Bool { instanceEvents.contains(.fault(.transactionLeftOpen)) }
   }
 
   private final class Listener: CardObserver {
@@ -63,7 +63,7 @@ package final class ScriptRunner {
       return outcome("expected \(wanted), got \(Self.shortened("\(reply)"))")
     }
     if let crash = plain.crash { return outcome(crash.description.printable) }
-    if plain.leftTransactionOpen { return outcome(InstanceEvent.transactionLeftOpen) }
+    if plain.leftTransactionOpen { return outcome(AppletFault.transactionLeftOpen.description) }
     if case .call = step.action, case .missing(let reason) = reply, !events.contains(.powerLost) {
       return outcome(reason)
     }

@@ -1,104 +1,137 @@
 import TesseraISO7816
-import TesseraPlugins
 import TesseraRuntime
 import TesseraSupport
 
+/// What a card is before anything is put on it.
+package typealias BlankCard = (CardProfile, _ seed: UInt64, _ uid: [UInt8]) -> CardState
+
+/// What storage needs to know of the layers above it.
+package struct ImageConventions {
+  let blank: BlankCard
+  /// How an image names the shared library at that path. Giving it its own result must change nothing.
+  let storedPath: (String) -> String
+
+  package init(blank: @escaping BlankCard, storedPath: @escaping (String) -> String) {
+    self.blank = blank
+    self.storedPath = storedPath
+  }
+}
+
 /// The file in which a card is kept. One card uses it, under that card's lock.
 package final class CardImage: CardStore, @unchecked Sendable {
+  /// What the file holds.
+  package private(set) var contents: ImageContents
+
   private let file: ImageFile
   /// As the user gave it.
   private let path: String
-  /// It never falls, not even when a snapshot is restored.
-  private var epoch: UInt64 = 0
-  /// What a failed commit named. One that fails in its last sync may have reached the file all the same.
-  private var doubtful: Set<Change> = []
+  private let conventions: ImageConventions
+  /// The file's, after our last read or commit. A failed commit leaves it unknown.
+  private var changeCounter: UInt32?
+  /// What a failed commit was to save. One that fails in its last sync may have reached the file all the same.
+  private var doubtful: ImageContents?
 
-  /// Opens an image, and writes nothing to it. Only a writer keeps other writers out.
-  package init(opening path: String, isWriter: Bool) throws(TesseraError) {
+  /// Opens and reads an image, and keeps other writers out of it. It writes nothing yet.
+  package init(opening path: String, conventions: ImageConventions) throws(TesseraError) {
     self.path = path
-    do { file = try ImageFile.open(path, isWriter: isWriter) } catch { throw error.at(path) }
-  }
-
-  package init(creating path: String, of card: CardState) throws(TesseraError) {
-    (self.path, epoch) = (path, card.random.epoch)
-    do {
-      file = try ImageFile.create(path) { database throws(TesseraError) in
-        try ImageWriter(database: database, card: card, epoch: card.random.epoch).write([.everything])
+    self.conventions = conventions
+    do throws(TesseraError) {
+      let file = try ImageFile(path: path, isWriter: true)
+      (contents, changeCounter) = try file.read(blank: conventions.blank) { contents throws(TesseraError) in
+        (contents, try file.changeCounter)
       }
+      self.file = file
     } catch {
       throw error.at(path)
     }
+  }
+
+  /// Writes a card to a new image, and opens that.
+  package convenience init(creating path: String, of card: CardState, conventions: ImageConventions)
+    throws(TesseraError)
+  {
+    let digest: Checksum
+    do throws(TesseraError) {
+      let draft = try Database.inMemory()
+      digest = try draft.transaction { () throws(TesseraError) in
+        try ImageWriter.create(in: draft, card, storedPath: conventions.storedPath)
+      }
+      try ImageFile.create(path, holding: draft.bytes())
+    } catch {
+      throw error.at(path)
+    }
+    try self.init(opening: path, conventions: conventions)
+    guard contents.digest == digest else { throw TesseraError.openElsewhere.at(path) }
+    do { try file.prepareToWrite() } catch { throw error.at(path) }
+  }
+
+  /// Reads an image, also while it is in use. It never migrates one.
+  package static func peek(_ path: String, blank: BlankCard) throws(TesseraError) -> ImageContents {
+    do { return try ImageFile(path: path, isWriter: false).read(blank: blank) { $0 } } catch { throw error.at(path) }
+  }
+
+  /// Checks an image and copies it, in its own format, as it is between two commits. It may be in use.
+  package static func copy(_ path: String, to target: String, blank: BlankCard) throws(TesseraError) {
+    let bytes: [UInt8]
+    do throws(TesseraError) {
+      let file = try ImageFile(path: path, isWriter: false)
+      bytes = try file.read(blank: blank) { _ throws(TesseraError) in try file.database.bytes() }
+    } catch {
+      throw error.at(path)
+    }
+    do { try ImageFile.create(target, holding: bytes) } catch { throw error.at(target) }
   }
 
   /// The folder that holds it.
   package var folder: String? { Path.folder(of: file.resolvedPath) }
 
-  /// The card, powered down. Its plugins' modules are absent: they have names, and no code.
-  package func read(blank: BlankCard) throws(TesseraError) -> CardState {
-    do {
-      return try file.database.transaction { () throws(TesseraError) in
-        var card: CardState = try readCard(blank: blank)
-        try readInstances(into: &card)
-        try readRecords(into: &card)
-        return card
-      }
-    } catch {
-      throw error.at(path)
-    }
-  }
-
   /// The first write to an image that was opened: its new epoch, where its plugins are now, and what was upgraded.
-  package func begin(with card: CardState, upgraded: [AID]) throws(TesseraError) {
+  /// An image of an earlier format is migrated in the same commit.
+  package func begin(with card: CardState) throws(TesseraError) {
     do { try file.prepareToWrite() } catch { throw error.at(path) }
-    try commit([.card] + upgraded.map(Change.instance), of: card)
+    try commit([.everything], of: card)
   }
 
   package func commit(_ changes: [Change], of card: CardState) throws(TesseraError) {
-    epoch = max(epoch, card.random.epoch)
-    doubtful.formUnion(changes)
-    do {
-      try file.write { () throws(TesseraError) in
-        try ImageWriter(database: file.database, card: card, epoch: epoch).write(doubtful)
-      }
+    var card = card
+    // The epoch never falls, not even when a snapshot is restored.
+    card.random = CardRandom(seed: card.random.seed, epoch: max(card.random.epoch, contents.card.random.epoch))
+    do throws(TesseraError) {
+      try file.exclusively { () throws(TesseraError) in try save(Set(changes), of: card) }
     } catch {
       throw error.at(path)
     }
-    doubtful.removeAll(keepingCapacity: true)
   }
 
-  private func readCard(blank: BlankCard) throws(TesseraError) -> CardState {
-    var found: CardState?
-    try ImageFormat.card.forEachRow(in: file.database) { row throws(TesseraError) in
-      found = try CardState(&row, blank: blank)
+  private func save(_ changes: Set<Change>, of card: CardState) throws(TesseraError) {
+    let changes = try findWhatTheFileHolds() ? changes : [.everything]
+    changeCounter = nil
+    contents = try file.database.transaction { () throws(TesseraError) in
+      let digest = try ImageWriter.update(
+        file.database, holding: contents, to: card, changes: changes, storedPath: conventions.storedPath)
+      let saved = ImageContents(card: card, format: ImageFormat.version, digest: digest)
+      doubtful = saved
+      return saved
     }
-    guard var card = found else { throw .corrupt("it holds no card") }
-    try ImageFormat.modules.forEachRow(in: file.database) { row throws(TesseraError) in
-      card.registry.load(try .absent(&row))
-    }
-    return card
+    doubtful = nil
+    changeCounter = try? file.changeCounter
   }
 
-  private func readInstances(into card: inout CardState) throws(TesseraError) {
-    var instances: [SavedInstance] = []
-    try ImageFormat.instances.forEachRow(in: file.database) { row throws(TesseraError) in
-      instances.append(try SavedInstance(&row, modules: card.registry.modules))
+  /// Throws if the file has been overwritten, since our rows would then land in another card. Returns false if it turns
+  /// out to hold the commit that seemed to fail.
+  private func findWhatTheFileHolds() throws(TesseraError) -> Bool {
+    let changed = TesseraError.cannotSave("another program has changed its image")
+    if let changeCounter, try changeCounter != file.changeCounter { throw changed }
+    guard contents.format == ImageFormat.version else { return true }
+    // A file that was copied over this one may have the same counter, and SQLite would then trust its cache.
+    file.database.dropCache()
+    let stated: Checksum?
+    do { stated = try ImageReader.statedDigest(in: file.database) } catch {
+      throw error.code == .corruptImage ? changed : error
     }
-    for saved in instances.sorted(by: { $0.serial < $1.serial }) {
-      card.restore(saved.installation, serial: saved.serial, lifeCycle: saved.lifeCycle, isActivated: saved.isActivated)
-    }
-    if let orphan = instances.first(where: { $0.installation.domain.map { card.registry.index(of: $0) == nil } == true }
-    ) {
-      throw .corrupt("\(orphan.installation.aid) belongs to a security domain that is not there")
-    }
-  }
-
-  private func readRecords(into card: inout CardState) throws(TesseraError) {
-    try ImageFormat.records.forEachRow(in: file.database) { row throws(TesseraError) in
-      let (aid, key): (AID, [UInt8]) = try (row.aid(), row.bytes())
-      guard let index = card.registry.index(of: aid), Records.keyLengths.contains(key.count), !key.contains(0) else {
-        throw Row.wrong("record's instance or key")
-      }
-      card.restoreRecord(of: index, key: key, value: try row.bytes())
-    }
+    if stated == contents.digest { return true }
+    guard let doubtful, stated == doubtful.digest else { throw changed }
+    contents = doubtful
+    return false
   }
 }

@@ -18,6 +18,18 @@ extension TesseraError.Code {
 }
 
 extension TesseraError {
+  static var openElsewhere: TesseraError {
+    TesseraError(.cardInUse, "the card is in use: another command or program has its image open")
+  }
+
+  static var locked: TesseraError {
+    TesseraError(.cardInUse, "the card is in use: another program has locked its image")
+  }
+
+  static func cannotSave(_ cause: String) -> TesseraError {
+    TesseraError(.saveFailed, "cannot save the card: \(cause)")
+  }
+
   static func corrupt(_ cause: String) -> TesseraError {
     TesseraError(.corruptImage, "the card image is corrupt: \(cause)")
   }

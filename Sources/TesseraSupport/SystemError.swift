@@ -2,7 +2,7 @@ import Glibc
 import TesseraISO7816
 
 /// A failed system call's error number. This is the one place that turns one into words.
-package struct SystemError: Equatable, Sendable, CustomStringConvertible {
+package struct SystemError: Error, Equatable, CustomStringConvertible {
   package let number: Int32
 
   /// Call it before anything else that could set `errno`.

@@ -6,7 +6,7 @@ extension InstanceEvent {
     switch self {
     case .installed, .deleted, .upgraded, .activation, .lifeCycle: .registry
     case .selected, .refusedSelection, .deselected: .selection
-    case .wrote, .resized, .deletedRecord: .write
+    case .wrote, .resized, .deletedRecord, .wroteCardMemory, .resizedCardMemory: .write
     case .began, .committed, .aborted: .transaction
     case .hook: .hook
     case .log: .log
@@ -20,6 +20,7 @@ extension InstanceEvent {
   package func text(aid: AID, isMasked: Bool = false) -> String {
     func quoted(_ key: [UInt8]) -> String { "\"\(String(decoding: key, as: UTF8.self))\"" }
     func place(_ channel: Channel) -> String { "\(channel.interface) channel \(channel.number)" }
+    func summary(_ bytes: [UInt8]) -> String { isMasked ? "masked, \(bytes.count) bytes" : TLVNode.summary(of: bytes) }
     return switch self {
     case .installed: "installed as \(aid)"
     case .deleted: "\(aid) deleted"
@@ -31,9 +32,12 @@ extension InstanceEvent {
     case .lifeCycle(let state): "\(aid) is now in state \([state.rawValue].hex)"
     case .wrote(let key, let offset, let bytes, let escapes):
       "write \(quoted(key))\(offset > 0 ? " at \(offset)" : "")\(escapes ? " (no rollback)" : ""): "
-        + (isMasked ? "masked, \(bytes.count) bytes" : TLVNode.summary(of: bytes))
+        + summary(bytes)
     case .resized(let key, let length): "resize \(quoted(key)) to \(length) bytes"
     case .deletedRecord(let key): "delete \(quoted(key))"
+    case .wroteCardMemory(let offset, let bytes, let escapes):
+      "write card memory at \(offset)\(escapes ? " (no rollback)" : ""): " + summary(bytes)
+    case .resizedCardMemory(let length): "resize card memory to \(length) bytes"
     case .began: "begin transaction"
     case .committed: "commit"
     case .aborted: "abort"
@@ -42,7 +46,7 @@ extension InstanceEvent {
     case .hook(let call): "hook: \(call)"
     case .log(let text): "log: \(text)"
     case .explanation(let text): "refuses: \(text)"
-    case .fault(let text): "error: \(text)"
+    case .fault(let fault): "error: \(fault)"
     }
   }
 }

@@ -5,7 +5,7 @@ import TesseraRuntime
 /// the names of the properties are promised in `docs/traces.md`.
 struct TraceEntry: Encodable {
   enum Kind: String, Encodable {
-    case card, reset, power, restore, heading, outcome, reader, phone, command, response
+    case card, reset, power, restore, heading, outcome, reader, warning, phone, command, response
     /// These are one instance's.
     case registry, selection, write, transaction, hook, log, printed, refusal, fault, crash
   }
@@ -63,7 +63,8 @@ struct TraceDecoder: Sendable {
     case .restored: entry = TraceEntry(.restore, "restored from a snapshot")
     case .heading(let text): entry = TraceEntry(.heading, text)
     case .outcome(let text, let isFailure): entry = TraceEntry(.outcome, text, isFailure: isFailure)
-    case .reader(let text): entry = TraceEntry(.reader, text)
+    case .reader(let event): entry = TraceEntry(.reader, event.description)
+    case .warning(let warning): entry = TraceEntry(.warning, warning.description)
     case .phone(let time, let source, let text):
       entry = TraceEntry(.phone, text)
       (entry.source, entry.milliseconds) = (source.printable, Int(clamping: time.attoseconds / 1_000_000_000_000_000))
@@ -109,11 +110,11 @@ struct TraceDecoder: Sendable {
 
   private func entry(for event: InstanceEvent, of aid: AID) -> TraceEntry {
     switch event {
-    case .wrote(let key, _, let bytes, let escapes):
+    case .wrote(_, _, let bytes, let escapes), .wroteCardMemory(_, let bytes, let escapes):
       // A retry counter is worth seeing, and is no secret.
       let isMasked: Bool = secrecy.hidesWrites && !showsSecrets && !(escapes && bytes.count == 1)
       var entry: TraceEntry = TraceEntry(.write, event.text(aid: aid, isMasked: isMasked))
-      entry.key = String(decoding: key, as: UTF8.self).printable
+      if case .wrote(let key, _, _, _) = event { entry.key = String(decoding: key, as: UTF8.self).printable }
       entry.data = isMasked ? String(repeating: "XX", count: bytes.count) : bytes.hex
       return entry
     case .crashed(let crash):

@@ -2,7 +2,9 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <execinfo.h>
+#include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,9 +13,30 @@
 enum { FRAME_LIMIT = 24, STACK_LIMIT = 8 << 20, STACK_SLACK = 1 << 20 };
 
 static uintptr_t stack_end;
+static sigjmp_buf failed_copy;
+static volatile sig_atomic_t is_trying_to_copy;
+
+bool try_to_copy(void *target, const void *source, size_t length) {
+  /* Saving the signal mask would cost a system call each time, so a failure unblocks its signal by hand. */
+  const int signal_number = sigsetjmp(failed_copy, 0);
+  if (signal_number == 0) {
+    is_trying_to_copy = 1;
+    atomic_signal_fence(memory_order_seq_cst);
+    memcpy(target, source, length);
+    atomic_signal_fence(memory_order_seq_cst);
+  } else {
+    sigset_t raised;
+    sigemptyset(&raised);
+    sigaddset(&raised, signal_number);
+    sigprocmask(SIG_UNBLOCK, &raised, NULL);
+  }
+  is_trying_to_copy = 0;
+  return signal_number == 0;
+}
 
 static void on_signal(int number, siginfo_t *info, void *context) {
   (void)context;
+  if (is_trying_to_copy && (number == SIGSEGV || number == SIGBUS)) siglongjmp(failed_copy, number);
   const uintptr_t address = (uintptr_t)info->si_addr;
   const bool is_overflow = number == SIGSEGV && address < stack_end + STACK_SLACK && address > stack_end - STACK_SLACK;
   const tessera_message report = {tessera_message_crashed, {(uint32_t)number, is_overflow, errno == ENOMEM}, {0}};

@@ -64,11 +64,15 @@ static void run_callback(const tessera_module *module, const message *call) {
   tessera_status status = TESSERA_SW_SUCCESS;
   tessera_selection selection = {0};
   const part *parts = call->parts;
-  const tessera_install fields = {sizeof fields,  call->numbers[2], parts[0].bytes,
-                                  parts[1].bytes, parts[0].length,  parts[1].length};
+  const tessera_install fields = {.size = sizeof fields,
+                                  .privileges = call->numbers[2],
+                                  .aid = parts[0].bytes,
+                                  .parameters = parts[1].bytes,
+                                  .aid_length = parts[0].length,
+                                  .parameters_length = parts[1].length};
   if (parts[0].length == sizeof selection) memcpy(&selection, parts[0].bytes, sizeof selection);
 
-  const tessera_instance *self = begin_callback(module, call->numbers[1]);
+  const tessera_instance *self = begin_callback(module, call->numbers[1], parts[2]);
   switch (call->type) {
   case tessera_message_install: status = module->install(self, &fields); break;
   case tessera_message_uninstall: module->uninstall(self); break;

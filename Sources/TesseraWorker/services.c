@@ -1,224 +1,85 @@
-/* The host table that an isolated plugin sees. It checks only pointers, as the in-process table does; the host checks
- * the rest. */
+/* Carries a plugin's calls of services to the host. It knows no service: it sends the argument words, fetches the bytes
+ * that the host asks for, and stores those that the host sends back. */
+
 #include "worker.h"
 
-enum { TEXT_LIMIT = 1024, HANDLE_COUNT = 256 };
+enum { HANDLE_COUNT = 256, BLOCK_COUNT = 2 };
 
 static const tessera_instance *live;
-/* The running callback's transient blocks, each fetched when it is first asked for. */
-static storage blocks[2];
-static part used_blocks[2];
+/* What each service returns when no callback is running, and so the host is not listening. */
+static uint32_t refusals[TESSERA_SERVICE_LIMIT];
+/* The blocks that the host has lent to the running callback. */
+static storage block_storage[BLOCK_COUNT];
+static part lent_blocks[BLOCK_COUNT];
 
-static tessera_result report(tessera_result result, const char *name, const char *fault) {
-  char text[160];
-  (void)snprintf(text, sizeof text, "%s %s", name, fault);
-  send_message((message){tessera_message_misused, {(uint32_t)result}, {text_part(text, sizeof text)}});
-  return result;
+static uintptr_t call_service(uint32_t service, const uintptr_t *arguments);
+
+/* The description is a tessera_table_shape, and then the refusal of each of its services. */
+static const void *make_table(part description) {
+  tessera_table_shape shape;
+  memcpy(&shape, description.bytes, sizeof shape);
+  const void *table = tessera_service_table(shape, call_service);
+  memcpy(&refusals[shape.first], (const uint8_t *)description.bytes + sizeof shape, shape.count * sizeof refusals[0]);
+  return table;
 }
 
-tessera_result misuse(const char *name, const char *fault) {
-  return report(TESSERA_E_MISUSE, name, fault);
+/* A block's contents come only the first time that a callback asks for it. */
+static const void *take_block(uint32_t number, part contents) {
+  if (contents.length > 0) {
+    void *bytes = memcpy(reserve(&block_storage[number], contents.length), contents.bytes, contents.length);
+    lent_blocks[number] = (part){bytes, contents.length};
+  }
+  return lent_blocks[number].bytes;
 }
 
-bool is_live(const tessera_instance *self) {
-  if (live && self != live)
-    report(TESSERA_E_STALE_HANDLE, "a service was called with a handle", "that is not this callback's");
-  return live && self == live;
+/* A pointer that is wild crashes here, inside the plugin's own call, as it would in-process. */
+static void fetch(const message *request, uint32_t service, const uintptr_t *arguments) {
+  const char *address = NULL;
+  memcpy(&address, request->parts[0].bytes, sizeof address);
+  uint32_t length = request->numbers[0];
+  if (request->numbers[1]) {
+    const uint32_t text_length = text_part(address, length).length;
+    if (text_length < length) length = text_length + 1;
+  }
+  send_message((message){tessera_message_answer, {0}, {{address, length}}});
+  learn_from_fetch(service, arguments, address, length);
 }
 
-/* The answer is good until the next one. */
-message ask(message request) {
+static void store(part regions) {
+  const uint8_t *next = regions.bytes;
+  for (const uint8_t *end = next + regions.length; next < end;) {
+    tessera_region region;
+    memcpy(&region, next, sizeof region);
+    memcpy(region.address, next + sizeof region, region.length);
+    next += sizeof region + region.length;
+  }
+}
+
+static uintptr_t call_service(uint32_t service, const uintptr_t *arguments) {
   static storage buffer;
-  send_message(request);
-  return receive_message(&buffer);
-}
-
-#define REQUIRE_LIVE(self)                                                                                             \
-  if (!is_live(self)) return TESSERA_E_STALE_HANDLE
-#define REQUIRE(pointer, name)                                                                                         \
-  if (!(pointer)) return misuse(name, "is null")
-
-static part key_part(const char *key) {
-  return text_part(key, TESSERA_KEY_MAX + 1);
-}
-
-static tessera_result result_of(message request) {
-  return (tessera_result)ask(request).numbers[0];
-}
-
-/* Asks, and copies the answer's bytes out. */
-static tessera_result fetch(message request, void *buffer, uint32_t *length) {
-  const message answer = ask(request);
-  if (answer.numbers[0] != TESSERA_OK) return (tessera_result)answer.numbers[0];
-  if (answer.parts[0].length > 0) {
-    REQUIRE(buffer, "the output buffer");
-    memcpy(buffer, answer.parts[0].bytes, answer.parts[0].length);
+  if (!live) return refusals[service];
+  const bool has_right_handle = arguments[0] == (uintptr_t)live;
+  const part words = {arguments, TESSERA_ARGUMENT_LIMIT * sizeof arguments[0]};
+  send_message((message){tessera_message_call, {service, has_right_handle}, {words, read_ahead(service, arguments)}});
+  message answer = receive_message(&buffer);
+  while (answer.type == tessera_message_fetch) {
+    fetch(&answer, service, arguments);
+    answer = receive_message(&buffer);
   }
-  *length = answer.parts[0].length;
-  return TESSERA_OK;
-}
-
-static tessera_result record_length(const tessera_instance *self, const char *key, uint32_t *length) {
-  REQUIRE_LIVE(self);
-  REQUIRE(key, "the key");
-  REQUIRE(length, "the length");
-  const message answer = ask((message){tessera_message_length, {0}, {key_part(key)}});
-  if (answer.numbers[0] == TESSERA_OK) *length = answer.numbers[1];
-  return (tessera_result)answer.numbers[0];
-}
-
-static tessera_result record_read(const tessera_instance *self, const char *key, uint32_t offset, void *buffer,
-                                  uint32_t capacity, uint32_t *length) {
-  REQUIRE_LIVE(self);
-  REQUIRE(key, "the key");
-  REQUIRE(length, "the length");
-  return fetch((message){tessera_message_read, {offset, capacity}, {key_part(key)}}, buffer, length);
-}
-
-static tessera_result record_write(const tessera_instance *self, const char *key, uint32_t offset, const void *bytes,
-                                   uint32_t length, uint32_t flags) {
-  REQUIRE_LIVE(self);
-  REQUIRE(key, "the key");
-  REQUIRE(bytes || length == 0, "the data to write");
-  return result_of((message){tessera_message_write, {offset, flags}, {key_part(key), {bytes, length}}});
-}
-
-static tessera_result record_resize(const tessera_instance *self, const char *key, uint32_t length) {
-  REQUIRE_LIVE(self);
-  REQUIRE(key, "the key");
-  return result_of((message){tessera_message_resize, {length}, {key_part(key)}});
-}
-
-static tessera_result record_delete(const tessera_instance *self, const char *key) {
-  REQUIRE_LIVE(self);
-  REQUIRE(key, "the key");
-  return result_of((message){tessera_message_delete, {0}, {key_part(key)}});
-}
-
-static tessera_result record_next(const tessera_instance *self, const char *after, char *key) {
-  uint32_t length = 0;
-  REQUIRE_LIVE(self);
-  REQUIRE(after, "the key");
-  REQUIRE(key, "the output buffer");
-  const tessera_result result = fetch((message){tessera_message_next, {0}, {key_part(after)}}, key, &length);
-  if (result == TESSERA_OK) key[length] = 0;
-  return result;
-}
-
-static tessera_result simple(const tessera_instance *self, uint32_t type, uint32_t number) {
-  REQUIRE_LIVE(self);
-  return result_of((message){.type = type, .numbers = {number}});
-}
-
-static tessera_result begin(const tessera_instance *self) {
-  return simple(self, tessera_message_begin, 0);
-}
-
-static tessera_result commit(const tessera_instance *self) {
-  return simple(self, tessera_message_commit, 0);
-}
-
-static tessera_result roll_back(const tessera_instance *self) {
-  return simple(self, tessera_message_abort, 0);
-}
-
-static tessera_result set_life_cycle(const tessera_instance *self, uint32_t state) {
-  return simple(self, tessera_message_transition, state);
-}
-
-static uint32_t life_cycle(const tessera_instance *self) {
-  return is_live(self) ? ask((message){.type = tessera_message_state}).numbers[1] : 0;
-}
-
-static void *transient(const tessera_instance *self, uint32_t kind) {
-  if (!is_live(self)) return NULL;
-  if (kind < 2 && used_blocks[kind].length > 0) return blocks[kind].bytes;
-  const part block = ask((message){.type = tessera_message_transient, .numbers = {kind}}).parts[0];
-  if (kind >= 2 || block.length == 0) return NULL;
-  used_blocks[kind] = (part){memcpy(reserve(&blocks[kind], block.length), block.bytes, block.length), block.length};
-  return blocks[kind].bytes;
-}
-
-static tessera_result draw(const tessera_instance *self, void *buffer, uint32_t length) {
-  REQUIRE_LIVE(self);
-  REQUIRE(buffer || length == 0, "the output buffer");
-  return fetch((message){.type = tessera_message_random, .numbers = {length}}, buffer, &length);
-}
-
-static tessera_result crypto(const tessera_instance *self, tessera_crypto *r) {
-  REQUIRE_LIVE(self);
-  REQUIRE(r, "the crypto request");
-  if (r->size < sizeof *r) return misuse("crypto: the request's size", "must be sizeof(tessera_crypto)");
-  REQUIRE(r->key || r->key_length == 0, "the key");
-  REQUIRE(r->input || r->input_length == 0, "the input");
-  REQUIRE(r->parameter || r->parameter_length == 0, "the parameter");
-  const message request = {tessera_message_crypto,
-                           {r->operation, r->algorithm, r->output_capacity},
-                           {{r->key, r->key_length}, {r->input, r->input_length}, {r->parameter, r->parameter_length}}};
-  return fetch(request, r->output, &r->output_length);
-}
-
-static void say(const tessera_instance *self, uint32_t type, const char *text, const char *name) {
-  if (!is_live(self)) return;
-  if (text) {
-    send_message((message){type, {0}, {text_part(text, TEXT_LIMIT)}});
-  } else {
-    misuse(name, "is null");
+  store(answer.parts[0]);
+  switch (answer.type) {
+  case tessera_message_block: return (uintptr_t)take_block(answer.numbers[0], answer.parts[1]);
+  case tessera_message_table: return (uintptr_t)make_table(answer.parts[1]);
+  default: return answer.numbers[0];
   }
 }
-
-static void log_line(const tessera_instance *self, const char *text) {
-  say(self, tessera_message_log, text, "the text to log");
-}
-
-static void explain(const tessera_instance *self, const char *sentence) {
-  say(self, tessera_message_explain, sentence, "the sentence");
-}
-
-static uint32_t identify(const tessera_instance *self, uint32_t type, uint8_t *buffer) {
-  uint32_t length = 0;
-  if (is_live(self)) fetch((message){.type = type}, buffer, &length);
-  return length;
-}
-
-static uint32_t instance_aid(const tessera_instance *self, uint8_t *aid) {
-  return identify(self, tessera_message_aid, aid);
-}
-
-static uint32_t card_uid(const tessera_instance *self, uint8_t *uid) {
-  return identify(self, tessera_message_uid, uid);
-}
-
-static const tessera_host host = {
-    .size = sizeof host,
-    .abi_version = TESSERA_ABI_VERSION,
-    .record_length = record_length,
-    .record_read = record_read,
-    .record_write = record_write,
-    .record_resize = record_resize,
-    .record_delete = record_delete,
-    .record_next = record_next,
-    .begin = begin,
-    .commit = commit,
-    .abort = roll_back,
-    .transient = transient,
-    .random = draw,
-    .crypto = crypto,
-    .log = log_line,
-    .explain = explain,
-    .instance_aid = instance_aid,
-    .card_uid = card_uid,
-    .life_cycle = life_cycle,
-    .set_life_cycle = set_life_cycle,
-    .extension = find_extension,
-};
 
 /* Handles recur as they do in-process. */
-const tessera_instance *begin_callback(const tessera_module *module, uint32_t call_count) {
+const tessera_instance *begin_callback(const tessera_module *module, uint32_t call_count, part host_table) {
   static tessera_instance handles[HANDLE_COUNT];
   tessera_instance *handle = &handles[call_count % HANDLE_COUNT];
-  *handle = (tessera_instance){.size = sizeof *handle, .host = &host, .context = module->context};
-  memset(used_blocks, 0, sizeof used_blocks);
+  *handle = (tessera_instance){.size = sizeof *handle, .host = make_table(host_table), .context = module->context};
+  memset(lent_blocks, 0, sizeof lent_blocks);
   live = handle;
   return handle;
 }
@@ -226,5 +87,5 @@ const tessera_instance *begin_callback(const tessera_module *module, uint32_t ca
 void end_callback(tessera_status status, const tessera_response *response) {
   const part data = {response->data, response->length <= response->capacity ? response->length : 0};
   live = NULL;
-  send_message((message){tessera_message_returned, {status, response->length}, {data, used_blocks[0], used_blocks[1]}});
+  send_message((message){tessera_message_returned, {status, response->length}, {data, lent_blocks[0], lent_blocks[1]}});
 }

@@ -4,7 +4,22 @@ import TesseraRuntime
 @testable import TesseraPlugins
 
 /// Treats a command's data as what a worker sends during a callback.
-struct WorkerMessages: BuiltInApplet {
+struct WorkerMessages: Applet {
+  private final class Link: WorkerLink {
+    var stream: [UInt8]
+
+    init(_ stream: [UInt8]) { self.stream = stream }
+
+    func send(_ message: WorkerMessage) {}
+
+    func receive() throws(WorkerFailure) -> WorkerMessage {
+      guard let message = try WorkerMessage(taking: &stream) else { throw WorkerFailure("ended") }
+      return message
+    }
+
+    func excuse(_ time: Duration) {}
+  }
+
   private static let module = Module(
     name: "worker", aid: "F00000000101", packageAID: "F000000001", flags: .extendedLength, clearOnDeselectSize: 2,
     clearOnResetSize: 3, applet: WorkerMessages())
@@ -18,12 +33,9 @@ struct WorkerMessages: BuiltInApplet {
     try card.transmit(CommandAPDU(cla: 0x80, ins: 1, data: Array(stream.prefix(65_535))))
   }
 
-  func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
-    var stream = command.isSelecting ? [] : Array(copying: command.data)
-    while let message = try? WorkerMessage(taking: &stream) {
-      _ = try? host.answer(message)
-      try? host.takeTransientMemory(from: message)
-    }
-    return ResponseAPDU([], status: .success)
+  func process(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord {
+    var callback = WorkerCallback(Link(command.isSelecting ? [] : Array(copying: command.data)))
+    _ = try? callback.finish(services: services)
+    return .success
   }
 }

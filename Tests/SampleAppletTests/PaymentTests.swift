@@ -117,7 +117,7 @@ import Testing
     var instances = try Product(.payment).instances
     instances[0].installation.parameters = options
     let card = SecureElement()
-    try card.perform { [instances] dispatcher throws(TesseraError) in try dispatcher.host.install(instances) }
+    try card.manage { [instances] rights throws(TesseraError) in try rights.install(instances) }
     return card
   }
 

@@ -32,7 +32,7 @@ import Testing
   @Test func withNothingToListItIsNotFound() throws {
     try SecureElement().expect("\(selectPPSE) -> 6A82")
     let card = try card(("A0000000031010", ""))
-    try card.perform { $0.host.card.filters[.contactless] = ["325041592E5359532E4444463031"] }
+    card.configure { $0.filters[.contactless] = ["325041592E5359532E4444463031"] }
     try card.expect("\(selectPPSE) -> <34> 9000\ncontactless\n\(selectPPSE) -> 6A82")
   }
 

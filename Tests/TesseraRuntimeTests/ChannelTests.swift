@@ -149,7 +149,7 @@ import Testing
 
   @Test func aCardWithItsOwnPowerLosesOnlyItsContactlessChannels() throws {
     let card = try SecureElement.probing("a", "b")
-    try card.perform { $0.host.card.hasOwnPower = true }
+    card.configure { $0.hasOwnPower = true }
     try card.expect(
       """
       00A40400 06 F00000000102 -> 9000

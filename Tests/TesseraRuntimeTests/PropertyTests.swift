@@ -8,7 +8,7 @@ import Testing
     var model = CardModel()
     var card = try SecureElement.probing("a", "b", "multi") { $0.channels = CardModel.channelCount }
     let hasOwnPower = seed.isMultiple(of: 2)
-    try card.perform { $0.host.card.hasOwnPower = hasOwnPower }
+    card.configure { $0.hasOwnPower = hasOwnPower }
     var saved = (model, try card.snapshot())
     var seen: Set<String> = []
 

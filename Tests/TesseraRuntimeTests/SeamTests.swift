@@ -42,7 +42,9 @@ import Testing
     let isOfferedToAll = false
     var hasToken = true
 
-    mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8] {
+    mutating func call(
+      _ function: UInt32, input: [UInt8], services: borrowing AppletServices, domain: borrowing DomainAccess
+    ) throws(ServiceError) -> [UInt8] {
       guard hasToken else { throw .notFound }
       hasToken = false
       return []
@@ -55,7 +57,7 @@ import Testing
     let card = try SecureElement.probing("b")
     try card.installProbe("a") { $0.extensions = [BrokerExtension.name] }
     try card.expect("00A40400 06 F00000000101 -> 9000\n00520000 -> 01 9000")
-    try card.perform { $0.host.card.providers[OneToken.name] = OneToken() }
+    card.configure { $0.providers[OneToken.name] = OneToken() }
     let (fork, wasReset) = try (card.fork(), card.fork())
     try card.expect(
       """

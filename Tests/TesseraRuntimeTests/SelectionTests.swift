@@ -224,7 +224,7 @@ import Testing
 
   @Test func aLockedCardServesOnlyItsFinalApplicationAndATerminatedOneSelectsNothing() throws {
     let card = try SecureElement.probing("a")
-    try card.perform { $0.host.setCardLifeCycle(.locked) }
+    try card.manage { $0.setCardLifeCycle(.locked) }
     try card.expect(
       """
       00A40400 06 F00000000101 -> 6A81 |
@@ -233,7 +233,7 @@ import Testing
       00700000 01              -> 6A81
       00A40400 00              -> 6F108408A000000151000000A5049F6501FF 6283
       """)
-    try card.perform { $0.host.setCardLifeCycle(.terminated) }
+    try card.manage { $0.setCardLifeCycle(.terminated) }
     try card.expect("00A40400 00 -> 6A81\n00A40400 06 F00000000101 -> 6A81 |")
     try card.installProbe("b") { $0.privileges = .finalApplication }
     try card.expect("00700000 01 -> 6D00 | process 70\n00A40400 00 -> 6A82 | process A4")
@@ -253,7 +253,7 @@ import Testing
 
   @Test func aFilterHidesInstancesFromSelectAndFromDefaultSelection() throws {
     let card = try SecureElement.probing("a", "b")
-    try card.perform { $0.host.card.filters[.contact] = ["F00000000102"] }
+    card.configure { $0.filters[.contact] = ["F00000000102"] }
     try card.expect(
       """
       00060000               -> 6999

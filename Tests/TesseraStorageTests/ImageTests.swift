@@ -20,7 +20,7 @@ import Testing
     #expect(try image.files == ["test.card"])
     #expect(try require(["stat", "-c", "%a", image.path]) == "600\n")
     #expect(
-      try image.sql("PRAGMA application_id; PRAGMA user_version; PRAGMA integrity_check") == "1414746689\n1\nok\n")
+      try image.sql("PRAGMA application_id; PRAGMA user_version; PRAGMA integrity_check") == "1414746689\n2\nok\n")
   }
 
   @Test func everySettingOfACardAndAnInstanceIsKept() throws {
@@ -37,7 +37,7 @@ import Testing
     try card.installProbe("b") { $0.directoryEntry = [] }
     try card.setLocked(true, a)
     try card.setActivated(false, for: "325041592E5359532E4444463031")
-    try card.perform { $0.host.setCardLifeCycle(.locked) }
+    try card.manage { $0.setCardLifeCycle(.locked) }
     let image = try Image(of: card)
     #expect(try image.open().read(persistentState) == card.read(persistentState))
   }

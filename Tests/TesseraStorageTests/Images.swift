@@ -24,16 +24,27 @@ final class Image: Sendable {
   @discardableResult func sql(_ statement: String) throws -> String { try require(["sqlite3", path, statement]) }
 }
 
+extension CardState {
+  static func peek(image path: String) throws(TesseraError) -> CardState { try CardImage.peek(path).card }
+}
+
 /// All that is persistent, by reflection, so that a field which the format forgets shows as a difference.
 func persistentState(of card: CardState) -> [String] {
   func describe(_ value: Any) -> String {
     if let module = value as? Module { return "\(module.packageAID) \(module.aid) \(module.name)" }
+    if let file = value as? LoadFile {
+      // An image names a sample's library without its folder.
+      let source = file.origin.path.map { String($0.split(separator: "/").last ?? "") } ?? "\(file.origin.source)"
+      return "\(file.serial) \(file.aid) \(file.origin.name) \(file.origin.version) \(source) \(file.domain as Any) "
+        + "\(file.modules.map(describe))"
+    }
     // `code` follows from the plugin, which an image does not hold.
     let children = Mirror(reflecting: value).children.filter { $0.label != "code" }
     guard value is Installation || value is Registry.Entry else { return "\(value)" }
     return children.map { "\($0.label ?? ""): \(describe($0.value))" }.joined(separator: ", ")
   }
   return ["\(card.profile) \(card.uid) \(card.random.seed) \(card.lifeCycle) \(card.registry.activationCount)"]
-    + ["\(card.persistentMemoryUsed)"] + card.registry.modules.map(describe) + card.registry.entries.map(describe)
+    + ["\(card.persistentMemoryUsed)"] + ["\(card.cardMemory.all)"] + card.registry.loadFiles.all.map(describe)
+    + card.registry.entries.map(describe)
     + card.memories.map { "\($0.records.all.map { [$0.key, $0.value] })" }
 }

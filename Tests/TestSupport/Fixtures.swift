@@ -45,13 +45,13 @@ extension SecureElement {
   package func installProbe(_ name: String, _ configure: (inout Installation) -> Void) throws {
     var installation = Installation(module: try Fixtures.module(name))
     configure(&installation)
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.install(installation) }
+    try manage { rights throws(TesseraError) in try rights.install(installation) }
   }
 
   package func setLocked(_ isLocked: Bool, _ aid: AID) throws {
-    try perform { dispatcher throws(TesseraError) in
-      let index = try dispatcher.host.index(of: aid)
-      dispatcher.host.setLifeCycle(dispatcher.host.card.registry[index].lifeCycle.locked(isLocked), of: index)
+    try manage { rights throws(TesseraError) in
+      let index = try rights.index(of: aid)
+      rights.setLifeCycle(rights.registry[index].lifeCycle.locked(isLocked), of: index)
     }
   }
 

@@ -41,6 +41,6 @@ extension SecureElement {
 extension Trace {
   /// What the runtime has said about failed services and broken rules.
   package var faults: [String] {
-    events.compactMap { if case .instance(_, _, .fault(let text)) = $0 { text } else { nil } }
+    events.compactMap { if case .instance(_, _, .fault(let fault)) = $0 { fault.description } else { nil } }
   }
 }

@@ -6,10 +6,10 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/* The callback that is running on a thread: the handle that it was given, and the host behind that handle. */
+/* The callback that is running on a thread: the handle that it was given, and the services behind that handle. */
 typedef struct tessera_call {
   const void *handle;
-  void *host;
+  const void *services;
 } tessera_call;
 
 extern _Thread_local tessera_call tessera_running_call;

@@ -2,6 +2,9 @@
  *
  * A worker holds none of a card's state: each service that its plugin calls is a message to the host, which answers
  * from the card. So whenever the worker dies, the card has exactly the writes that were made up to then.
+ *
+ * No message names a service. A worker sends a call's number and its argument words, and carries bytes to and from
+ * the addresses that the host names.
  */
 #ifndef TESSERA_MESSAGES_H
 #define TESSERA_MESSAGES_H
@@ -33,12 +36,23 @@ typedef struct tessera_message {
   uint32_t lengths[3];
 } tessera_message;
 
-/* The comments give the numbers, then the parts. A service's answer has its result first. */
+/* A run of the worker's memory. Its bytes follow it, and a part may have several in a row. */
+typedef struct tessera_region {
+  void *address;
+  size_t length;
+} tessera_region;
+
+/* The comments give the numbers, then the parts. */
 typedef enum tessera_message_type {
-  /* From the host. A callback has the module's index and the card's count of callbacks first. */
+  /* Either side's answer. The host's to a call has the result; the regions to write. */
   tessera_message_answer,
-  tessera_message_peek,        /* length; the address. Answered with the bytes, or with none if they are unreadable. */
-  tessera_message_locate,      /* the address. Answered with whether it is in a library. */
+
+  /* From the host, while it reads the descriptor. */
+  tessera_message_peek,   /* length; the address. Answered with the bytes, or with none if they are unreadable. */
+  tessera_message_locate, /* the address. Answered with whether it is in a library. */
+
+  /* From the host: callbacks. The first two numbers are the module's index and the card's count of callbacks, and the
+   * third part describes the host's table of services. */
   tessera_message_install,     /* privileges; AID, parameters. */
   tessera_message_uninstall,   /* nothing more. */
   tessera_message_select,      /* a tessera_selection. */
@@ -53,31 +67,16 @@ typedef enum tessera_message_type {
   tessera_message_unopenable, /* dlopen's message. */
   tessera_message_entryless,
   tessera_message_unsandboxed, /* why. */
-  tessera_message_returned,    /* status word, response length; the response, and each transient block that it used. */
+  tessera_message_returned,    /* status word, response length; the response, and each block that it was lent. */
   tessera_message_crashed,     /* the signal, whether the stack overflowed, whether memory had run out. */
-  tessera_message_log,         /* the text. */
-  tessera_message_explain,     /* the text. */
-  tessera_message_misused,     /* the result that the plugin got; why. */
 
-  /* From the worker: services. */
-  tessera_message_length, /* the key. */
-  tessera_message_read,   /* offset, capacity; the key. */
-  tessera_message_write,  /* offset, flags; the key, the bytes. */
-  tessera_message_resize, /* length; the key. */
-  tessera_message_delete, /* the key. */
-  tessera_message_next,   /* the key. */
-  tessera_message_begin,
-  tessera_message_commit,
-  tessera_message_abort,
-  tessera_message_transient, /* the kind. */
-  tessera_message_random,    /* the length. */
-  tessera_message_crypto,    /* operation, algorithm, capacity; key, input, parameter. */
-  tessera_message_aid,
-  tessera_message_uid,
-  tessera_message_state,
-  tessera_message_transition, /* the new state. */
-  tessera_message_offered,    /* the extension's name. */
-  tessera_message_invoke,     /* the function; the extension's name, the input. */
+  /* From the worker: a call of a service. */
+  tessera_message_call, /* its number, whether the handle is the callback's; the argument words, some regions. */
+
+  /* From the host, during a call. Each but the first ends it, and has the regions to write as its first part. */
+  tessera_message_fetch, /* length, whether to stop after a zero; the address. Answered with the bytes. */
+  tessera_message_block, /* the block's number; its contents, the first time. The result is its address. */
+  tessera_message_table, /* a table's description. The result is its address. */
 } tessera_message_type;
 
 #endif

@@ -4,12 +4,13 @@ import TesseraSupport
 enum Card: Subcommand {
   static let name: String = "card"
   static let summary: String = "Manage a card image: a file that keeps a card from run to run."
-  static let operands: String = "create|install|list|delete FILE [AID...]"
+  static let operands: String = "create|install|list|delete|copy FILE [AID...|NEW]"
   static let details: String = """
       create FILE          Makes a new image, with what --load names. It never overwrites a file.
       install FILE         Installs what --load names: all of it, or none.
       list FILE            Shows what is on the card. It runs no plugin, and works while the card is in use.
       delete FILE AID...   Deletes instances with their data: all of them, or none.
+      copy FILE NEW        Makes a checked copy, also while the card is in use. It never overwrites a file.
 
     Other commands use an image through --card FILE.
     """
@@ -21,12 +22,14 @@ enum Card: Subcommand {
     case install
     case list
     case delete
+    case copy
 
     var options: [Option] {
       switch self {
       case .create: [.load, .seed] + Option.isolation
       case .install, .delete: [.load] + Option.isolation
       case .list: [.json]
+      case .copy: []
       }
     }
   }
@@ -35,10 +38,12 @@ enum Card: Subcommand {
     let words: [String] = arguments.operands
     guard let action = words.first.flatMap(Action.init) else {
       let guess: String? = words.first?.nearest(among: Action.allCases.map(\.rawValue))
-      throw arguments.usageError("say create, install, list or delete" + (guess.map { " (did you mean \($0)?)" } ?? ""))
+      throw arguments.usageError(
+        "say create, install, list, delete or copy" + (guess.map { " (did you mean \($0)?)" } ?? ""))
     }
     guard let path = words.dropFirst().first else { throw arguments.usageError("name the image's file") }
-    guard action == .delete || words.count == 2 else {
+    guard action != .copy || words.count == 3 else { throw arguments.usageError("copy takes the image and a new file") }
+    guard action == .delete || action == .copy || words.count == 2 else {
       throw arguments.usageError("\(action) takes one file, and \"\(words[2])\" is a second")
     }
     if let stray = options.first(where: { option in
@@ -55,7 +60,8 @@ enum Card: Subcommand {
       guard arguments.has(.load) else { throw arguments.usageError("name what to install, with --load") }
       let loads: [Loadable] = try arguments.loads()
       try open(path, supplying: loads, arguments).install(loads)
-    case .list: try CardReport(.peek(image: path), path: path).print(asJSON: arguments.has(.json))
+    case .list: try CardReport(CardImage.peek(path), path: path).print(asJSON: arguments.has(.json))
+    case .copy: try CardImage.copy(path, to: words[2])
     case .delete: try delete(Array(words.dropFirst(2)), from: path, arguments)
     }
     return .done
@@ -66,10 +72,10 @@ enum Card: Subcommand {
     let aids: [AID] = try names.map { name throws(TesseraError) in
       try AID(typed: name)
     }
-    try open(path, supplying: arguments.loads(), arguments).perform { dispatcher throws(TesseraError) in
+    try open(path, supplying: arguments.loads(), arguments).manage { rights throws(TesseraError) in
       do throws(TesseraError) {
-        try dispatcher.host.atomically { host throws(TesseraError) in
-          for aid in aids { try host.delete(aid) }
+        try rights.atomically { () throws(TesseraError) in
+          for aid in aids { try rights.delete(aid) }
         }
       } catch {
         throw error.at(path)
@@ -81,8 +87,9 @@ enum Card: Subcommand {
   private static func open(_ path: String, supplying loads: [Loadable], _ arguments: Arguments) throws(TesseraError)
     -> SecureElement
   {
-    try SecureElement(image: path, plugins: loads.flatMap(\.plugins), isolation: arguments.isolation(), seed: nil) {
-      _ in
-    }
+    let card = try SecureElement(
+      image: path, supplying: loads, isolation: arguments.isolation(), toleratesMissingCode: true)
+    card.onWarning(Output.warn)
+    return card
   }
 }

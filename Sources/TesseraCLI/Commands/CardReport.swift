@@ -39,7 +39,7 @@ struct CardReport: Report {
   }
 
   let path: String
-  let formatVersion: UInt32 = ImageFormat.version
+  let formatVersion: UInt32
   let uid: String
   /// As text, since many readers of JSON round a number of 64 bits.
   let seed: String
@@ -49,12 +49,14 @@ struct CardReport: Report {
   let instances: [Instance]
   let credentials: [Credential]
 
-  init(_ card: CardState, path: String) {
+  init(_ image: ImageContents, path: String) {
+    let card = image.card
+    formatVersion = image.format
     self.path = path
     (uid, seed, lifeCycle) = (card.uid.hex, "\(card.random.seed)", "\(card.lifeCycle)")
     (memoryUsed, memory) = (card.persistentMemoryUsed, card.profile.persistentMemory)
     instances = zip(card.registry.entries, card.memories).map { entry, memory in
-      let origin: Module.Origin? = entry.module.origin
+      let origin = entry.module.origin.source == .builtIn ? nil : entry.module.origin
       return Instance(
         aid: entry.aid.description, module: entry.module.name, plugin: origin?.name, pluginVersion: origin?.version,
         pluginPath: origin?.path, dataVersion: entry.module.dataVersion, lifeCycleState: [entry.lifeCycle.rawValue].hex,

@@ -44,15 +44,16 @@ struct CardOptions {
     var loads: [Loadable] = try arguments.loads()
     if let path = arguments.value(of: .card) {
       card = try SecureElement(
-        image: path, plugins: loads.flatMap(\.plugins), isolation: arguments.isolation(), seed: seed)
-      loads.removeAll { [card] in $0.isInstalled(on: card) }
+        image: path, supplying: loads, isolation: arguments.isolation(), seed: seed)
+      loads.removeAll { [card] in $0.isInstalled(in: card.read(\.registry)) }
     } else {
       card = SecureElement(seed: seed)
     }
     trace = try arguments.trace()
     if let trace { card.add(trace) }
+    card.onWarning(Output.warn)
     try card.install(loads)
-    if reportsCrashes { try card.perform { $0.host.onCrash = report } }
+    if reportsCrashes { card.onCrash(report) }
   }
 
   /// Throws if the trace could not be written.

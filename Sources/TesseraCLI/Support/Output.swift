@@ -33,6 +33,8 @@ struct Output: Sendable {
     try? standardError.write("tessera: " + message.printable)
   }
 
+  @Sendable static func warn(_ warning: CardWarning) { complain("warning: \(warning)") }
+
   func styled(_ text: String, _ style: Style?) -> String {
     guard hasColour, let style else { return text }
     return "\u{1B}[\(style.rawValue)m\(text)\u{1B}[0m"

@@ -26,29 +26,32 @@ struct DomainSession: Sendable {
   }
 
   /// Answers INITIALIZE UPDATE or EXTERNAL AUTHENTICATE with the keys of the running instance's domain.
-  mutating func authenticate(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  mutating func authenticate(_ command: CommandAPDU, services: borrowing AppletServices, domain: borrowing DomainAccess)
+    throws(StatusWord) -> ResponseAPDU
+  {
     let cla: ClassByte = ClassByte(command.cla)
     guard cla.isProprietary else { throw .classNotSupported }
     switch command.ins {
-    case .initializeUpdate: return try initialize(command, host: &host)
-    case .externalAuthenticate: return try open(command, host: &host)
+    case .initializeUpdate: return try initialize(command, services: services, domain: domain)
+    case .externalAuthenticate: return try open(command, domain: domain)
     default: throw .instructionNotSupported
     }
   }
 
   /// A command's data in the clear. With no session, a command that claims no protection passes as it is.
-  mutating func unwrap(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> [UInt8] {
+  mutating func unwrap(_ command: CommandAPDU, services: borrowing AppletServices) throws(StatusWord) -> [UInt8] {
     switch security {
     case .open(var channel):
-      guard let data = try host.attempt({ _ throws(TesseraError) in try channel.unwrap(command) }) else {
+      guard let data = try services.attempt({ () throws(TesseraError) in try channel.unwrap(command) }) else {
         self = DomainSession(security: .aborted)
-        throw host.refusal(
+        throw services.refusal(
           .securityStatusNotSatisfied, "the command's MAC or padding is wrong or missing, which ends the secure channel"
         )
       }
       security = .open(channel)
       return data
-    case .aborted: throw host.refusal(.securityStatusNotSatisfied, "the secure channel was aborted; start a new one")
+    case .aborted:
+      throw services.refusal(.securityStatusNotSatisfied, "the secure channel was aborted; start a new one")
     case .none, .initialized:
       // EXTERNAL AUTHENTICATE must come straight after INITIALIZE UPDATE.
       security = .none
@@ -57,24 +60,26 @@ struct DomainSession: Sendable {
     }
   }
 
-  func wrap(_ response: ResponseAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
-    try host.attempt { _ throws(TesseraError) in try channel?.wrap(response) ?? response }
+  func wrap(_ response: ResponseAPDU, services: borrowing AppletServices) throws(StatusWord) -> ResponseAPDU {
+    try services.attempt { () throws(TesseraError) in try channel?.wrap(response) ?? response }
   }
 
-  private mutating func initialize(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  private mutating func initialize(
+    _ command: CommandAPDU, services: borrowing AppletServices, domain: borrowing DomainAccess
+  ) throws(StatusWord) -> ResponseAPDU {
     self = DomainSession()
     guard command.p2 == 0 else { throw .wrongP1P2 }
     guard command.data.count == SCP03.length else { throw .wrongLength }
-    let store: KeyStore = KeyStore(of: host.card.domain(of: host.current), in: host.card)
+    let store: KeyStore = KeyStore(domain.records)
     guard let set = store.sets.first(where: { command.p1 == 0 || $0.version == command.p1 }) else {
       throw .referencedDataNotFound
     }
-    guard let challenge = try? host.random(SCP03.length) else { throw .unknownFault }
-    let channel: SCP03 = try host.attempt { _ throws(TesseraError) in
+    guard let challenge = try? services.random(SCP03.length) else { throw .unknownFault }
+    let channel: SCP03 = try services.attempt { () throws(TesseraError) in
       try SCP03(keys: set.keys, hostChallenge: command.data, cardChallenge: challenge)
     }
     security = .initialized(channel)
-    let diversificationData: [UInt8] = (repeatElement(0, count: 10) + host.card.uid).suffix(10)
+    let diversificationData: [UInt8] = (repeatElement(0, count: 10) + services.uid).suffix(10)
     return ResponseAPDU(
       diversificationData + [set.version] + Self.protocolAndOptions + challenge + channel.cardCryptogram)
   }
@@ -82,7 +87,8 @@ struct DomainSession: Sendable {
   /// SCP03, with a random card challenge, response MACs and response encryption.
   static let protocolAndOptions: [UInt8] = [0x03, 0x60]
 
-  private mutating func open(_ command: CommandAPDU, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  private mutating func open(_ command: CommandAPDU, domain: borrowing DomainAccess) throws(StatusWord) -> ResponseAPDU
+  {
     guard case .initialized(var channel) = security else { throw .conditionsNotSatisfied }
     security = .none
     let level: SCP03.Level = SCP03.Level(rawValue: command.p1)
@@ -93,26 +99,18 @@ struct DomainSession: Sendable {
     }
     guard (try? channel.unwrap(command)) != nil else { throw .securityStatusNotSatisfied }
 
-    let domain: AID = host.card.domain(of: host.current)
-    let count: UInt32 = UInt32(clamping: KeyStore(of: domain, in: host.card).authenticationCount + 1)
-    let index: InstanceIndex = try host.attempt { host throws(TesseraError) in try host.index(of: domain) }
-    try host.acting(as: index) { host throws(StatusWord) in
-      try host.store(count.bigEndianBytes, as: KeyStore.countRecord)
-    }
+    domain.storeCounter(UInt32(clamping: KeyStore(domain.records).authenticationCount + 1), as: KeyStore.countRecord)
     channel.open(at: level)
     security = .open(channel)
     return .success
   }
 }
 
-extension AppletHost {
-  mutating func withSession<Value>(
-    on channel: Channel, _ body: (inout DomainSession, inout AppletHost) throws(StatusWord) -> Value
-  )
-    throws(StatusWord) -> Value
-  {
-    var session: DomainSession = card.channels.sessions[channel] as? DomainSession ?? DomainSession()
-    defer { card.channels.sessions[channel] = session }
-    return try body(&session, &self)
+extension DomainAccess {
+  /// Runs `body` on the session of the caller's channel, which keeps what it does even if it throws.
+  func withSession<Value>(_ body: (inout DomainSession) throws(StatusWord) -> Value) throws(StatusWord) -> Value {
+    var own = session as? DomainSession ?? DomainSession()
+    defer { session = own }
+    return try body(&own)
   }
 }

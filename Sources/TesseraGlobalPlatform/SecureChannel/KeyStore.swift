@@ -15,10 +15,13 @@ package struct KeyStore {
   package let authenticationCount: Int
 
   package init(of domain: AID, in card: CardState) {
+    self.init(card.registry.index(of: domain).map { card.memories[$0].records } ?? Records())
+  }
+
+  init(_ records: Records) {
     func record(_ name: String) -> [UInt8] {
-      let key: [UInt8] = Array(name.utf8)
-      guard let index = card.registry.index(of: domain) else { return [] }
-      return card.memories[index].records[key.span] ?? []
+      let key = Array(name.utf8)
+      return records[key.span] ?? []
     }
     authenticationCount = Int(UInt32(bigEndianBytes: record(Self.countRecord)) ?? 0)
     var reader: ByteReader = ByteReader(record(Self.keysRecord))

@@ -9,15 +9,19 @@ struct SecureChannelProvider: ExtensionProvider {
 
   let isOfferedToAll: Bool = true
 
-  func call(_ number: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8] {
+  func call(_ number: UInt32, input: [UInt8], services: borrowing AppletServices, domain: borrowing DomainAccess)
+    throws(ServiceError) -> [UInt8]
+  {
     guard let function = SecureChannelExtension.Function(rawValue: number) else { throw .unsupported }
-    guard let channel = host.channel else { throw host.fail(.misuse, "the secure channel can be used only in process") }
-    guard function != .authenticate || !host.isInTransaction else {
-      throw host.fail(.misuse, "a secure channel cannot be opened inside a transaction")
+    guard services.channel != nil else {
+      throw services.fail(.misuse, "the secure channel can be used only in process")
+    }
+    guard function != .authenticate || !services.isInTransaction else {
+      throw services.fail(.misuse, "a secure channel cannot be opened inside a transaction")
     }
     do throws(StatusWord) {
-      return try host.withSession(on: channel) { session, host throws(StatusWord) in
-        try answer(function, input, &session, &host)
+      return try domain.withSession { session throws(StatusWord) in
+        try answer(function, input, &session, services, domain)
       }.bytes
     } catch {
       return ResponseAPDU(status: error).bytes
@@ -28,18 +32,19 @@ struct SecureChannelProvider: ExtensionProvider {
 
   private func answer(
     _ function: SecureChannelExtension.Function, _ input: [UInt8], _ session: inout DomainSession,
-    _ host: inout AppletHost
+    _ services: borrowing AppletServices, _ domain: borrowing DomainAccess
   )
     throws(StatusWord) -> ResponseAPDU
   {
     switch function {
     case .level: return ResponseAPDU([session.channel.map { $0.level.rawValue | Self.authenticatedBit } ?? 0])
     case .wrap:
-      return try session.wrap(host.attempt { _ throws(TesseraError) in try ResponseAPDU(bytes: input) }, host: &host)
+      return try session.wrap(
+        services.attempt { () throws(TesseraError) in try ResponseAPDU(bytes: input) }, services: services)
     case .authenticate, .unwrap:
-      let command: CommandAPDU = try host.attempt { _ throws(TesseraError) in try CommandAPDU(bytes: input) }
-      if function == .authenticate { return try session.authenticate(command, host: &host) }
-      let data: [UInt8] = try session.unwrap(command, host: &host)
+      let command: CommandAPDU = try services.attempt { () throws(TesseraError) in try CommandAPDU(bytes: input) }
+      if function == .authenticate { return try session.authenticate(command, services: services, domain: domain) }
+      let data: [UInt8] = try session.unwrap(command, services: services)
       guard session.channel != nil else { throw .securityStatusNotSatisfied }
       return ResponseAPDU(data)
     }

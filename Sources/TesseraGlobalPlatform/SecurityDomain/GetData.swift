@@ -14,19 +14,19 @@ extension TLV.Tag {
 
 extension DomainCommand {
   /// The GlobalPlatform class gets the whole data object, and the ISO class its value.
-  func getData(_ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  func getData(_ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let tag: TLV.Tag = TLV.Tag(rawValue: UInt32(apdu.p1) << 8 | UInt32(apdu.p2))
     let key: [UInt8] = Array(tag.recordKey.utf8)
     let value: [UInt8]
-    switch (tag, try? host.record(key.span)) {
-    case (.keyInformation, _): value = KeyStore(of: host.aid, in: host.card).information.value
+    switch (tag, try? host.services.record(key.span)) {
+    case (.keyInformation, _): value = KeyStore(host.domain.records).information.value
     case (.sequenceCounter, _):
-      value = KeyStore(of: host.aid, in: host.card).authenticationCount.bigEndianBytes.suffix(3)
-    case (_, let stored?): value = stored
+      value = KeyStore(host.domain.records).authenticationCount.bigEndianBytes.suffix(3)
+    case (_, let stored?): value = stored.all
     case (.issuerNumber, _): value = [0, 0, 0, 0]
-    case (.cardImageNumber, _): value = host.card.uid
+    case (.cardImageNumber, _): value = host.services.uid
     case (.cardData, _): value = Self.recognitionData.bytes
-    case (.productionLifeCycle, _): value = Self.productionLifeCycle(uid: host.card.uid)
+    case (.productionLifeCycle, _): value = Self.productionLifeCycle(uid: host.services.uid)
     default: throw .referencedDataNotFound
     }
     return ResponseAPDU(ClassByte(apdu.cla).isProprietary ? TLV(tag, value).bytes : value)

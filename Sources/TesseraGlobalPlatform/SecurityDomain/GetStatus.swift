@@ -29,7 +29,7 @@ extension DomainCommand {
     let oldDetails: [UInt8]
   }
 
-  func getStatus(_ session: inout DomainSession, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  func getStatus(_ session: inout DomainSession, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let (continues, isTagged): (Bool, Bool) = (apdu.p2 & 0x01 != 0, apdu.p2 & 0x02 != 0)
     guard let subject = Subject(rawValue: apdu.p1), apdu.p2 <= 0x03, !(continues && subject == .card) else {
       throw .wrongP1P2
@@ -53,25 +53,28 @@ extension DomainCommand {
     return try Pages.next(of: &session.pages)
   }
 
-  private func entries(_ subject: Subject, _ host: AppletHost) throws(StatusWord) -> [Entry] {
-    let registry: Registry = host.card.registry
-    let governed: [InstanceIndex] = registry.entries.indices.filter(host.governs)
+  private func entries(_ subject: Subject, _ host: borrowing BuiltInHost) throws(StatusWord) -> [Entry] {
+    let registry: Registry = host.rights.registry
+    let governed: [InstanceIndex] = registry.entries.indices.filter { host.governs($0) }
     switch subject {
     case .card:
       return governed.filter { $0 == registry.cardManager }.map {
         let privileges: [UInt8] = registry[$0].installation.privileges.bytes
         return Entry(
-          aid: registry[$0].aid, state: host.card.lifeCycle.rawValue, details: [TLV(.privileges, privileges)],
+          aid: registry[$0].aid, state: host.rights.cardLifeCycle.rawValue, details: [TLV(.privileges, privileges)],
           oldDetails: [privileges[0]])
       }
     case .applications: return governed.filter { $0 != registry.cardManager }.map { entry(for: registry[$0]) }
     case .loadFiles, .loadFilesAndModules:
+      let files =
+        host.isCardManager
+        ? registry.loadFiles.all
+        : governed.compactMap { registry.loadFiles[registry[$0].loadFile] }
+          + registry.loadFiles.all.filter { $0.domain == host.services.aid }
+      // To GlobalPlatform an AID names one load file, so plugins that share one are listed once.
       var seen: Set<AID> = []
-      let modules: [Module] = host.isCardManager ? registry.modules : governed.map { registry[$0].module }
-      return modules.filter { seen.insert($0.packageAID).inserted }.map { first in
-        entry(
-          for: first,
-          listing: subject == .loadFiles ? nil : registry.modules.filter { $0.packageAID == first.packageAID })
+      return files.filter { seen.insert($0.aid).inserted }.map {
+        entry(for: $0, listing: subject == .loadFiles ? nil : registry.loadFiles.modules(of: $0.aid))
       }
     case .domainAndApplications: throw .wrongP1P2
     }
@@ -91,13 +94,14 @@ extension DomainCommand {
       oldDetails: [installation.privileges.bytes[0]])
   }
 
-  private func entry(for loadFile: Module, listing modules: [Module]?) -> Entry {
+  private func entry(for loadFile: LoadFile, listing modules: [Module]?) -> Entry {
     let loaded: UInt8 = 0x01
     let version: [UInt8] = Array(
-      ((loadFile.origin?.version ?? "1.0").split(separator: ".").map { UInt8($0) ?? 0 } + [0, 0]).prefix(2))
+      (loadFile.origin.version.split(separator: ".").map { UInt8($0) ?? 0 } + [0, 0]).prefix(2))
     return Entry(
-      aid: loadFile.packageAID, state: loaded,
-      details: [TLV(.loadFileVersion, version)] + (modules ?? []).map { TLV(.moduleAID, $0.aid.bytes) },
+      aid: loadFile.aid, state: loaded,
+      details: [TLV(.loadFileVersion, version)] + (modules ?? []).map { TLV(.moduleAID, $0.aid.bytes) }
+        + [TLV(.associatedDomain, (loadFile.domain ?? SecurityDomain.cardManager.aid).bytes)],
       oldDetails: [0] + (modules.map { [UInt8(clamping: $0.count)] + $0.flatMap(\.aid.lengthPrefixed) } ?? []))
   }
 }

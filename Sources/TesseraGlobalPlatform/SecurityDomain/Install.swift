@@ -22,66 +22,71 @@ extension DomainCommand {
     }
   }
 
-  func install(_ session: inout DomainSession, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  func install(_ session: inout DomainSession, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     guard let purpose = InstallPurpose(rawValue: apdu.p1), apdu.p2 == 0 else { throw .wrongP1P2 }
-    guard purpose != .load else { throw Self.refuseLoading(&host) }
+    guard purpose != .load else { throw Self.refuseLoading(host) }
     let fields: Fields = try Fields(apdu.data)
     if purpose != .personalize { try host.requireCardManager() }
     switch purpose {
     case .personalize:
-      let target: Registry.Entry = host.card.registry[try host.governedInstance(fields.application)]
-      guard !target.lifeCycle.isLocked else { throw host.refusal(.conditionsNotSatisfied, "\(target.aid) is locked") }
+      let target: Registry.Entry = host.rights.registry[try host.governedInstance(fields.application)]
+      guard !target.lifeCycle.isLocked else {
+        throw host.services.refusal(.conditionsNotSatisfied, "\(target.aid) is locked")
+      }
       session.storage = StoreDataSequence(target: target.aid)
-    case .makeSelectable: try makeSelectable(fields, &host)
-    case .extradite, .updateRegistry: try update(fields, &host)
-    default: try instantiate(fields, isSelectable: purpose == .installAndMakeSelectable, &host)
+    case .makeSelectable: try makeSelectable(fields, host)
+    case .extradite, .updateRegistry: try update(fields, host)
+    default: try instantiate(fields, isSelectable: purpose == .installAndMakeSelectable, host)
     }
     return ResponseAPDU([0])
   }
 
-  private func instantiate(_ fields: Fields, isSelectable: Bool, _ host: inout AppletHost) throws(StatusWord) {
-    let modules: [Module] = host.card.registry.modules
-    guard let module = modules.first(where: { $0.packageAID.bytes == fields.source && $0.aid.bytes == fields.module })
+  private func instantiate(_ fields: Fields, isSelectable: Bool, _ host: borrowing BuiltInHost) throws(StatusWord) {
+    let loadFiles = host.rights.registry.loadFiles
+    let modules = (try? AID(bytes: fields.source)).map(loadFiles.modules) ?? []
+    guard let module = modules.first(where: { $0.aid.bytes == fields.module })
     else {
-      throw host.refusal(
+      throw host.services.refusal(
         .referencedDataNotFound, "the card has no module \(fields.module.hex) in load file \(fields.source.hex)")
     }
     guard let aid = try? AID(bytes: fields.application), let privileges = fields.privileges else { throw .wrongData }
-    guard !modules.contains(where: { $0.packageAID == aid }) else {
-      throw host.refusal(.conditionsNotSatisfied, "a load file has that AID")
+    guard !loadFiles.contains(aid) else {
+      throw host.services.refusal(.conditionsNotSatisfied, "a load file has that AID")
     }
     var installation: Installation = Installation(module: module, aid: aid)
     (installation.privileges, installation.isSelectable) = (privileges, isSelectable)
     try installation.apply(fields.parameters)
-    try host.attempt { host throws(TesseraError) in try host.install(installation) }
+    try host.services.attempt { () throws(TesseraError) in try host.rights.install(installation) }
   }
 
-  private func makeSelectable(_ fields: Fields, _ host: inout AppletHost) throws(StatusWord) {
+  private func makeSelectable(_ fields: Fields, _ host: borrowing BuiltInHost) throws(StatusWord) {
     let index: InstanceIndex = try host.governedInstance(fields.application)
-    guard host.card.registry[index].lifeCycle == .installed else { throw .conditionsNotSatisfied }
-    try host.attempt { host throws(TesseraError) in
-      try host.atomically { host throws(TesseraError) in
-        try host.update(index) { $0.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset)) }
-        host.setLifeCycle(.selectable, of: index)
+    guard host.rights.registry[index].lifeCycle == .installed else { throw .conditionsNotSatisfied }
+    try host.services.attempt { () throws(TesseraError) in
+      try host.rights.atomically { () throws(TesseraError) in
+        try host.rights.update(index) { $0.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset)) }
+        host.rights.setLifeCycle(.selectable, of: index)
       }
     }
   }
 
   /// Moves an application to another domain, or changes its privileges. Whether it is a domain cannot change.
-  private func update(_ fields: Fields, _ host: inout AppletHost) throws(StatusWord) {
+  private func update(_ fields: Fields, _ host: borrowing BuiltInHost) throws(StatusWord) {
     let index: InstanceIndex = try host.governedInstance(fields.application)
-    var changed: Installation = host.card.registry[index].installation
+    var changed: Installation = host.rights.registry[index].installation
     if !fields.source.isEmpty {
       let domain: InstanceIndex = try host.governedInstance(fields.source)
-      guard host.card.registry[domain].installation.privileges.contains(.securityDomain),
+      guard host.rights.registry[domain].installation.privileges.contains(.securityDomain),
         !changed.privileges.contains(.securityDomain)
-      else { throw host.refusal(.conditionsNotSatisfied, "only an application can move, and only to a domain") }
-      changed.domain = domain == host.card.registry.cardManager ? nil : host.card.registry[domain].aid
+      else {
+        throw host.services.refusal(.conditionsNotSatisfied, "only an application can move, and only to a domain")
+      }
+      changed.domain = domain == host.rights.registry.cardManager ? nil : host.rights.registry[domain].aid
     }
     if let privileges = fields.privileges {
       changed.privileges = privileges.subtracting(.securityDomain).union(
         changed.privileges.intersection(.securityDomain))
     }
-    try host.attempt { host throws(TesseraError) in try host.update(index) { $0 = changed } }
+    try host.services.attempt { () throws(TesseraError) in try host.rights.update(index) { $0 = changed } }
   }
 }

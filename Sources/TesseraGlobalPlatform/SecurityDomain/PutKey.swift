@@ -4,7 +4,7 @@ import TesseraRuntime
 
 extension DomainCommand {
   /// Adds a set of three AES keys, or replaces the version in P1. The first set to be added replaces the initial keys.
-  func putKey(protectedBy cipher: BlockCipher, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  func putKey(protectedBy cipher: BlockCipher, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let severalKeysFromTheFirst: UInt8 = 0x81
     guard apdu.p2 == severalKeysFromTheFirst, apdu.p1 < 0x80 || apdu.p1 == KeyStore.initialVersion else {
       throw .wrongP1P2
@@ -14,18 +14,18 @@ extension DomainCommand {
       let keys = try? (1...3).map({ _ in try readKey(&reader, cipher) }), reader.isAtEnd,
       Set(keys.map(\.key.count)).count == 1
     else {
-      throw host.refusal(
+      throw host.services.refusal(
         .wrongData, "expected a version from 01 to 7F, and three AES keys of one length that match their check values")
     }
 
-    var store: KeyStore = KeyStore(of: host.aid, in: host.card)
+    var store: KeyStore = KeyStore(host.domain.records)
     guard apdu.p1 == 0 || store.sets.contains(where: { $0.version == apdu.p1 }) else { throw .referencedDataNotFound }
     store.sets.removeAll { $0.version == apdu.p1 || $0.version == KeyStore.initialVersion }
     guard !store.sets.contains(where: { $0.version == version }) else {
-      throw host.refusal(.wrongData, "that key version exists")
+      throw host.services.refusal(.wrongData, "that key version exists")
     }
     store.sets.append((version, KeySet(encryption: keys[0].key, mac: keys[1].key, dataEncryption: keys[2].key)))
-    try host.store(store.recordBytes, as: KeyStore.keysRecord)
+    try host.services.store(store.recordBytes, as: KeyStore.keysRecord)
     return ResponseAPDU([version] + keys.flatMap(\.checkValue))
   }
 

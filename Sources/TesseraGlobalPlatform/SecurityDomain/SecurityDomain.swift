@@ -29,17 +29,19 @@ package struct SecurityDomain: BuiltInApplet {
     .putKey,
   ]
 
-  package func install(_ installation: Installation, host: inout AppletHost) -> StatusWord {
+  package func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord {
     installation.privileges.contains(.securityDomain)
-      ? .success : host.refusal(.wrongData, "a domain needs the Security Domain privilege")
+      ? .success : services.refusal(.wrongData, "a domain needs the Security Domain privilege")
   }
 
-  package func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  package func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let header: CommandHeader = command.header
-    guard host.card.lifeCycle != .terminated || header.ins == .getData else { throw .functionNotSupported }
+    guard host.rights.cardLifeCycle != .terminated || header.ins == .getData else { throw .functionNotSupported }
     if command.isSelecting {
       return ResponseAPDU(
-        TLV(.fci, children: [TLV(.dfName, host.aid.bytes), TLV(.fciProprietary, children: [Self.maximumDataLength])]))
+        TLV(
+          .fci,
+          children: [TLV(.dfName, host.services.aid.bytes), TLV(.fciProprietary, children: [Self.maximumDataLength])]))
     }
     guard Self.instructions.contains(header.ins) else {
       throw header.ins == .select ? .notFound : .instructionNotSupported
@@ -48,16 +50,17 @@ package struct SecurityDomain: BuiltInApplet {
     guard classes.contains(header.cla.unchained.base) else { throw .classNotSupported }
 
     let piece: CommandAPDU = command.apdu
-    return try host.withSession(on: command.channel) { session, host throws(StatusWord) in
-      guard let whole = try join(piece, in: &session, limit: host.card.profile.maximumDataLength) else {
+    return try host.domain.withSession { session throws(StatusWord) in
+      guard let whole = try join(piece, in: &session, limit: host.services.profile.maximumDataLength) else {
         return .success
       }
       if whole.ins == .initializeUpdate || whole.ins == .externalAuthenticate {
-        return try session.authenticate(whole, host: &host)
+        return try session.authenticate(whole, services: host.services, domain: host.domain)
       }
-      let clear: DomainCommand = DomainCommand(apdu: whole.replacing(data: try session.unwrap(whole, host: &host)))
-      let response: ResponseAPDU = try clear.run(&session, &host)
-      return try session.wrap(response, host: &host)
+      let clear: DomainCommand = DomainCommand(
+        apdu: whole.replacing(data: try session.unwrap(whole, services: host.services)))
+      let response: ResponseAPDU = try clear.run(&session, host)
+      return try session.wrap(response, services: host.services)
     }
   }
 
@@ -83,47 +86,50 @@ package struct SecurityDomain: BuiltInApplet {
 struct DomainCommand {
   let apdu: CommandAPDU
 
-  fileprivate func run(_ session: inout DomainSession, _ host: inout AppletHost) throws(StatusWord) -> ResponseAPDU {
+  fileprivate func run(_ session: inout DomainSession, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU
+  {
     if apdu.ins != .getStatus { session.pages = nil }
-    if apdu.ins == .getData { return try getData(&host) }
+    if apdu.ins == .getData { return try getData(host) }
     guard let channel = session.channel else {
-      throw host.refusal(.securityStatusNotSatisfied, "open a secure channel first")
+      throw host.services.refusal(.securityStatusNotSatisfied, "open a secure channel first")
     }
-    if apdu.ins == .getStatus { return try getStatus(&session, &host) }
-    if apdu.ins == .setStatus { return try setStatus(&host) }
-    guard host.card.lifeCycle != .locked else { throw host.refusal(.conditionsNotSatisfied, "the card is locked") }
+    if apdu.ins == .getStatus { return try getStatus(&session, host) }
+    if apdu.ins == .setStatus { return try setStatus(host) }
+    guard host.rights.cardLifeCycle != .locked else {
+      throw host.services.refusal(.conditionsNotSatisfied, "the card is locked")
+    }
     switch apdu.ins {
-    case .install: return try install(&session, &host)
-    case .delete: return try delete(&host)
-    case .storeData: return try session.storage.take(apdu, key: channel.dataEncryptionKey, host: &host)
-    case .putKey: return try putKey(protectedBy: channel.dataEncryptionKey, &host)
-    default: throw Self.refuseLoading(&host)
+    case .install: return try install(&session, host)
+    case .delete: return try delete(host)
+    case .storeData: return try session.storage.take(apdu, key: channel.dataEncryptionKey, host: host)
+    case .putKey: return try putKey(protectedBy: channel.dataEncryptionKey, host)
+    default: throw Self.refuseLoading(host)
     }
   }
 
-  static func refuseLoading(_ host: inout AppletHost) -> StatusWord {
-    host.refusal(
+  static func refuseLoading(_ host: borrowing BuiltInHost) -> StatusWord {
+    host.services.refusal(
       .conditionsNotSatisfied, "no command can load code; load the plugin into the card, then INSTALL from it")
   }
 }
 
 /// What a domain has authority over.
-extension AppletHost {
-  var isCardManager: Bool { current == card.registry.cardManager }
+extension BuiltInHost {
+  var isCardManager: Bool { index == rights.registry.cardManager }
 
   /// The card manager governs every instance; another domain, itself and those that belong to it.
-  func governs(_ index: InstanceIndex) -> Bool {
-    isCardManager || index == current || card.registry[index].installation.domain == aid
+  func governs(_ other: InstanceIndex) -> Bool {
+    isCardManager || other == index || rights.registry[other].installation.domain == services.aid
   }
 
   /// An instance that this domain does not govern is not found, just as one that does not exist.
   func governedInstance(_ bytes: [UInt8]) throws(StatusWord) -> InstanceIndex {
     guard let aid = try? AID(bytes: bytes) else { throw .wrongData }
-    guard let index = card.registry.index(of: aid), governs(index) else { throw .referencedDataNotFound }
+    guard let index = rights.registry.index(of: aid), governs(index) else { throw .referencedDataNotFound }
     return index
   }
 
-  mutating func requireCardManager() throws(StatusWord) {
-    guard isCardManager else { throw refusal(.conditionsNotSatisfied, "only the card manager may do that") }
+  func requireCardManager() throws(StatusWord) {
+    guard isCardManager else { throw services.refusal(.conditionsNotSatisfied, "only the card manager may do that") }
   }
 }

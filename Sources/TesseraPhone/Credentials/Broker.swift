@@ -13,15 +13,17 @@ struct Broker: ExtensionProvider {
   var tokens: Set<AID>
   var events: [(instance: AID, data: [UInt8])] = []
 
-  mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8] {
+  mutating func call(
+    _ function: UInt32, input: [UInt8], services: borrowing AppletServices, domain: borrowing DomainAccess
+  ) throws(ServiceError) -> [UInt8] {
     switch BrokerExtension.Function(rawValue: function) {
     case .consumeToken:
-      guard tokens.remove(host.aid) != nil else { throw .notFound }
+      guard tokens.remove(services.aid) != nil else { throw .notFound }
     case .raiseEvent:
       guard events.count < Self.eventLimit else {
-        throw host.fail(.noSpace, "one command may raise at most \(Self.eventLimit) events")
+        throw services.fail(.noSpace, "one command may raise at most \(Self.eventLimit) events")
       }
-      events.append((host.aid, input))
+      events.append((services.aid, input))
     case nil: throw .unsupported
     }
     return []
@@ -38,7 +40,7 @@ struct Exposure: Sendable {
   let tokens: Set<AID>
 }
 
-extension CardState {
+extension Surroundings {
   /// Hides all else, and takes back the tokens that were not used.
   mutating func expose(_ exposure: Exposure?) {
     filters = [.contact: [], .contactless: []]

@@ -208,10 +208,7 @@ extension PhoneState {
   /// Ends a mode by deselecting on every channel. There is no reset, so clear-on-reset memory survives.
   private mutating func switchCard(to exposure: Exposure?, for id: Int) {
     // If a deselect is torn, the card has reset, which leaves nothing selected either.
-    try? card.perform { dispatcher in
-      dispatcher.shutDown(.contact, reason: .channelClosed)
-      dispatcher.shutDown(.contactless, reason: .fieldLost)
-    }
+    try? card.deselectAll()
     card.configure { $0.expose(exposure) }
     stop(.wiredIdle(session: id))
     stop(.cardEmulation(session: id))

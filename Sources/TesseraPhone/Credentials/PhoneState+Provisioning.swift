@@ -110,9 +110,9 @@ extension PhoneState {
     let position: Int = try position(of: identifier)
     guard !isInUse(identifier) else { throw TesseraError(.conditionsNotSatisfied, "the credential is in use") }
     if let contents = refreshed(credentials[position]).contents {
-      try card.perform { dispatcher throws(TesseraError) in
-        try dispatcher.host.atomically { host throws(TesseraError) in
-          for aid in contents.instances.map(\.aid).reversed() + [contents.securityDomain] { try host.delete(aid) }
+      try card.manage { rights throws(TesseraError) in
+        try rights.atomically { () throws(TesseraError) in
+          for aid in contents.instances.map(\.aid).reversed() + [contents.securityDomain] { try rights.delete(aid) }
         }
       }
     }
@@ -126,8 +126,8 @@ extension PhoneState {
     credential.guests.insert(apps[app].identity)
     if let contents = credential.contents {
       let label: [UInt8] = try credential.label(with: contents)
-      try card.perform { dispatcher throws(TesseraError) in
-        try dispatcher.host.update(dispatcher.host.index(of: contents.securityDomain)) { $0.label = label }
+      try card.manage { rights throws(TesseraError) in
+        try rights.update(rights.index(of: contents.securityDomain)) { $0.label = label }
       }
     }
     credentials[position] = credential

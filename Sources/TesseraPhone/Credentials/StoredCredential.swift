@@ -60,8 +60,8 @@ extension Phone.StoredCredential.Contents {
   static func install(_ product: Product, on card: SecureElement, label: (Self) throws(TesseraError) -> [UInt8])
     throws(TesseraError) -> Self
   {
-    try card.perform { dispatcher throws(TesseraError) in
-      var taken: Set<AID> = Set(dispatcher.host.card.registry.entries.map(\.aid) + [domainPrefix])
+    try card.manage { rights throws(TesseraError) in
+      var taken: Set<AID> = Set(rights.registry.entries.map(\.aid) + [domainPrefix])
       var contents: Self = Self(securityDomain: try claim(domainPrefix, from: &taken), instances: [])
       var instances: [Product.Instance] = product.instances
       for index in instances.indices {
@@ -80,9 +80,9 @@ extension Phone.StoredCredential.Contents {
       }
       var domain: Installation = SecurityDomain.supplementary(contents.securityDomain)
       domain.label = try label(contents)
-      try dispatcher.host.installing { host throws(TesseraError) in
-        try host.install(domain)
-        try host.install(instances)
+      try rights.installing { () throws(TesseraError) in
+        try rights.install(domain)
+        try rights.install(instances)
       }
       return contents
     }

@@ -27,58 +27,66 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   init(_ module: tessera_module, hooks: [Hook]) {
     fields.initialize(to: module)
     hookList.initialize(to: hooks)
-    let handle: tessera_instance = tessera_instance(
-      size: abiSize(of: tessera_instance.self), reserved: 0, host: HostTable.shared, context: module.context)
+    var handle = tessera_instance()
+    handle.size = abiSize(of: tessera_instance.self)
+    handle.host = UnsafePointer(bitPattern: ServiceTables.all.host.address.bits)
+    handle.context = module.context
     handles.initialize(repeating: handle, count: Self.handleCount)
   }
 
-  func install(_ installation: Installation, host: inout AppletHost) -> StatusWord {
+  func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord {
     guard let callback = module.install else { return .success }
     return (installation.aid.bytes + installation.parameters).withUnsafeBufferPointer { bytes in
       let aidLength: Int = bytes.count - installation.parameters.count
-      var fields: tessera_install = tessera_install(
-        size: abiSize(of: tessera_install.self), privileges: installation.privileges.rawValue, aid: bytes.baseAddress,
-        parameters: bytes.baseAddress?.advanced(by: aidLength), aid_length: UInt32(aidLength),
-        parameters_length: UInt32(clamping: installation.parameters.count))
-      return StatusWord(rawValue: enter(&host) { callback($0, &fields) })
+      var fields = tessera_install()
+      fields.size = abiSize(of: tessera_install.self)
+      fields.privileges = installation.privileges.rawValue
+      fields.aid = bytes.baseAddress
+      fields.aid_length = UInt32(aidLength)
+      fields.parameters = bytes.baseAddress?.advanced(by: aidLength)
+      fields.parameters_length = UInt32(clamping: installation.parameters.count)
+      return StatusWord(rawValue: enter(services) { callback($0, &fields) })
     }
   }
 
-  func uninstall(host: inout AppletHost) {
+  func uninstall(services: borrowing AppletServices) {
     guard let callback = module.uninstall else { return }
-    enter(&host) { callback($0) }
+    enter(services) { callback($0) }
   }
 
-  func select(_ selection: Selection, host: inout AppletHost) -> StatusWord {
+  func select(_ selection: Selection, services: borrowing AppletServices) -> StatusWord {
     guard let callback = module.select else { return .success }
     var fields: tessera_selection = tessera_selection(selection, reason: nil)
-    return StatusWord(rawValue: enter(&host) { callback($0, &fields) })
+    return StatusWord(rawValue: enter(services) { callback($0, &fields) })
   }
 
-  func deselect(_ selection: Selection, reason: DeselectReason, host: inout AppletHost) {
+  func deselect(_ selection: Selection, reason: DeselectReason, services: borrowing AppletServices) {
     guard let callback = module.deselect else { return }
     var fields: tessera_selection = tessera_selection(selection, reason: reason)
-    enter(&host) { callback($0, &fields) }
+    enter(services) { callback($0, &fields) }
   }
 
-  func process(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
+  func process(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord {
     guard let callback = module.process else { return .instructionNotSupported }
-    return send(command, to: callback, reply: &reply, host: &host)
+    return send(command, to: callback, reply: &reply, services: services)
   }
 
-  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    guard let callback = module.personalize else { return host.refusePersonalization() }
-    return send(command, to: callback, reply: &reply, host: &host)
+  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord
+  {
+    guard let callback = module.personalize else { return refusePersonalization(services) }
+    return send(command, to: callback, reply: &reply, services: services)
   }
 
-  func upgrade(from dataVersion: UInt32, host: inout AppletHost) -> StatusWord {
-    guard let callback = module.upgrade else { return host.refuseUpgrade(from: dataVersion) }
-    return StatusWord(rawValue: enter(&host) { callback($0, dataVersion) })
+  func upgrade(from dataVersion: UInt32, services: borrowing AppletServices) -> StatusWord {
+    guard let callback = module.upgrade else { return refuseUpgrade(from: dataVersion, services) }
+    return StatusWord(rawValue: enter(services) { callback($0, dataVersion) })
   }
 
-  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
+  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, services: borrowing AppletServices)
+    -> StatusWord
+  {
     var response: tessera_response = tessera_response(filling: value)
-    let status: tessera_status = enter(&host) {
+    let status: tessera_status = enter(services) {
       tessera_call_hook(
         module.hooks[hook.index], hook.kinds, UInt32(hook.kinds.count), $0, arguments, UInt32(arguments.count),
         &response)
@@ -89,25 +97,27 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
 
   @inline(__always)
   private func send(
-    _ command: AppletCommand, to callback: CommandCallback, reply: inout ReplyBuffer, host: inout AppletHost
+    _ command: AppletCommand, to callback: CommandCallback, reply: inout ReplyBuffer, services: borrowing AppletServices
   )
     -> StatusWord
   {
     var response: tessera_response = tessera_response(filling: reply)
     let status: tessera_status = command.bytes.withUnsafeBufferPointer { raw in
       var fields: tessera_command = tessera_command(command, at: raw.baseAddress)
-      return enter(&host) { callback($0, &fields, &response) }
+      return enter(services) { callback($0, &fields, &response) }
     }
     reply.count = Int(response.length)
     return StatusWord(rawValue: status)
   }
 
-  /// Runs plugin code with a fresh handle, through which this thread's service calls reach `host`.
-  @inline(__always) private func enter<Result>(_ host: inout AppletHost, _ body: (Handle) -> Result) -> Result {
-    let handle: Handle = Handle(handles + (host.callCount & (Self.handleCount - 1)))
-    return withUnsafeMutablePointer(to: &host) { host in
+  /// Runs plugin code with a fresh handle, through which this thread's service calls reach `services`.
+  @inline(__always) private func enter<Result>(_ services: borrowing AppletServices, _ body: (Handle) -> Result)
+    -> Result
+  {
+    let handle: Handle = Handle(handles + (services.callNumber & (Self.handleCount - 1)))
+    return withUnsafePointer(to: services) { services in
       let outer: tessera_call = tessera_call_get()
-      tessera_call_set(tessera_call(handle: handle, host: host))
+      tessera_call_set(tessera_call(handle: handle, services: services))
       defer { tessera_call_set(outer) }
       return body(handle)
     }

@@ -87,7 +87,8 @@ package struct Hook: Sendable, CustomStringConvertible {
 protocol AppletWithHooks: Applet {
   var hooks: [Hook] { get }
 
-  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, host: inout AppletHost) -> StatusWord
+  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, services: borrowing AppletServices)
+    -> StatusWord
 }
 
 extension Module {

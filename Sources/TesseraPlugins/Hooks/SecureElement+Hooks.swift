@@ -14,7 +14,7 @@ extension SecureElement {
   /// The same, with the arguments in an array.
   @discardableResult
   public func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.call(name, on: aid, arguments: arguments) }
+    try manage { rights throws(TesseraError) in try rights.call(name, on: aid, arguments: arguments) }
   }
 
   /// The same, with the arguments as people type them.
@@ -26,26 +26,24 @@ extension SecureElement {
   }
 
   package func hook(_ name: String, of aid: AID) throws(TesseraError) -> Hook {
-    try perform { dispatcher throws(TesseraError) in try dispatcher.host.hook(name, of: aid) }
+    try manage { rights throws(TesseraError) in try rights.hook(name, of: aid) }
   }
 }
 
-extension AppletHost {
+extension RegistryRights {
   fileprivate func hook(_ name: String, of aid: AID) throws(TesseraError) -> Hook {
-    let hooks: [Hook] = card.registry[try index(of: aid)].module.hooks
+    let hooks: [Hook] = registry[try index(of: aid)].module.hooks
     if let hook = hooks.first(where: { $0.name == name }) { return hook }
     let known: String = hooks.isEmpty ? "none" : hooks.map(\.description).joined(separator: ", ")
     throw .invalid(.notFound, "\(aid) has no hook \"\(name.printable)\"; it has \(known)")
   }
 
-  fileprivate mutating func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue
-  {
+  fileprivate func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue {
     let (index, hook): (InstanceIndex, Hook) = try (index(of: aid), hook(name, of: aid))
     let packed: [[UInt8]] = try hook.convert(arguments) { type, value throws(TesseraError) in try type.pack(value) }
-    trace(index, .hook(name))
     do throws(TesseraError) {
-      let bytes: [UInt8] = try ask(index, else: .hookFailed) { applet, value, host in
-        (applet as? any AppletWithHooks)?.call(hook, packed: packed.flatMap { $0 }, value: &value, host: &host)
+      let bytes: [UInt8] = try ask(index, announcing: .hook(name), else: .hookFailed) { applet, value, services in
+        (applet as? any AppletWithHooks)?.call(hook, packed: packed.flatMap { $0 }, value: &value, services: services)
           ?? .unknownFault
       }
       guard let type = hook.value else { return .nothing }

@@ -12,56 +12,60 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
   let module: tessera_module
   let hooks: [Hook]
 
-  func install(_ installation: Installation, host: inout AppletHost) -> StatusWord {
+  func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord {
     guard module.install != nil else { return .success }
     let parts: [[UInt8]] = [installation.aid.bytes, installation.parameters]
-    return run(tessera_message_install, installation.privileges.rawValue, parts, during: "install", &host).status
+    return run(tessera_message_install, installation.privileges.rawValue, parts, during: "install", services).status
   }
 
-  func uninstall(host: inout AppletHost) {
-    if module.uninstall != nil { _ = run(tessera_message_uninstall, 0, [], during: "uninstall", &host) }
+  func uninstall(services: borrowing AppletServices) {
+    if module.uninstall != nil { _ = run(tessera_message_uninstall, 0, [], during: "uninstall", services) }
   }
 
-  func select(_ selection: Selection, host: inout AppletHost) -> StatusWord {
+  func select(_ selection: Selection, services: borrowing AppletServices) -> StatusWord {
     guard module.select != nil else { return .success }
     return run(
-      tessera_message_select, 0, [rawBytes(of: tessera_selection(selection, reason: nil))], during: "select", &host
+      tessera_message_select, 0, [rawBytes(of: tessera_selection(selection, reason: nil))], during: "select", services
     ).status
   }
 
-  func deselect(_ selection: Selection, reason: DeselectReason, host: inout AppletHost) {
+  func deselect(_ selection: Selection, reason: DeselectReason, services: borrowing AppletServices) {
     guard module.deselect != nil else { return }
     _ = run(
       tessera_message_deselect, 0, [rawBytes(of: tessera_selection(selection, reason: reason))], during: "deselect",
-      &host)
+      services)
   }
 
-  func process(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    send(command, as: tessera_message_process, reply: &reply, host: &host)
+  func process(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord {
+    send(command, as: tessera_message_process, reply: &reply, services: services)
   }
 
-  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    guard module.personalize != nil else { return host.refusePersonalization() }
-    return send(command, as: tessera_message_personalize, reply: &reply, host: &host)
+  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord
+  {
+    guard module.personalize != nil else { return refusePersonalization(services) }
+    return send(command, as: tessera_message_personalize, reply: &reply, services: services)
   }
 
-  func upgrade(from dataVersion: UInt32, host: inout AppletHost) -> StatusWord {
-    guard module.upgrade != nil else { return host.refuseUpgrade(from: dataVersion) }
-    return run(tessera_message_upgrade, dataVersion, [], during: "upgrade", &host).status
+  func upgrade(from dataVersion: UInt32, services: borrowing AppletServices) -> StatusWord {
+    guard module.upgrade != nil else { return refuseUpgrade(from: dataVersion, services) }
+    return run(tessera_message_upgrade, dataVersion, [], during: "upgrade", services).status
   }
 
-  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    run(tessera_message_hook, UInt32(hook.index), [hook.kinds, arguments], during: "hook \(hook.name)", &host)
+  func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, services: borrowing AppletServices)
+    -> StatusWord
+  {
+    run(tessera_message_hook, UInt32(hook.index), [hook.kinds, arguments], during: "hook \(hook.name)", services)
       .fill(&value)
   }
 
   private func send(
-    _ command: AppletCommand, as type: tessera_message_type, reply: inout ReplyBuffer, host: inout AppletHost
+    _ command: AppletCommand, as type: tessera_message_type, reply: inout ReplyBuffer,
+    services: borrowing AppletServices
   ) -> StatusWord {
     let (raw, offset): ([UInt8], Int) = (Array(copying: command.bytes), command.header.dataRange.lowerBound)
     return run(
       type, UInt32(offset), [rawBytes(of: tessera_command(command, at: nil)), raw],
-      during: "command " + raw.prefix(40).hex + (raw.count > 40 ? "..." : ""), &host
+      during: "command " + raw.prefix(40).hex + (raw.count > 40 ? "..." : ""), services
     ).fill(&reply)
   }
 
@@ -77,44 +81,50 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
     }
   }
 
+  /// Runs a callback in the instance's worker, which is started if need be. `activity` is what a crash calls it.
   private func run(
     _ type: tessera_message_type, _ number: UInt32, _ parts: [[UInt8]], during activity: @autoclosure () -> String,
-    _ host: inout AppletHost
-  )
-    -> Outcome
-  {
+    _ services: borrowing AppletServices
+  ) -> Outcome {
     // A module whose globals are RAM has a worker for each instance, which lasts only while the card has power.
-    let key: ProcessKey =
-      module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM == 0 ? .library(library.identity) : .ram(host.aid)
+    let key: WorkerKey =
+      module.flags & TESSERA_MODULE_GLOBALS_ARE_RAM == 0 ? .library(library.identity) : .ram(services.aid)
     let worker: WorkerProcess
     do throws(TesseraError) {
-      if let running = host.processes[key] as? WorkerProcess {
+      if let running = services[worker: key] as? WorkerProcess {
         worker = running
       } else {
         worker = try library.worker()
-        host.processes[key] = worker
+        services[worker: key] = worker
       }
     } catch {
-      host.crash(in: library.path, during: activity(), cause: "could not be started again: \(error.reason)", output: [])
-      return Outcome(status: .unknownFault)
+      let failure = WorkerFailure("could not be started again: \(error.reason)")
+      return crash(failure, during: activity(), output: [], services)
     }
     do throws(WorkerFailure) {
+      let numbers = [UInt32(index), UInt32(truncatingIfNeeded: services.callNumber), number]
+      let ownParts = (parts + [[], []]).prefix(2)
       worker.startDeadline()
-      try worker.send(WorkerMessage(type, [UInt32(index), UInt32(truncatingIfNeeded: host.callCount), number], parts))
-      var message: WorkerMessage = try worker.receive()
-      while message.type != tessera_message_returned {
-        if let answer = try host.answer(message) { try worker.send(answer) }
-        message = try worker.receive()
-      }
-      try host.takeTransientMemory(from: message)
-      for line in worker.takeOutput() { host.notePrinted(line) }
+      try worker.send(WorkerMessage(type, numbers, ownParts + [ServiceTables.all.host.description]))
+      var callback = WorkerCallback(worker)
+      let end = try callback.finish(services: services)
+      for line in worker.takeOutput() { services.notePrinted(line) }
       return Outcome(
-        status: StatusWord(rawValue: UInt16(truncatingIfNeeded: message.numbers[0])), data: message.parts[0],
-        hasOverflowed: message.numbers[1] > ReplyBuffer.capacity)
+        status: StatusWord(rawValue: UInt16(truncatingIfNeeded: end.numbers[0])), data: end.parts[0],
+        hasOverflowed: end.numbers[1] > ReplyBuffer.capacity)
     } catch {
-      host.processes[key] = nil
-      host.crash(in: library.path, during: activity(), cause: error.cause, output: worker.takeOutput())
-      return Outcome(status: .unknownFault)
+      services[worker: key] = nil
+      return crash(error, during: activity(), output: worker.takeOutput(), services)
     }
+  }
+
+  private func crash(
+    _ failure: WorkerFailure, during activity: String, output: [String], _ services: borrowing AppletServices
+  ) -> Outcome {
+    services.noteCrash(
+      PluginCrash(
+        plugin: library.path, instance: services.aid, activity: activity, cause: failure.cause, isHang: failure.isHang,
+        output: output))
+    return Outcome(status: .unknownFault)
   }
 }

@@ -3,6 +3,7 @@ internal import CTesseraLoader
 /// One message between a host and its worker; `messages.h` says what its numbers and parts are.
 struct WorkerMessage {
   private static let headerLength: Int = MemoryLayout<tessera_message>.size
+  private static let textLimit: Int = 1024
 
   let type: tessera_message_type
   let numbers: InlineArray<3, UInt32>
@@ -45,15 +46,19 @@ struct WorkerMessage {
     return bytes
   }
 
-  /// The first part as text, of at most the length that a service takes.
-  var text: String { String(decoding: parts[0].prefix(HostTable.textLimit), as: UTF8.self) }
+  /// The first part as text, cut short if it is long.
+  var text: String { String(decoding: parts[0].prefix(Self.textLimit), as: UTF8.self) }
 }
 
 func rawBytes<Value>(of value: Value) -> [UInt8] { withUnsafeBytes(of: value) { Array($0) } }
 
 /// Why a worker is of no more use, as the rest of a sentence that starts with "the plugin".
 struct WorkerFailure: Error {
+  static let nonsense: WorkerFailure = WorkerFailure("sent a message that makes no sense")
+
   let cause: String
+  /// Whether it was stopped at its deadline.
+  var isHang: Bool = false
 
   init(_ cause: String) { self.cause = cause }
 }

@@ -8,11 +8,15 @@ import TesseraSupport
 /// A running `tessera-worker`. Nothing that it does can block the host past its deadline. Releasing this kills it.
 ///
 /// One card uses it, under that card's lock.
-final class WorkerProcess: @unchecked Sendable {
+final class WorkerProcess: WorkerLink, @unchecked Sendable {
   /// How much of what a plugin prints in one callback is kept: the end, where a crash is.
   private static let outputLimit: Int = 16 << 10
   /// How long a dying worker has for its backtrace.
   private static let lastWordsLimit: Duration = .seconds(1)
+  /// A service that takes the host longer than this, such as making an RSA key, is not charged to the plugin.
+  private static let slowService: Duration = .milliseconds(1)
+  /// The most that is excused in one callback, so that a loop of slow services ends too.
+  private static let excuseLimit: Duration = .seconds(60)
 
   private let isolation: Isolation
   private let socket: Int32
@@ -21,6 +25,7 @@ final class WorkerProcess: @unchecked Sendable {
   /// Nil once it has been reaped.
   private var child: pid_t?
   private var deadline: ContinuousClock.Instant?
+  private var excused: Duration = .zero
   /// As large as a pipe, so that one read empties it.
   private let buffer: UnsafeMutableBufferPointer<UInt8> = .allocate(capacity: 64 << 10)
   private var patience: tessera_patience = tessera_patience()
@@ -48,7 +53,16 @@ final class WorkerProcess: @unchecked Sendable {
   }
 
   /// Starts the time that a callback has.
-  func startDeadline() { deadline = isolation.deadline.map { .now + $0 } }
+  func startDeadline() {
+    deadline = isolation.deadline.map { .now + $0 }
+    excused = .zero
+  }
+
+  func excuse(_ time: Duration) {
+    guard time > Self.slowService, excused < Self.excuseLimit else { return }
+    excused += time
+    deadline = deadline?.advanced(by: time)
+  }
 
   /// What the plugin has printed since this was last asked.
   func takeOutput() -> [String] {
@@ -118,7 +132,10 @@ final class WorkerProcess: @unchecked Sendable {
 
   private func overdue() -> WorkerFailure {
     if let child { kill(child, SIGXCPU) }
-    return ended("\(PluginCrash.overdue) of \(isolation.deadline ?? .zero)")
+    let services = excused < Self.excuseLimit ? "" : ", with \(Self.excuseLimit) more for the host's services"
+    var failure = ended("did not finish within its deadline of \(isolation.deadline ?? .zero)\(services)")
+    failure.isHang = true
+    return failure
   }
 
   /// Collects the worker's last output, and makes sure that it is dead.

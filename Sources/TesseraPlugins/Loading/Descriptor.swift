@@ -40,7 +40,7 @@ struct Descriptor {
     guard (1...moduleLimit).contains(plugin.module_count) else {
       throw invalid("module_count is \(plugin.module_count), not 1 to \(moduleLimit)")
     }
-    let origin: Module.Origin = Module.Origin(name: name, version: version, path: path)
+    let origin = LoadFile.Origin(name: name, version: version, source: .library(path: path))
     var modules: [Module] = []
     for number in 0..<Int(plugin.module_count) {
       let address: UnsafeRawPointer? = try copy(from: plugin.modules?.advanced(by: number), into: nil, "modules")
@@ -55,7 +55,7 @@ struct Descriptor {
       path: path, name: name, version: version, packageAID: packageAID, modules: modules, abiVersion: abiVersion)
   }
 
-  private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, origin: Module.Origin)
+  private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, origin: LoadFile.Origin)
     throws(TesseraError) -> Module
   {
     let place: String = "modules[\(number)]"

@@ -18,16 +18,18 @@ package struct CardRandom: Sendable {
 
   mutating func supply(_ bytes: [UInt8], to aid: AID) { supplied[aid, default: []] += bytes }
 
-  mutating func draw(_ count: Int, for aid: AID) throws(TesseraError) -> [UInt8] {
-    var bytes: [UInt8] = []
-    if let waiting = supplied.removeValue(forKey: aid) {
-      bytes += waiting.prefix(count)
-      if waiting.count > count { supplied[aid] = waiting.dropFirst(count) }
-    }
-    var stream: RandomStream = RandomStream(seed: seed, epoch: epoch, name: aid.bytes, position: positions[aid] ?? 0)
-    bytes += try stream.next(count - bytes.count)
-    positions[aid] = stream.position
-    return bytes
+  /// The next bytes of an instance's stream. They stay the next until it is advanced.
+  func next(_ count: Int, for aid: AID) throws(TesseraError) -> [UInt8] {
+    let waiting = supplied[aid]?.prefix(count) ?? []
+    var stream = RandomStream(seed: seed, epoch: epoch, name: aid.bytes, position: positions[aid] ?? 0)
+    let drawn = try stream.next(count - waiting.count)
+    return waiting.isEmpty ? drawn : waiting + drawn
+  }
+
+  mutating func advance(by count: Int, for aid: AID) {
+    let waiting = supplied.removeValue(forKey: aid) ?? []
+    if waiting.count > count { supplied[aid] = waiting.dropFirst(count) }
+    positions[aid, default: 0] += UInt64(max(0, count - waiting.count))
   }
 
   /// The UID of a card that was given none: 04, then the top six bytes of (seed + 1) * 9E3779B97F4A7C15 modulo 2^64.

@@ -20,16 +20,12 @@ package struct CardState: Sendable {
   /// In the registry's order.
   package internal(set) var memories: [Memory] = []
   package var channels: Channels = Channels()
-  package private(set) var persistentMemoryUsed: Int = 0
+  /// Persistent bytes that belong to no instance.
+  package var cardMemory: PagedBytes = PagedBytes()
+  package var surroundings: Surroundings = Surroundings()
+  /// The persistent memory that instances and their records take.
+  private var instanceMemoryUsed: Int = 0
   private(set) var transientMemoryUsed: Int = 0
-
-  /// Where an interface has a filter, only the instances in it can be selected there.
-  package var filters: [CardInterface: Set<AID>] = [:]
-  /// Where an interface has one of these, it is the default on all its channels, whatever the registry says.
-  package var defaultOverrides: [CardInterface: AID] = [:]
-  /// Whether the card keeps its power without a reader's field, as it does in a phone.
-  package var hasOwnPower: Bool = false
-  package var providers: [String: any ExtensionProvider] = [:]
 
   /// `builtIns` are installed first, without calling their code.
   package init(profile: CardProfile, seed: UInt64, uid: [UInt8]?, builtIns: [Installation]) {
@@ -39,20 +35,27 @@ package struct CardState: Sendable {
     for installation in builtIns { add(installation, isBuiltIn: true) }
   }
 
+  package var persistentMemoryUsed: Int { instanceMemoryUsed + cardMemory.count + registry.loadFiles.footprint }
+
   /// Whether SELECT, default selection and the PPSE can see an instance on an interface.
   @inline(__always) package func isSelectable(_ index: InstanceIndex, on interface: CardInterface) -> Bool {
     registry[index].lifeCycle.isSelectable && registry[index].code.flags.allows(interface)
       && (interface == .contact || registry[index].isActivated)
-      && (filters.isEmpty || filters[interface]?.contains(registry[index].aid) != false)
+      && (surroundings.filters.isEmpty || surroundings.filters[interface]?.contains(registry[index].aid) != false)
   }
 
   package func isSelected(_ index: InstanceIndex) -> Bool { channels.isAnySelected { $0 == index } }
 
+  /// Puts back a load file that was saved, after the others.
+  package mutating func restore(_ file: LoadFile) { registry.loadFiles.append(file) }
+
   /// Puts back an instance that was saved, without calling its code. One that is built in is there already.
   package mutating func restore(
-    _ installation: Installation, serial: Int, lifeCycle: LifeCycle, isActivated: Bool
+    _ installation: Installation, in file: LoadFile.Serial, serial: Int, lifeCycle: LifeCycle, isActivated: Bool
   ) {
-    if registry.index(of: installation.aid) == nil { add(installation, isBuiltIn: false, serial: serial) }
+    if registry.index(of: installation.aid) == nil {
+      append(Registry.Entry(installation: installation, loadFile: file, isBuiltIn: false, serial: serial))
+    }
     guard let index = registry.index(of: installation.aid) else { return }
     registry[index].lifeCycle = lifeCycle
     registry[index].isActivated = isActivated
@@ -62,35 +65,47 @@ package struct CardState: Sendable {
     editRecord(of: index, key.span, length: value.count, offset: 0, bytes: value.span)
   }
 
-  mutating func add(_ installation: Installation, isBuiltIn: Bool, serial: Int? = nil) {
+  /// Adds an instance, and loads its module if the card lacks it.
+  mutating func add(_ installation: Installation, isBuiltIn: Bool) {
+    let module = installation.module
+    let file = registry.load(module.packageAID, from: module.origin, modules: [module])
     // Those below 256 are for built-in instances, so that a later release can have more of them.
-    let next: Int = max((registry.entries.last?.serial ?? -1) + 1, isBuiltIn ? 0 : 256)
-    registry.append(Registry.Entry(installation: installation, isBuiltIn: isBuiltIn, serial: serial ?? next))
+    let serial = max((registry.entries.last?.serial ?? -1) + 1, isBuiltIn ? 0 : 256)
+    append(Registry.Entry(installation: installation, loadFile: file, isBuiltIn: isBuiltIn, serial: serial))
+  }
+
+  private mutating func append(_ entry: Registry.Entry) {
+    registry.append(entry)
     memories.append(Memory())
-    guard !isBuiltIn else { return }
-    persistentMemoryUsed += Self.instanceFootprint
-    transientMemoryUsed += installation.module.transientSize
+    guard !entry.isBuiltIn else { return }
+    instanceMemoryUsed += Self.instanceFootprint
+    transientMemoryUsed += entry.module.transientSize
   }
 
   mutating func remove(_ index: InstanceIndex) {
-    persistentMemoryUsed -= Self.instanceFootprint + memories.remove(at: index).records.footprint
+    instanceMemoryUsed -= Self.instanceFootprint + memories.remove(at: index).records.footprint
     transientMemoryUsed -= registry[index].module.transientSize
     registry.remove(at: index)
     channels.renumber(afterRemoving: index)
   }
 
   /// Gives an instance other code, and the empty transient blocks of that code's sizes.
-  mutating func replaceModule(of index: InstanceIndex, with module: Module) {
+  mutating func replaceModule(of index: InstanceIndex, with module: Module, in file: LoadFile.Serial) {
     transientMemoryUsed += module.transientSize - registry[index].module.transientSize
     registry[index].installation.module = module
-    registry.load(module)
+    registry[index].loadFile = file
     memories[index] = Memory(records: memories[index].records)
   }
 
   mutating func editRecord(of index: InstanceIndex, _ key: Span<UInt8>, length: Int?, offset: Int, bytes: Span<UInt8>) {
     let before: Int = memories[index].records.footprint
     memories[index].records.edit(key, length: length, offset: offset, bytes: bytes)
-    persistentMemoryUsed += memories[index].records.footprint - before
+    instanceMemoryUsed += memories[index].records.footprint - before
+  }
+
+  mutating func editCardMemory(length: Int, offset: Int, bytes: Span<UInt8>) {
+    cardMemory.resize(to: length)
+    cardMemory.write(bytes, at: offset)
   }
 
   /// Zeroes an instance's clear-on-deselect memory, unless it is selected somewhere.
@@ -105,7 +120,7 @@ package struct CardState: Sendable {
       memories[index].clearOnDeselect.clear()
       memories[index].clearOnReset.clear()
     }
-    for name in Array(providers.keys) { providers[name]?.powerDown() }
+    for name in Array(surroundings.providers.keys) { surroundings.providers[name]?.powerDown() }
   }
 }
 

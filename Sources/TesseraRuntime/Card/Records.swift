@@ -7,11 +7,18 @@ package struct Records: Equatable, Sendable {
   /// One that another card shares is never changed.
   package final class Record: Equatable, @unchecked Sendable {
     package let key: [UInt8]
-    @exclusivity(unchecked) package fileprivate(set) var value: [UInt8]
+    @exclusivity(unchecked) package fileprivate(set) var contents: PagedBytes
 
-    fileprivate init(key: [UInt8], value: [UInt8]) { (self.key, self.value) = (key, value) }
+    fileprivate init(key: [UInt8], contents: PagedBytes) {
+      self.key = key
+      self.contents = contents
+    }
 
-    package static func == (one: Record, other: Record) -> Bool { one.key == other.key && one.value == other.value }
+    package var value: [UInt8] { contents.all }
+
+    package static func == (one: Record, other: Record) -> Bool {
+      one.key == other.key && one.contents == other.contents
+    }
   }
 
   /// Where a key is, or would go. That may be just past the end of a page.
@@ -35,9 +42,13 @@ package struct Records: Equatable, Sendable {
     return 8 + key.count + length
   }
 
-  package subscript(key: Span<UInt8>) -> [UInt8]? {
-    let place: Place = search(key)
-    return place.isFound ? pages[place.page][place.slot].value : nil
+  package init() {}
+
+  package subscript(key: Span<UInt8>) -> [UInt8]? { contents(of: key)?.all }
+
+  package func contents(of key: Span<UInt8>) -> PagedBytes? {
+    let place = search(key)
+    return place.isFound ? pages[place.page][place.slot].contents : nil
   }
 
   func key(after key: Span<UInt8>) -> [UInt8]? {
@@ -48,7 +59,7 @@ package struct Records: Equatable, Sendable {
   /// Every change has this form: give the record a length, or none to delete it, then put `bytes` at `offset`.
   mutating func edit(_ key: Span<UInt8>, length: Int?, offset: Int, bytes: Span<UInt8>) {
     let (page, slot, isFound): Place = search(key)
-    let oldLength: Int? = isFound ? pages[page][slot].value.count : nil
+    let oldLength: Int? = isFound ? pages[page][slot].contents.count : nil
     footprint += Self.footprint(key: key, length: length) - Self.footprint(key: key, length: oldLength)
     guard let length else {
       guard isFound else { return }
@@ -56,15 +67,13 @@ package struct Records: Equatable, Sendable {
       return
     }
     if pages.isEmpty { pages = [[]] }
-    if !isFound { pages[page].insert(Record(key: Array(copying: key), value: []), at: slot) }
+    if !isFound { pages[page].insert(Record(key: Array(copying: key), contents: PagedBytes()), at: slot) }
     if !isKnownUniquelyReferenced(&pages[page][slot]) {
-      pages[page][slot] = Record(key: pages[page][slot].key, value: pages[page][slot].value)
+      pages[page][slot] = Record(key: pages[page][slot].key, contents: pages[page][slot].contents)
     }
     let record: Record = pages[page][slot]
-    let growth: Int = length - (oldLength ?? 0)
-    if growth > 0 { record.value.append(contentsOf: repeatElement(0, count: growth)) }
-    if growth < 0 { record.value.removeLast(-growth) }
-    record.value.overwrite(from: offset, with: bytes)
+    record.contents.resize(to: length)
+    record.contents.write(bytes, at: offset)
     guard pages[page].count > Self.pageLimit else { return }
     // Records that come in order leave full pages behind them.
     let split: Int = page == pages.count - 1 && slot == Self.pageLimit ? slot : Self.pageLimit / 2

@@ -10,6 +10,8 @@ package struct Registry: Sendable {
       didSet { code = ModuleCode(installation.module) }
     }
     private(set) var code: ModuleCode
+    /// The load file whose code it runs.
+    package internal(set) var loadFile: LoadFile.Serial
     package var lifeCycle: LifeCycle
     /// Whether it may be selected over the contactless interface.
     package var isActivated: Bool
@@ -18,10 +20,12 @@ package struct Registry: Sendable {
     /// Rises with the order of installation. Unlike the index, it stays when an earlier instance is deleted.
     package let serial: Int
 
-    init(installation: Installation, isBuiltIn: Bool, serial: Int) {
-      (self.installation, code, self.isBuiltIn, self.serial) = (
-        installation, ModuleCode(installation.module), isBuiltIn, serial
-      )
+    init(installation: Installation, loadFile: LoadFile.Serial, isBuiltIn: Bool, serial: Int) {
+      self.installation = installation
+      self.loadFile = loadFile
+      self.isBuiltIn = isBuiltIn
+      self.serial = serial
+      code = ModuleCode(installation.module)
       lifeCycle = installation.isSelectable ? .selectable : .installed
       isActivated = installation.isActivated && installation.module.flags.allows(.contactless)
     }
@@ -40,8 +44,7 @@ package struct Registry: Sendable {
   private var sorted: [(aid: AID, index: InstanceIndex)] = []
   /// The channels whose default is not the card manager.
   private(set) var defaults: [Channel: AID] = [:]
-  /// The code that INSTALL can make instances of. The modules with one package AID are a load file.
-  package internal(set) var modules: [Module] = []
+  package internal(set) var loadFiles: LoadFiles = LoadFiles()
   /// How often an instance has been activated or deactivated. It wraps round.
   package var activationCount: UInt16 = 0
 
@@ -62,6 +65,19 @@ package struct Registry: Sendable {
 
   package func index(of aid: AID) -> InstanceIndex? { exactMatch(aid.name) }
 
+  package func requireIndex(of aid: AID) throws(TesseraError) -> InstanceIndex {
+    guard let index = index(of: aid) else {
+      throw TesseraError(.noSuchInstance, "the card has no instance \(aid)", status: .referencedDataNotFound)
+    }
+    return index
+  }
+
+  /// The security domain whose keys cover an instance. A domain's own keys cover itself.
+  func domain(of index: InstanceIndex) -> InstanceIndex? {
+    if entries[index].installation.privileges.contains(.securityDomain) { return index }
+    return entries[index].installation.domain.flatMap(self.index) ?? cardManager
+  }
+
   @inline(__always) func exactMatch(_ name: PartialAID) -> InstanceIndex? {
     let position: Int = lowerBound(name)
     return position < sorted.count && sorted[position].aid.name == name ? sorted[position].index : nil
@@ -75,7 +91,6 @@ package struct Registry: Sendable {
   mutating func append(_ entry: Entry) {
     sorted.insert((entry.aid, entries.count), at: lowerBound(entry.aid.name))
     entries.append(entry)
-    load(entry.module)
     claimDefaults(for: entry)
   }
 
@@ -86,10 +101,29 @@ package struct Registry: Sendable {
     claimDefaults(for: entries[index])
   }
 
-  /// It takes the place of another build of the same module.
-  package mutating func load(_ module: Module) {
-    guard let position = modules.firstIndex(where: module.isBuild) else { return modules.append(module) }
-    modules[position] = module
+  /// Adds modules to the load file that they come from, and returns which that is.
+  mutating func load(_ aid: AID, from origin: LoadFile.Origin, modules: [Module]) -> LoadFile.Serial {
+    loadFiles.load(aid, from: origin, modules: modules) { [entries] file, module in
+      entries.contains { $0.loadFile == file && $0.module.aid == module.aid }
+    }
+  }
+
+  /// Puts `module` in place of its other build in a load file, and returns the load file that has it now.
+  ///
+  /// The load file keeps its place and its domain, unless its other modules still run the old code.
+  mutating func replaceCode(in serial: LoadFile.Serial, with module: Module) -> LoadFile.Serial {
+    guard var file = loadFiles[serial] else { return serial }
+    let others = file.modules.filter { $0.aid != module.aid }
+    if file.origin.isSameFile(as: module.origin) || others.allSatisfy(\.isAbsent) {
+      file.origin = module.origin
+      file.put(module)
+      loadFiles[serial] = file
+      return serial
+    }
+    loadFiles[serial]?.modules = others
+    let home = load(module.packageAID, from: module.origin, modules: [module])
+    loadFiles[home]?.domain = file.domain
+    return home
   }
 
   private mutating func claimDefaults(for entry: Entry) {

@@ -11,12 +11,12 @@ extension Dispatcher {
   mutating func join(_ piece: AppletCommand, to chain: consuming CommandChain, for index: InstanceIndex) -> StatusWord {
     let header: CommandHeader = piece.header
     guard header.continues(chain.first) else { return .lastCommandOfChainExpected }
-    guard accepts(header, index), chain.data.count + header.nc <= host.card.profile.maximumDataLength else {
+    guard accepts(header, index), chain.data.count + header.nc <= engine.card.profile.maximumDataLength else {
       return .wrongLength
     }
     chain.data.append(copying: piece.data)
     if header.cla.isChained {
-      host.card.channels.pending[piece.channel] = .chain(chain)
+      engine.card.channels.pending[piece.channel] = .chain(chain)
       return .success
     }
     guard

@@ -10,25 +10,25 @@ extension Dispatcher {
     guard !header.cla.isChained else { return .chainingNotSupported }
     guard header.nc == 0 else { return .wrongLength }
     guard header.p1 == open || header.p1 == close, header.p2 < Channel.limit else { return .functionNotSupported }
-    guard host.card.channels.isOpen(command.channel), host.card.profile.channels > 1 else {
+    guard engine.card.channels.isOpen(command.channel), engine.card.profile.channels > 1 else {
       return .channelNotSupported
     }
     let named: Channel = Channel(Int(header.p2), on: command.channel.interface)
 
     if header.p1 == close {
       guard named.number != 0 else { return .functionNotSupported }
-      guard host.card.channels.isOpen(named) else { return .warning }
+      guard engine.card.channels.isOpen(named) else { return .warning }
       self.close(named, reason: .channelClosed)
       return .success
     }
-    guard host.card.lifeCycle != .locked else { return .functionNotSupported }
+    guard engine.card.lifeCycle != .locked else { return .functionNotSupported }
     if named.number != 0 {
-      guard named.number < host.card.profile.channels, !host.card.channels.isOpen(named) else { return .wrongP1P2 }
+      guard named.number < engine.card.profile.channels, !engine.card.channels.isOpen(named) else { return .wrongP1P2 }
       return self.open(named, from: command.channel)
     }
     guard header.ne == 1 else { return .wrongLe(1) }
-    let channels: [Channel] = (1..<host.card.profile.channels).map { Channel($0, on: named.interface) }
-    guard let free = channels.first(where: { !host.card.channels.isOpen($0) }) else { return .functionNotSupported }
+    let channels: [Channel] = (1..<engine.card.profile.channels).map { Channel($0, on: named.interface) }
+    guard let free = channels.first(where: { !engine.card.channels.isOpen($0) }) else { return .functionNotSupported }
     let status: StatusWord = self.open(free, from: command.channel)
     let number: [UInt8] = [UInt8(free.number)]
     if status == .success { reply.replace(with: number.span) }
@@ -37,66 +37,70 @@ extension Dispatcher {
 
   /// Powers the card down and up. Only `interface` starts at once; the other starts with its first command, so that
   /// a default applet that is not multi-selectable can serve whichever is in use.
-  package mutating func reset(over interface: CardInterface) -> ATR {
-    let atr: ATR = interface == .contact ? host.card.profile.atr : host.card.profile.atr.contactless
+  mutating func reset(over interface: CardInterface) -> ATR {
+    let atr: ATR = interface == .contact ? engine.card.profile.atr : engine.card.profile.atr.contactless
     powerDown()
-    host.trace(.reset(interface, atr))
+    engine.trace(.reset(interface, atr))
     wake(interface)
     return atr
   }
 
-  package mutating func loseField() {
-    host.trace(.fieldLost)
-    if host.card.hasOwnPower { shutDown(.contactless, reason: .fieldLost) } else { powerDown() }
+  mutating func loseField() {
+    engine.trace(.fieldLost)
+    if engine.card.surroundings.hasOwnPower { shutDown(.contactless, reason: .fieldLost) } else { powerDown() }
   }
 
   private mutating func powerDown() {
-    host.card.powerDown()
-    host.forgetRAM()
+    engine.card.powerDown()
+    engine.workers.endThoseWithRAM()
   }
 
   /// Closes every channel of an interface while the card keeps its power.
-  package mutating func shutDown(_ interface: CardInterface, reason: DeselectReason) {
-    for number in (0..<host.card.profile.channels).reversed() { close(Channel(number, on: interface), reason: reason) }
+  mutating func shutDown(_ interface: CardInterface, reason: DeselectReason) {
+    for number in (0..<engine.card.profile.channels).reversed() {
+      close(Channel(number, on: interface), reason: reason)
+    }
   }
 
   /// Opens channel 0 of an idle interface. If its default cannot be selected, the channel is empty.
   mutating func wake(_ interface: CardInterface) {
     let channel: Channel = Channel(basicOf: interface)
-    host.card.channels.open(channel)
+    engine.card.channels.open(channel)
     guard let index = defaultInstance(of: channel), !isHeldElsewhere(index, than: channel) else { return }
     _ = activate(index, on: channel)
   }
 
   private mutating func open(_ channel: Channel, from origin: Channel) -> StatusWord {
-    host.card.channels.open(channel)
-    guard let index = origin.number == 0 ? defaultInstance(of: channel) : host.card.channels[origin],
-      host.card.isSelectable(index, on: channel.interface)
+    engine.card.channels.open(channel)
+    guard let index = origin.number == 0 ? defaultInstance(of: channel) : engine.card.channels[origin],
+      engine.card.isSelectable(index, on: channel.interface)
     else { return .success }
     let isHeld: Bool = isHeldElsewhere(index, than: channel)
     if !isHeld, activate(index, on: channel) { return .success }
-    host.card.channels.close(channel)
+    engine.card.channels.close(channel)
     return isHeld
-      ? .conditionsNotSatisfied : (host.lastCrashedCall == host.callCount ? .unknownFault : .selectionFailed)
+      ? .conditionsNotSatisfied : (engine.hasJustCrashed ? .unknownFault : .selectionFailed)
   }
 
   private mutating func close(_ channel: Channel, reason: DeselectReason) {
     deselect(channel, reason: reason)
-    host.card.channels.close(channel)
+    engine.card.channels.close(channel)
   }
 
   /// The channel's own default, else channel 0's, else the card manager. The final application stands in for one that
   /// is locked or hidden, and for all of them on a locked card.
   private func defaultInstance(of channel: Channel) -> InstanceIndex? {
     let claimant: AID? =
-      host.card.defaultOverrides[channel.interface] ?? host.card.registry.defaults[channel]
-      ?? host.card.registry.defaults[Channel(basicOf: channel.interface)]
-    if !host.card.lifeCycle.isRestricted,
-      let index = claimant.flatMap(host.card.registry.index) ?? host.card.registry.cardManager,
-      host.card.isSelectable(index, on: channel.interface)
+      engine.card.surroundings.defaultOverrides[channel.interface] ?? engine.card.registry.defaults[channel]
+      ?? engine.card.registry.defaults[Channel(basicOf: channel.interface)]
+    if !engine.card.lifeCycle.isRestricted,
+      let index = claimant.flatMap(engine.card.registry.index) ?? engine.card.registry.cardManager,
+      engine.card.isSelectable(index, on: channel.interface)
     {
       return index
     }
-    return host.card.registry.finalApplication.flatMap { host.card.isSelectable($0, on: channel.interface) ? $0 : nil }
+    return engine.card.registry.finalApplication.flatMap {
+      engine.card.isSelectable($0, on: channel.interface) ? $0 : nil
+    }
   }
 }

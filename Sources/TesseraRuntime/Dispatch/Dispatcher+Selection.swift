@@ -12,15 +12,15 @@ extension Dispatcher {
 
   mutating func select(_ command: AppletCommand) -> StatusWord {
     let channel: Channel = command.channel
-    guard channel.number < host.card.profile.channels else { return .channelNotSupported }
-    let isCardLocked: Bool = host.card.lifeCycle == .locked
+    guard channel.number < engine.card.profile.channels else { return .channelNotSupported }
+    let isCardLocked: Bool = engine.card.lifeCycle == .locked
     guard !isCardLocked || channel.number == 0 else { return .functionNotSupported }
-    host.card.channels.open(channel)
+    engine.card.channels.open(channel)
 
     var obstacle: Obstacle = .noMatch
     let name: PartialAID? = PartialAID(command.data)
     var exact: InstanceIndex?
-    if let name { exact = name.count == 0 ? host.card.registry.cardManager : host.card.registry.exactMatch(name) }
+    if let name { exact = name.count == 0 ? engine.card.registry.cardManager : engine.card.registry.exactMatch(name) }
     // The usual case, a whole AID that is accepted, needs no list of candidates.
     if !command.header.asksForNextOccurrence, let exact, let status = attempt(exact, command, &obstacle) {
       return status
@@ -39,10 +39,10 @@ extension Dispatcher {
     switch obstacle {
     case .refused: return .selectionFailed
     case .selectedElsewhere: return .conditionsNotSatisfied
-    case _ where host.card.lifeCycle == .locked: return .functionNotSupported
+    case _ where engine.card.lifeCycle == .locked: return .functionNotSupported
     case .notSelectable: return .notFound
     case .noMatch:
-      guard !command.header.asksForNextOccurrence, let current = host.card.channels[command.channel] else {
+      guard !command.header.asksForNextOccurrence, let current = engine.card.channels[command.channel] else {
         return .notFound
       }
       return forward(command, to: current)
@@ -55,9 +55,9 @@ extension Dispatcher {
     -> [InstanceIndex]
   {
     guard let name, name.count > 0 else { return [] }
-    let partial: [InstanceIndex] = host.card.registry.partialMatches(name)
+    let partial: [InstanceIndex] = engine.card.registry.partialMatches(name)
     guard command.header.asksForNextOccurrence else { return partial }
-    guard let current = host.card.channels[command.channel] else { return [] }
+    guard let current = engine.card.channels[command.channel] else { return [] }
     if current == exact { return partial }
     let list: [InstanceIndex] = partial.contains(current) ? partial : (exact.map { [$0] } ?? []) + partial
     return list.filter { $0 > current }
@@ -68,9 +68,9 @@ extension Dispatcher {
     -> StatusWord?
   {
     let channel: Channel = command.channel
-    let isCardLocked: Bool = host.card.lifeCycle == .locked
-    let isCurrent: Bool = host.card.channels[channel] == candidate
-    guard host.card.isSelectable(candidate, on: channel.interface),
+    let isCardLocked: Bool = engine.card.lifeCycle == .locked
+    let isCurrent: Bool = engine.card.channels[channel] == candidate
+    guard engine.card.isSelectable(candidate, on: channel.interface),
       !isCardLocked || isFinalApplication(candidate)
     else {
       // An instance that was locked or hidden while it was selected has run until now.
@@ -87,7 +87,7 @@ extension Dispatcher {
     deselect(channel, reason: isCurrent ? .reselect : .otherSelection)
     guard activate(candidate, on: channel) else {
       obstacle = .refused
-      return host.lastCrashedCall == host.callCount ? .unknownFault : nil
+      return engine.hasJustCrashed ? .unknownFault : nil
     }
     var selecting: AppletCommand = command
     selecting.isSelecting = true
@@ -96,53 +96,54 @@ extension Dispatcher {
   }
 
   @inline(never) private mutating func isFinalApplication(_ index: InstanceIndex) -> Bool {
-    index == host.card.registry.finalApplication
+    index == engine.card.registry.finalApplication
   }
 
   /// Whether an instance that can be on only one channel at a time is on another.
   @inline(__always) mutating func isHeldElsewhere(_ index: InstanceIndex, than channel: Channel) -> Bool {
-    host.card.channels.isAnySelected(except: channel) { $0 == index } && !host.card.registry[index].isMultiSelectable
+    engine.card.channels.isAnySelected(except: channel) { $0 == index }
+      && !engine.card.registry[index].isMultiSelectable
   }
 
   /// Asks an instance to be selected on an empty channel, and returns whether it agreed.
   mutating func activate(_ index: InstanceIndex, on channel: Channel) -> Bool {
     let selection: Selection = selection(of: index, on: channel)
-    guard host.call(index, { applet, host in applet.select(selection, host: &host) }) == .success else {
-      host.card.clearIfDeselected(index)
-      host.trace(index, .refusedSelection(channel))
+    guard engine.call(index, { applet, services in applet.select(selection, services: services) }) == .success else {
+      engine.card.clearIfDeselected(index)
+      engine.trace(index, .refusedSelection(channel))
       return false
     }
-    host.card.channels[channel] = index
-    host.trace(index, .selected(channel))
+    engine.card.channels[channel] = index
+    engine.trace(index, .selected(channel))
     return true
   }
 
   /// Empties a channel. A fault in the applet's deselect changes nothing.
   mutating func deselect(_ channel: Channel, reason: DeselectReason) {
-    guard let index = host.card.channels[channel] else { return }
+    guard let index = engine.card.channels[channel] else { return }
     let selection: Selection = selection(of: index, on: channel)
-    _ = host.call(index) { applet, host in
-      applet.deselect(selection, reason: reason, host: &host)
+    _ = engine.call(index) { applet, services in
+      applet.deselect(selection, reason: reason, services: services)
       return .success
     }
-    host.card.channels[channel] = nil
-    host.card.clearIfDeselected(index)
-    host.trace(index, .deselected(channel, reason))
+    engine.card.channels[channel] = nil
+    engine.card.clearIfDeselected(index)
+    engine.trace(index, .deselected(channel, reason))
   }
 
   @inline(__always) private mutating func selection(of index: InstanceIndex, on channel: Channel) -> Selection {
-    if host.card.channels.isAnySelected(except: channel, where: { _ in true }) {
+    if engine.card.channels.isAnySelected(except: channel, where: { _ in true }) {
       return sharedSelection(of: index, on: channel)
     }
     return Selection(channel: channel, isInstanceActiveElsewhere: false, isModuleActiveElsewhere: false)
   }
 
   @inline(never) private mutating func sharedSelection(of index: InstanceIndex, on channel: Channel) -> Selection {
-    let (channels, entries): (Channels, [Registry.Entry]) = (host.card.channels, host.card.registry.entries)
+    let (channels, entries): (Channels, [Registry.Entry]) = (engine.card.channels, engine.card.registry.entries)
     return Selection(
       channel: channel, isInstanceActiveElsewhere: channels.isAnySelected(except: channel) { $0 == index },
       isModuleActiveElsewhere: channels.isAnySelected(except: channel) {
-        entries[$0].module.isBuild(of: entries[index].module)
+        entries[$0].loadFile == entries[index].loadFile && entries[$0].module.aid == entries[index].module.aid
       })
   }
 }

@@ -4,24 +4,24 @@ import TesseraISO7816
 ///
 /// This file has the order of work for one command. The extensions beside it have the steps. On that path even methods
 /// that only read are `mutating`: Swift passes those the address of this large value, and the others a copy.
-package struct Dispatcher: ~Copyable, Sendable {
-  package var host: AppletHost
+struct Dispatcher: ~Copyable, Sendable {
+  var engine: CardEngine
   /// The data of the last response.
   var reply: ReplyBuffer = ReplyBuffer()
 
-  init(card: CardState) { host = AppletHost(card: card) }
+  init(card: CardState) { engine = CardEngine(card: card) }
 
   /// Answers any bytes with a status word, and leaves the response data in `reply`.
   @inline(__always) mutating func transmit(_ bytes: Span<UInt8>, over interface: CardInterface) throws(TesseraError)
     -> StatusWord
   {
-    host.beginOperation()
-    if !host.card.channels.isOpen(Channel(basicOf: interface)) { wake(interface) }
-    host.trace(.command(interface, Array(copying: bytes)))
+    engine.beginOperation()
+    if !engine.card.channels.isOpen(Channel(basicOf: interface)) { wake(interface) }
+    engine.trace(.command(interface, Array(copying: bytes)))
     reply.removeAll()
     let status: StatusWord = route(bytes, over: interface)
-    try host.endOperation()
-    if host.isTracing { host.tell(.response(ResponseAPDU(Array(copying: reply.span), status: status))) }
+    try engine.endOperation()
+    if engine.isTracing { engine.tell(.response(ResponseAPDU(Array(copying: reply.span), status: status))) }
     return status
   }
 
@@ -31,13 +31,13 @@ package struct Dispatcher: ~Copyable, Sendable {
     let command: AppletCommand = AppletCommand(
       bytes: bytes, header: header, channel: Channel(header.cla.channel, on: interface))
 
-    guard host.card.channels.pending.isEmpty else { return resume(with: command) }
+    guard engine.card.channels.pending.isEmpty else { return resume(with: command) }
     return isTooLong(command) ? .wrongLength : shape(answer(command, continuing: nil), for: command)
   }
 
   /// Any command ends what its channel had pending, unless it goes on with it.
   @inline(never) private mutating func resume(with command: AppletCommand) -> StatusWord {
-    let pending: Channels.Pending? = host.card.channels.pending.removeValue(forKey: command.channel)
+    let pending: Channels.Pending? = engine.card.channels.pending.removeValue(forKey: command.channel)
     guard !isTooLong(command) else { return .wrongLength }
     if case .reply(let held) = pending, held.isFetched(by: command.header) { return serve(held, to: command) }
     let chain: CommandChain? = if case .chain(let chain) = pending { chain } else { nil }
@@ -46,17 +46,17 @@ package struct Dispatcher: ~Copyable, Sendable {
 
   @inline(__always) private mutating func isTooLong(_ command: AppletCommand) -> Bool {
     guard command.header.isExtended else { return false }
-    return usesT0(command.channel.interface) || command.header.nc > host.card.profile.maximumDataLength
+    return usesT0(command.channel.interface) || command.header.nc > engine.card.profile.maximumDataLength
   }
 
   @inline(always) private mutating func answer(_ command: AppletCommand, continuing chain: consuming CommandChain?)
     -> StatusWord
   {
-    if host.card.lifeCycle == .terminated { return answerOnTerminatedCard(command) }
+    if engine.card.lifeCycle == .terminated { return answerOnTerminatedCard(command) }
     if command.header.ins == .manageChannel, !command.header.cla.isProprietary { return manageChannel(command) }
     if command.header.isAppletSelection { return select(command) }
-    guard host.card.channels.isOpen(command.channel) else { return .channelNotSupported }
-    guard let index = host.card.channels[command.channel] else { return .selectionFailed }
+    guard engine.card.channels.isOpen(command.channel) else { return .channelNotSupported }
+    guard let index = engine.card.channels[command.channel] else { return .selectionFailed }
     if let chain { return join(command, to: chain, for: index) }
     return forward(command, to: index)
   }
@@ -65,7 +65,7 @@ package struct Dispatcher: ~Copyable, Sendable {
   @inline(__always) mutating func forward(_ command: AppletCommand, to index: InstanceIndex) -> StatusWord {
     guard accepts(command.header, index) else { return .wrongLength }
     if command.header.cla.isChained, !command.header.cla.isProprietary,
-      host.card.registry[index].code.flags.contains(.joinsChains)
+      engine.card.registry[index].code.flags.contains(.joinsChains)
     {
       return join(command, to: CommandChain(first: command.header), for: index)
     }
@@ -73,19 +73,18 @@ package struct Dispatcher: ~Copyable, Sendable {
   }
 
   @inline(__always) mutating func deliver(_ command: AppletCommand, to index: InstanceIndex) -> StatusWord {
-    host.channel = command.channel
-    defer { host.channel = nil }
-    return host.call(index, reply: &reply) { applet, reply, host in applet.process(command, reply: &reply, host: &host)
+    engine.call(index, on: command.channel, reply: &reply) { applet, reply, services in
+      applet.process(command, reply: &reply, services: services)
     }
   }
 
   /// Extended length is for modules that ask for it.
   @inline(__always) mutating func accepts(_ header: CommandHeader, _ index: InstanceIndex) -> Bool {
-    !header.isExtended || host.card.registry[index].code.flags.contains(.extendedLength)
+    !header.isExtended || engine.card.registry[index].code.flags.contains(.extendedLength)
   }
 
   @inline(__always) mutating func usesT0(_ interface: CardInterface) -> Bool {
-    host.card.profile.transmissionProtocol == .t0 && interface == .contact
+    engine.card.profile.transmissionProtocol == .t0 && interface == .contact
   }
 
   /// Like any other command, a bad one ends what its channel had pending: else a chain would go on without a piece.
@@ -94,13 +93,13 @@ package struct Dispatcher: ~Copyable, Sendable {
     -> StatusWord
   {
     let cla: ClassByte = ClassByte(bytes.isEmpty ? 0 : bytes[0])
-    host.card.channels.pending[Channel(cla.isValid ? cla.channel : 0, on: interface)] = nil
+    engine.card.channels.pending[Channel(cla.isValid ? cla.channel : 0, on: interface)] = nil
     return status
   }
 
   /// Everything goes to the final application, and there is no selection any more.
   private mutating func answerOnTerminatedCard(_ command: AppletCommand) -> StatusWord {
-    guard let index = host.card.registry.finalApplication else { return .functionNotSupported }
+    guard let index = engine.card.registry.finalApplication else { return .functionNotSupported }
     return accepts(command.header, index) ? deliver(command, to: index) : .wrongLength
   }
 }

@@ -36,7 +36,7 @@ extension Dispatcher {
     // Under T=0 the reader expects exactly Le bytes.
     if usesT0(command.channel.interface), allowance > held.data.count {
       held.awaitsRepeat = held.awaitsRepeat || command.header == held.command
-      host.card.channels.pending[command.channel] = .reply(held)
+      engine.card.channels.pending[command.channel] = .reply(held)
       reply.removeAll()
       return .wrongLe(held.data.count)
     }
@@ -45,7 +45,7 @@ extension Dispatcher {
     held.data = held.data.dropFirst(allowance)
     guard !held.data.isEmpty else { return held.status }
     held.awaitsRepeat = false
-    host.card.channels.pending[command.channel] = .reply(held)
+    engine.card.channels.pending[command.channel] = .reply(held)
     return .bytesRemaining(held.data.count)
   }
 
@@ -53,8 +53,8 @@ extension Dispatcher {
   @inline(__always) private mutating func allowance(for command: AppletCommand) -> Int {
     // T=0 carries data one way only.
     if usesT0(command.channel.interface) { return command.header.nc > 0 ? 0 : command.header.ne }
-    if command.header.ne > 0 { return min(command.header.ne, host.card.profile.maximumDataLength + 1) }
+    if command.header.ne > 0 { return min(command.header.ne, engine.card.profile.maximumDataLength + 1) }
     // With no Le, Ne is strictly 0. Many real cards answer anyway, and readers depend on it.
-    return host.card.profile.isLeStrict ? 0 : 256
+    return engine.card.profile.isLeStrict ? 0 : 256
   }
 }

@@ -1,42 +1,43 @@
 import TesseraISO7816
 
-/// The code of a module. It holds no state: all that an instance remembers is in the card, behind `host`.
+/// The code of a module. It holds no state: all that an instance remembers is in the card, behind `services`.
 ///
 /// Plugins and built-in applets both implement it, and the dispatcher knows no other face of either.
 package protocol Applet: Sendable {
-  func install(_ installation: Installation, host: inout AppletHost) -> StatusWord
-  func uninstall(host: inout AppletHost)
-  func select(_ selection: Selection, host: inout AppletHost) -> StatusWord
-  func deselect(_ selection: Selection, reason: DeselectReason, host: inout AppletHost)
-  func process(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord
-  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord
-  func upgrade(from dataVersion: UInt32, host: inout AppletHost) -> StatusWord
+  func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord
+  func uninstall(services: borrowing AppletServices)
+  func select(_ selection: Selection, services: borrowing AppletServices) -> StatusWord
+  func deselect(_ selection: Selection, reason: DeselectReason, services: borrowing AppletServices)
+  func process(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord
+  func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord
+  func upgrade(from dataVersion: UInt32, services: borrowing AppletServices) -> StatusWord
 }
 
-/// An applet that is part of Tessera, and needs only to answer commands.
-package protocol BuiltInApplet: Applet {
-  func respond(to command: AppletCommand, host: inout AppletHost) throws(StatusWord) -> ResponseAPDU
-}
+/// Only `process` is required. These stand in for the callbacks that a module lacks.
+extension Applet {
+  package func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord { .success }
+  package func uninstall(services: borrowing AppletServices) {}
+  package func select(_ selection: Selection, services: borrowing AppletServices) -> StatusWord { .success }
+  package func deselect(_ selection: Selection, reason: DeselectReason, services: borrowing AppletServices) {}
 
-extension BuiltInApplet {
-  package func install(_ installation: Installation, host: inout AppletHost) -> StatusWord { .success }
-  package func uninstall(host: inout AppletHost) {}
-  package func select(_ selection: Selection, host: inout AppletHost) -> StatusWord { .success }
-  package func deselect(_ selection: Selection, reason: DeselectReason, host: inout AppletHost) {}
-  package func upgrade(from dataVersion: UInt32, host: inout AppletHost) -> StatusWord { .functionNotSupported }
-
-  package func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    .functionNotSupported
+  package func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices)
+    -> StatusWord
+  {
+    refusePersonalization(services)
   }
 
-  package func process(_ command: AppletCommand, reply: inout ReplyBuffer, host: inout AppletHost) -> StatusWord {
-    do {
-      let response: ResponseAPDU = try respond(to: command, host: &host)
-      reply.replace(with: response.data.span)
-      return response.status
-    } catch {
-      return error
-    }
+  package func upgrade(from dataVersion: UInt32, services: borrowing AppletServices) -> StatusWord {
+    refuseUpgrade(from: dataVersion, services)
+  }
+
+  package func refusePersonalization(_ services: borrowing AppletServices) -> StatusWord {
+    services.refusal(.functionNotSupported, "the module takes no personalization")
+  }
+
+  package func refuseUpgrade(from dataVersion: UInt32, _ services: borrowing AppletServices) -> StatusWord {
+    let own = services.module.dataVersion
+    return services.refusal(
+      .functionNotSupported, "the module has data version \(own), and no upgrade from version \(dataVersion)")
   }
 }
 

@@ -24,7 +24,9 @@ package enum CardEvent: Equatable, Sendable {
   case outcome(String, isFailure: Bool)
 
   /// What a reader did to the card or to its reply, on purpose.
-  case reader(String)
+  case reader(ReaderEvent)
+
+  case warning(CardWarning)
 
   /// Something that concerns one instance, with the name of its module.
   case instance(AID, module: String, InstanceEvent)
@@ -43,6 +45,8 @@ package enum InstanceEvent: Equatable, Sendable {
   case wrote(key: [UInt8], offset: Int, bytes: [UInt8], escapesRollback: Bool)
   case resized(key: [UInt8], length: Int)
   case deletedRecord(key: [UInt8])
+  case wroteCardMemory(offset: Int, bytes: [UInt8], escapesRollback: Bool)
+  case resizedCardMemory(length: Int)
   case began
   case committed
   case aborted
@@ -55,11 +59,44 @@ package enum InstanceEvent: Equatable, Sendable {
   case crashed(PluginCrash)
   /// The applet's own reason for a refusal.
   case explanation(String)
-  /// The runtime's account of a service that failed, or of a rule that the applet broke.
-  case fault(String)
+  case fault(AppletFault)
 }
 
-extension InstanceEvent {
-  /// The text of that fault.
-  package static var transactionLeftOpen: String { "the callback returned with a transaction open" }
+/// A service that failed, or a rule that an applet broke.
+package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
+  /// With the runtime's account of why.
+  case serviceFailed(ServiceError, String)
+  case transactionLeftOpen
+  case malformedStatus(StatusWord)
+  case responseOverflow
+
+  package var description: String {
+    switch self {
+    case .serviceFailed(_, let sentence): sentence
+    case .transactionLeftOpen: "the callback returned with a transaction open"
+    case .malformedStatus(let status): "\(status) is not a status word: SW1 must be 61 to 6F or 90 to 9F"
+    case .responseOverflow: "the response does not fit its buffer of \(ReplyBuffer.capacity) bytes"
+    }
+  }
+}
+
+/// What a reader did on purpose. A command is named by its header.
+package enum ReaderEvent: Equatable, Sendable, CustomStringConvertible {
+  case cardPresented
+  case cardRemoved
+  case noCard(header: [UInt8])
+  /// `name` is the fault as a script says it.
+  case injected(name: String, header: [UInt8])
+  /// The last bytes of the reply that the reader got instead.
+  case corruptedReply(ending: [UInt8])
+
+  package var description: String {
+    switch self {
+    case .cardPresented: "card presented"
+    case .cardRemoved: "card removed"
+    case .noCard(let header): "no card for \(header.hex)"
+    case .injected(let name, let header): "fault: \(name), on \(header.hex)"
+    case .corruptedReply(let ending): "the reply ends in \(ending.hex) instead"
+    }
+  }
 }

@@ -12,6 +12,8 @@ package enum Change: Hashable, Sendable {
   case record(AID, key: [UInt8])
   /// An instance's registry entry and all its records, which may be gone.
   case instance(AID)
+  /// A range of the card-wide memory, which may be gone.
+  case cardMemory(Range<Int>)
   /// The card's own life cycle, and its load files.
   case card
   /// Anything at all.

@@ -2,7 +2,7 @@ import TesseraISO7816
 
 /// The host's side of an optional service. It is a value inside the card, so forks and snapshots have their own.
 ///
-/// Calls are bytes in and bytes out, so that they can cross from a worker process unchanged.
+/// Calls are bytes in and bytes out, so that every kind of applet can have a face on the same provider.
 package protocol ExtensionProvider: Sendable {
   /// The versioned name by which applets ask for it.
   static var name: String { get }
@@ -10,7 +10,9 @@ package protocol ExtensionProvider: Sendable {
   /// Whether every instance is offered it, or only those that were installed with its name.
   var isOfferedToAll: Bool { get }
 
-  mutating func call(_ function: UInt32, input: [UInt8], host: inout AppletHost) throws(ServiceError) -> [UInt8]
+  mutating func call(
+    _ function: UInt32, input: [UInt8], services: borrowing AppletServices, domain: borrowing DomainAccess
+  ) throws(ServiceError) -> [UInt8]
 
   /// Forgets what does not outlive the power.
   mutating func powerDown()

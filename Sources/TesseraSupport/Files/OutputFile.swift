@@ -20,7 +20,7 @@ package final class OutputFile: Sendable {
   /// - Parameter isPrivate: Whether only its owner may read the file, if it is new.
   package convenience init(path: String, isPrivate: Bool = false) throws(TesseraError) {
     let descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, isPrivate ? 0o600 : 0o666)
-    guard descriptor >= 0 else { throw Self.cannotWrite(path) }
+    guard descriptor >= 0 else { throw Self.cannotWrite(path, SystemError()) }
     self.init(descriptor: descriptor, name: path)
   }
 
@@ -29,49 +29,81 @@ package final class OutputFile: Sendable {
   package var isTerminal: Bool { isatty(descriptor) == 1 }
 
   package func write(_ bytes: [UInt8]) throws(TesseraError) {
-    var rest = bytes[...]
-    while !rest.isEmpty {
-      let count = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
-      guard count >= 0 || errno == EINTR else { throw Self.cannotWrite(name) }
-      rest = rest.dropFirst(max(count, 0))
-    }
+    do { try Self.write(bytes, to: descriptor) } catch { throw Self.cannotWrite(name, error) }
   }
 
   /// Replaces a file's contents, all at once. The file keeps its mode, and a link to it stays a link.
   package static func replace(_ path: String, with bytes: [UInt8]) throws(TesseraError) {
-    var status = stat()
-    guard let target = Path.resolve(path), stat(target, &status) == 0, access(target, W_OK) == 0 else {
-      throw cannotWrite(path)
+    do throws(SystemError) {
+      var status = stat()
+      guard let target = Path.resolve(path), stat(target, &status) == 0, access(target, W_OK) == 0 else {
+        throw SystemError()
+      }
+      let draft = try writeDraft(bytes, beside: target, mode: status.st_mode)
+      defer { unlink(draft) }
+      guard rename(draft, target) == 0 else { throw SystemError() }
+    } catch {
+      throw cannotWrite(path, error)
     }
-    let draft = try writeDraft(bytes, beside: target, mode: status.st_mode, name: path)
+  }
+
+  /// Makes a new file that only its owner can read. It appears whole or not at all, and never replaces another.
+  package static func create(_ path: String, holding bytes: [UInt8]) throws(SystemError) {
+    var status = stat()
+    guard lstat(path, &status) != 0 else { throw SystemError(EEXIST) }
+    let draft = try writeDraft(bytes, beside: path, mode: 0o600)
     defer { unlink(draft) }
-    guard rename(draft, target) == 0 else { throw cannotWrite(path) }
+    if link(draft, path) != 0 {
+      guard errno != EEXIST else { throw SystemError() }
+      // The file system has no hard links, as FAT and some SMB shares do not. So the name is taken first, by an empty file.
+      let placeholder = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+      guard placeholder >= 0 else { throw SystemError() }
+      close(placeholder)
+      guard rename(draft, path) == 0 else {
+        let cause = SystemError()
+        unlink(path)
+        throw cause
+      }
+    }
+    let folder = open(folderPrefix(of: path) + ".", O_RDONLY | O_CLOEXEC)
+    fsync(folder)
+    close(folder)
   }
 
   /// Writes and syncs a new file in the folder of `target`, and returns its path.
-  private static func writeDraft(_ bytes: [UInt8], beside target: String, mode: mode_t, name: String)
-    throws(TesseraError) -> String
-  {
+  private static func writeDraft(_ bytes: [UInt8], beside target: String, mode: mode_t) throws(SystemError) -> String {
     // The draft's name is its own, since that of the target may be too long to take a suffix.
-    let folder = target.lastIndex(of: "/").map { String(target[...$0]) } ?? ""
-    let draft = folder + ".tessera-" + UInt64.random(in: 0 ... .max).bigEndianBytes.hex
+    let draft = folderPrefix(of: target) + "." + Path.uniqueName()
     let descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
-    guard descriptor >= 0 else { throw cannotWrite(name) }
-    let file = OutputFile(descriptor: descriptor, name: name)
-    do throws(TesseraError) {
-      try file.write(bytes)
+    guard descriptor >= 0 else { throw SystemError() }
+    defer { close(descriptor) }
+    do throws(SystemError) {
+      try write(bytes, to: descriptor)
       // Some file systems have no modes, and refuse this.
-      fchmod(file.descriptor, mode)
-      guard fsync(file.descriptor) == 0 else { throw cannotWrite(name) }
+      fchmod(descriptor, mode)
+      guard fsync(descriptor) == 0 else { throw SystemError() }
     } catch {
       unlink(draft)
       throw error
     }
-    withExtendedLifetime(file) {}
     return draft
   }
 
-  private static func cannotWrite(_ name: String, _ cause: SystemError = SystemError()) -> TesseraError {
+  /// The path up to and with its last slash.
+  private static func folderPrefix(of path: String) -> String {
+    path.lastIndex(of: "/").map { String(path[...$0]) } ?? ""
+  }
+
+  private static func write(_ bytes: [UInt8], to descriptor: Int32) throws(SystemError) {
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      let count = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
+      guard count >= 0 || errno == EINTR else { throw SystemError() }
+      rest = rest.dropFirst(max(count, 0))
+    }
+  }
+
+  private static func cannotWrite(_ name: String, _ cause: SystemError) -> TesseraError {
     .system(cause, "cannot write \(name)")
   }
 }

@@ -22,6 +22,16 @@ package enum Path {
     resolve(path).flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
   }
 
+  /// Makes a folder with a new name, which only its owner can enter, and returns its path.
+  package static func makePrivateFolder(in parent: String) throws(TesseraError) -> String {
+    let folder = "\(parent)/\(uniqueName())"
+    guard mkdir(folder, 0o700) == 0 else { throw .system(SystemError(), "cannot make a folder in \(parent)") }
+    return folder
+  }
+
+  /// A name for a temporary file, which nobody can guess.
+  static func uniqueName() -> String { "tessera-" + UInt64.random(in: 0 ... .max).bigEndianBytes.prefix(5).hex }
+
   /// The last part of a path.
   package static func fileName(of path: String) -> String { String(path.split(separator: "/").last ?? "") }
 }

@@ -5,12 +5,14 @@ import TesseraISO7816
 package struct RegularFile: ~Copyable {
   package let descriptor: Int32
   package let size: Int
+  package let isWritable: Bool
   /// Absolute, with no links.
   package let resolvedPath: String
   /// Changes when the file is replaced or written.
   package let version: String
 
-  package init(path: String) throws(TesseraError) {
+  /// - Parameter writableIfAllowed: Whether to open it for writing too, where its permissions allow that.
+  package init(path: String, writableIfAllowed: Bool = false) throws(TesseraError) {
     try Path.check(path)
     guard let resolved = Path.resolve(path) else { throw .unreadable(SystemError()) }
     var status: stat = stat()
@@ -19,32 +21,35 @@ package struct RegularFile: ~Copyable {
       throw TesseraError(
         .unreadableFile, status.st_mode & S_IFMT == S_IFDIR ? "it is a folder" : "it is not a regular file")
     }
-    let descriptor: Int32 = open(resolved, O_RDONLY | O_CLOEXEC)
+    var descriptor = writableIfAllowed ? open(resolved, O_RDWR | O_CLOEXEC) : -1
+    let isWritable = descriptor >= 0
+    if !isWritable { descriptor = open(resolved, O_RDONLY | O_CLOEXEC) }
     guard descriptor >= 0 else { throw .unreadable(SystemError()) }
     self.descriptor = descriptor
+    self.isWritable = isWritable
     size = Int(status.st_size)
     resolvedPath = resolved
-    version = Self.version(in: status)
-  }
-
-  /// Its ``version`` now.
-  package var currentVersion: String {
-    var status: stat = stat()
-    fstat(descriptor, &status)
-    return Self.version(in: status)
-  }
-
-  private static func version(in status: stat) -> String {
-    "\(status.st_dev) \(status.st_ino) \(status.st_mtim.tv_sec) \(status.st_mtim.tv_nsec)"
+    version = "\(status.st_dev) \(status.st_ino) \(status.st_mtim.tv_sec) \(status.st_mtim.tv_nsec)"
   }
 
   deinit { close(descriptor) }
 
   /// Up to `count` bytes; fewer at the end of the file.
   package func read(_ count: Int, at offset: Int = 0) throws(TesseraError) -> [UInt8] {
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: count)
-    let length: Int = pread(descriptor, &bytes, count, off_t(offset))
-    guard length >= 0 else { throw .unreadable(SystemError()) }
-    return Array(bytes.prefix(length))
+    var bytes = [UInt8](repeating: 0, count: count)
+    var length = 0
+    while length < count {
+      let piece = bytes.withUnsafeMutableBytes {
+        pread(descriptor, $0.baseAddress?.advanced(by: length), count - length, offset + length)
+      }
+      guard piece >= 0 else { throw .unreadable(SystemError()) }
+      if piece == 0 { break }
+      length += piece
+    }
+    bytes.removeLast(count - length)
+    return bytes
   }
+
+  /// All that it holds now.
+  package func readAll() throws(TesseraError) -> [UInt8] { try read(max(0, lseek(descriptor, 0, SEEK_END))) }
 }

@@ -45,7 +45,7 @@ public final class FaultyReader: CardConnection {
   /// Brings the card back.
   public func present() {
     state.withLock { state in
-      if !state.isPresent { card.record(.reader("card presented")) }
+      if !state.isPresent { card.record(.reader(.cardPresented)) }
       state.isPresent = true
     }
   }
@@ -112,7 +112,7 @@ public final class FaultyReader: CardConnection {
   package func send(_ command: [UInt8]) throws(TesseraError) -> (response: ResponseAPDU, delay: Duration) {
     try state.withLock { state throws(TesseraError) in
       guard state.isPresent else {
-        card.record(.reader("no card for \(command.prefix(4).hex)"))
+        card.record(.reader(.noCard(header: Array(command.prefix(4)))))
         throw Self.absence
       }
       let reader: Reader = Reader(card, interface: state.interface)
@@ -120,7 +120,7 @@ public final class FaultyReader: CardConnection {
         return (try reader.transmit(command), .zero)
       }
       let fault: Fault = state.faults.remove(at: position).fault
-      defer { card.record(.reader("fault: \(fault), on \(command.prefix(4).hex)")) }
+      defer { card.record(.reader(.injected(name: fault.description, header: Array(command.prefix(4))))) }
       switch fault.kind {
       case .removeCard:
         try remove(&state)
@@ -135,7 +135,7 @@ public final class FaultyReader: CardConnection {
       case .corruptReply:
         var bytes: [UInt8] = try reader.transmit(command).bytes
         bytes[bytes.count > 2 ? bytes.count - 3 : 1] ^= 1
-        card.record(.reader("the reply ends in \(bytes.suffix(3).hex) instead"))
+        card.record(.reader(.corruptedReply(ending: bytes.suffix(3))))
         return (try ResponseAPDU(bytes: bytes), .zero)
       case .delayReply(let delay): return (try reader.transmit(command), delay)
       case .forceStatus(let status): return (ResponseAPDU(status: status), .zero)
@@ -146,7 +146,7 @@ public final class FaultyReader: CardConnection {
   private func remove(_ state: inout State) throws(TesseraError) {
     guard state.isPresent else { return }
     (state.isPresent, state.removals) = (false, state.removals + 1)
-    card.record(.reader("card removed"))
+    card.record(.reader(.cardRemoved))
     try card.loseField()
   }
 

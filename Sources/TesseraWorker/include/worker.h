@@ -3,6 +3,7 @@
 #define TESSERA_WORKER_H
 
 #include <messages.h>
+#include <service_table.h>
 #include <tessera.h>
 
 typedef struct part {
@@ -32,17 +33,16 @@ part text_part(const char *text, size_t limit);
 const char *enter_sandbox(const char *plugin, char *const *folders);
 const char *close_sandbox(void);
 
-/* crashes.c */
+/* crashes.c. The second is a memcpy that returns false, instead of crashing, if the source cannot be read. */
 void report_crashes(void);
+bool try_to_copy(void *target, const void *source, size_t length);
 
 /* services.c. A handle is good between the two calls. The second sends the callback's outcome. */
-const tessera_instance *begin_callback(const tessera_module *module, uint32_t call_count);
+const tessera_instance *begin_callback(const tessera_module *module, uint32_t call_count, part host_table);
 void end_callback(tessera_status status, const tessera_response *response);
-bool is_live(const tessera_instance *self);
-tessera_result misuse(const char *name, const char *fault);
-message ask(message request);
 
-/* extensions.c */
-const void *find_extension(const tessera_instance *self, const char *name);
+/* read_ahead.c. The first gives the regions to send with a call, which are good until the next. */
+part read_ahead(uint32_t service, const uintptr_t *arguments);
+void learn_from_fetch(uint32_t service, const uintptr_t *arguments, const char *address, uint32_t length);
 
 #endif

@@ -1,0 +1,65 @@
+internal import CTesseraLoader
+import TesseraISO7816
+import TesseraRuntime
+
+/// The host's end of the conversation with a worker.
+protocol WorkerLink: AnyObject {
+  func send(_ message: WorkerMessage) throws(WorkerFailure)
+  func receive() throws(WorkerFailure) -> WorkerMessage
+  /// The host has spent this long on a service, which is not the plugin's time.
+  func excuse(_ time: Duration)
+}
+
+/// One callback in a worker: it answers the plugin's calls of services until the callback returns.
+struct WorkerCallback {
+  private let link: any WorkerLink
+  /// The transient blocks that the worker has a copy of.
+  private var lentBlocks: Set<TransientKind> = []
+
+  init(_ link: any WorkerLink) { self.link = link }
+
+  /// Returns the message with which the callback ended.
+  mutating func finish(services: borrowing AppletServices) throws(WorkerFailure) -> WorkerMessage {
+    var message = try link.receive()
+    while message.type != tessera_message_returned {
+      let start = ContinuousClock.now
+      let answer = try answer(message, services)
+      link.excuse(.now - start)
+      try link.send(answer)
+      message = try link.receive()
+    }
+    for kind in lentBlocks {
+      let (bytes, block) = (message.parts[1 + Int(kind.rawValue)], services.transientMemory(kind))
+      guard bytes.count == block.count else { throw WorkerFailure("returned a transient block of the wrong size") }
+      block.copyBytes(from: bytes)
+    }
+    return message
+  }
+
+  private mutating func answer(_ message: WorkerMessage, _ services: borrowing AppletServices) throws(WorkerFailure)
+    -> WorkerMessage
+  {
+    let number = Int(message.numbers[0])
+    guard message.type == tessera_message_call, ServiceTables.all.services.indices.contains(number),
+      message.parts[0].count == Int(TESSERA_ARGUMENT_LIMIT) * MemoryLayout<UInt>.size
+    else { throw .nonsense }
+    let memory = try WorkerMemory(link, sent: message.parts[1])
+    let result = withUnsafePointer(to: services) { services in
+      // An array's storage is aligned for words.
+      message.parts[0].withUnsafeBytes { words in
+        guard let arguments = words.bindMemory(to: UInt.self).baseAddress else { return Service.Result.null }
+        let call = ServiceCall(services: services, arguments: arguments, memory: memory)
+        return ServiceTables.all.services[number].run(call, hasRightHandle: message.numbers[1] != 0)
+      }
+    }
+    if let failure = memory.failure { throw failure }
+
+    switch result {
+    case .number(let value): return WorkerMessage(tessera_message_answer, [value], [memory.writes])
+    case .table(let table): return WorkerMessage(tessera_message_table, [], [memory.writes, table.description])
+    case .block(let kind):
+      let contents = lentBlocks.insert(kind).inserted ? Array(services.transientMemory(kind)) : []
+      return WorkerMessage(tessera_message_block, [kind.rawValue], [memory.writes, contents])
+    }
+  }
+}

@@ -1,0 +1,116 @@
+internal import CTesseraABI
+import TesseraISO7816
+import TesseraRuntime
+
+/// An optional table of services, which a plugin asks for by its versioned name.
+struct Extension {
+  let name: String
+  /// Whether it needs a provider in the card, which says who is offered it. Without one, every instance is.
+  var hasProvider: Bool = false
+  /// In the order of its header.
+  let services: [Service]
+}
+
+/// Every extension. A new one is added to this list, with its functions below.
+func allExtensions() -> [Extension] {
+  [
+    Extension(name: BrokerExtension.name, hasProvider: true, services: BrokerExtension.services()),
+    Extension(name: SecureChannelExtension.name, hasProvider: true, services: SecureChannelExtension.services()),
+  ]
+}
+
+/// The C face of the broker. Its calls go to whatever provider of that name the card holds.
+package enum BrokerExtension {
+  package enum Function: UInt32 {
+    case consumeToken
+    case raiseEvent
+  }
+
+  package static let name: String = TESSERA_BROKER
+
+  fileprivate static func services() -> [Service] {
+    [Service(\tessera_broker.consume_token, consumeToken), Service(\tessera_broker.raise_event, raiseEvent)]
+  }
+
+  private static func consumeToken(_ call: ServiceCall) throws(ServiceError) {
+    _ = try call.services.callExtension(name, function: Function.consumeToken.rawValue, input: [])
+  }
+
+  private static func raiseEvent(_ call: ServiceCall) throws(ServiceError) {
+    let count = call.number(2)
+    guard count <= TESSERA_BROKER_EVENT_MAX else {
+      throw call.services.fail(.misuse, "an event has at most \(TESSERA_BROKER_EVENT_MAX) bytes, not \(count)")
+    }
+    let event = try call.bytes(at: call.address(1), count: count, "the event")
+    _ = try call.services.callExtension(name, function: Function.raiseEvent.rawValue, input: Array(event))
+  }
+}
+
+/// The C face of the secure channel. Its provider answers each function with a response APDU.
+package enum SecureChannelExtension {
+  package enum Function: UInt32 {
+    /// Takes a command.
+    case authenticate
+    /// Takes nothing, and answers one byte.
+    case level
+    /// Takes a command.
+    case unwrap
+    /// Takes a response.
+    case wrap
+  }
+
+  package static let name: String = TESSERA_SECURE_CHANNEL
+
+  /// The size of `tessera_response` in ABI 1. A plugin that states less is taken to have that much.
+  private static let firstResponseSize: Int = 24
+  private static let lengthOffset: Int = MemoryLayout.offset(of: \tessera_response.length) ?? 0
+
+  fileprivate static func services() -> [Service] {
+    let fault = UInt32(StatusWord.unknownFault.rawValue)
+    return [
+      Service(\tessera_secure_channel.authenticate, failure: fault) { call throws(ServiceError) in
+        try relayCommand(.authenticate, call)
+      },
+      Service(\tessera_secure_channel.level, failure: 0, level),
+      Service(\tessera_secure_channel.unwrap, failure: fault) { call throws(ServiceError) in
+        try relayCommand(.unwrap, call)
+      },
+      Service(\tessera_secure_channel.wrap, failure: fault, wrap),
+    ]
+  }
+
+  private static func level(_ call: ServiceCall) throws(ServiceError) -> Service.Result {
+    .number(UInt32(try call.services.callExtension(name, function: Function.level.rawValue, input: []).first ?? 0))
+  }
+
+  private static func relayCommand(_ function: Function, _ call: ServiceCall) throws(ServiceError) -> Service.Result {
+    try relay(function, call, response: call.address(3)) { _ throws(ServiceError) in
+      Array(try call.bytes(at: call.address(1), count: call.number(2), "the command"))
+    }
+  }
+
+  private static func wrap(_ call: ServiceCall) throws(ServiceError) -> Service.Result {
+    try relay(.wrap, call, response: call.address(2)) { response throws(ServiceError) in
+      guard response.length <= response.capacity else {
+        throw call.services.fail(.misuse, "wrap: the response has overflowed")
+      }
+      let data = try call.bytes(at: PluginAddress(response.data), count: response.length, "the response data")
+      return data + UInt16(truncatingIfNeeded: call.number(1)).bigEndianBytes
+    }
+  }
+
+  /// Gives the provider its input, puts the data of its answer in the plugin's response, and returns the status word.
+  private static func relay(
+    _ function: Function, _ call: ServiceCall, response address: PluginAddress,
+    input: (tessera_response) throws(ServiceError) -> [UInt8]
+  ) throws(ServiceError) -> Service.Result {
+    let size = try call.statedSize(ofStructAt: call.require(address, "the response"))
+    let response = try call.copy(structAt: address, size: max(size, firstResponseSize), over: tessera_response())
+    let output = try call.services.callExtension(name, function: function.rawValue, input: input(response))
+    guard let answer = try? ResponseAPDU(bytes: output), answer.data.count <= response.capacity else {
+      throw call.services.fail(.misuse, "secure channel: the result does not fit its buffer")
+    }
+    call.write(number: try call.write(answer.data[...], to: PluginAddress(response.data)), to: address + lengthOffset)
+    return .number(UInt32(answer.status.rawValue))
+  }
+}

@@ -1,0 +1,145 @@
+import TesseraISO7816
+
+/// A card while it works: its state, and the machinery that every change to that state goes through.
+///
+/// It is internal to the runtime. Other code gets a narrow handle to it, for the length of one call: an applet gets
+/// ``AppletServices``, and the card's owner and its security domains get ``RegistryRights``.
+struct CardEngine: Sendable {
+  typealias Address = UnsafeMutablePointer<CardEngine>
+
+  var card: CardState
+  var transaction: Transaction = Transaction()
+  var power: PowerSupply = PowerSupply()
+  var journal: Journal = Journal()
+  var workers: Workers = Workers()
+  var incidents: Incidents = Incidents()
+  var observers: [any CardObserver] = []
+  /// How many callbacks this card has made.
+  private(set) var callCount: Int = 0
+  /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
+  var explanation: String?
+
+  init(card: CardState) { self.card = card }
+
+  /// Whether the latest callback ended in a crash of its plugin.
+  var hasJustCrashed: Bool { incidents.lastCrashedCall == callCount }
+
+  // MARK: Calling applets
+
+  /// Runs one callback of an instance, and holds it to the rules for how a callback ends.
+  ///
+  /// - Parameter channel: The channel of the command that the instance is to process. Every other callback has none,
+  ///   and so cannot reach a channel's secure session.
+  @inline(__always)
+  mutating func call(
+    _ index: InstanceIndex, on channel: Channel? = nil, _ callback: (any Applet, borrowing AppletServices) -> StatusWord
+  ) -> StatusWord {
+    callCount &+= 1
+    let code = card.registry[index].code
+    let status = lend { address in
+      code.withApplet { callback($0, AppletServices(address: address, index: index, channel: channel)) }
+    }
+    return transaction.isOpen || !status.isWellFormed ? endFaultyCall(of: index, status) : status
+  }
+
+  /// Runs a callback that answers with data, and leaves only what may be returned in `reply`.
+  @inline(__always)
+  mutating func call(
+    _ index: InstanceIndex, on channel: Channel? = nil, reply: inout ReplyBuffer,
+    _ callback: (any Applet, inout ReplyBuffer, borrowing AppletServices) -> StatusWord
+  ) -> StatusWord {
+    reply.removeAll()
+    let status = call(index, on: channel) { applet, services in
+      let status = callback(applet, &reply, services)
+      guard reply.hasOverflowed else { return status }
+      services.report(.responseOverflow)
+      return .unknownFault
+    }
+    if status.isError { reply.removeAll() }
+    return status
+  }
+
+  /// The ABI cannot tell a raised status from a returned one, so an error is kept and anything else becomes 6F00.
+  private mutating func endFaultyCall(of index: InstanceIndex, _ status: StatusWord) -> StatusWord {
+    if !status.isWellFormed { report(.malformedStatus(status), of: index) }
+    if transaction.isOpen {
+      report(.transactionLeftOpen, of: index)
+      rollBack(for: index)
+    }
+    return status.isError ? status : .unknownFault
+  }
+
+  /// Gives `body` the engine's address, from which to make handles.
+  ///
+  /// A handle cannot be copied and is only ever lent, so none outlives the call that it was made for.
+  @inline(__always)
+  mutating func lend<Result, Failure>(_ body: (Address) throws(Failure) -> Result) throws(Failure) -> Result {
+    try withUnsafeMutablePointer(to: &self, body)
+  }
+
+  // MARK: Operations
+
+  mutating func beginOperation() {
+    if journal.store != nil { journal.begin(from: card) }
+  }
+
+  /// Applies a power cut, if one fell in this operation, and saves what was written.
+  @inline(__always) mutating func endOperation() throws(TesseraError) {
+    if power.hasFailed || journal.store != nil { try settle() }
+  }
+
+  private mutating func settle() throws(TesseraError) {
+    let survivor = power.takeSurvivor()
+    if let survivor {
+      rewind(to: survivor)
+      workers.endThoseWithRAM()
+    }
+    let before = journal.takeStart()
+    do {
+      try journal.commit(card)
+    } catch {
+      if let before { rewind(to: before) }
+      if survivor != nil { card.powerDown() }
+      throw error
+    }
+    if survivor != nil { throw TesseraError(.powerLost, "the card lost power, and its reply with it") }
+  }
+
+  /// Goes back to an earlier state. What has been drawn from the random streams stays drawn.
+  mutating func rewind(to earlier: CardState) {
+    let random = card.random
+    card = earlier
+    card.random = random
+  }
+
+  // MARK: Tracing
+
+  /// What a callback does after the power has failed never happened, so the observers do not hear it.
+  ///
+  /// This and what follows are `mutating` only so that the engine is passed by address, and not copied.
+  var isTracing: Bool {
+    mutating get { !observers.isEmpty && !power.hasFailed }
+  }
+
+  @inline(__always) mutating func trace(_ event: @autoclosure () -> CardEvent) {
+    if isTracing { tell(event()) }
+  }
+
+  @inline(__always) mutating func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
+    if isTracing { tell(.instance(card.registry[index].aid, module: card.registry[index].module.name, event())) }
+  }
+
+  mutating func tell(_ event: CardEvent) {
+    for observer in observers { observer.record(event) }
+  }
+
+  mutating func report(_ fault: AppletFault, of index: InstanceIndex) {
+    explanation = fault.description
+    trace(index, .fault(fault))
+  }
+
+  mutating func warn(_ warning: CardWarning) {
+    incidents.note(warning)
+    trace(.warning(warning))
+  }
+}

@@ -1,0 +1,40 @@
+import TesseraISO7816
+
+/// Something that the card's user should hear of, though nothing failed.
+package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
+  /// An instance now runs the code of a plugin with another name.
+  case codeReplaced(instance: AID, from: String, to: String)
+
+  package var description: String {
+    switch self {
+    case .codeReplaced(let instance, let old, let new):
+      "\(instance) was installed from the plugin \"\(old)\", and now runs \"\(new)\", which has the same AIDs"
+    }
+  }
+}
+
+/// The latest crashes and warnings of a card. They are kept whether or not anything traces it.
+struct Incidents: Sendable {
+  /// How many of each kind are kept.
+  private static var limit: Int { 100 }
+
+  private(set) var crashes: [PluginCrash] = []
+  private(set) var warnings: [CardWarning] = []
+  /// The number of the last callback that crashed.
+  private(set) var lastCrashedCall: Int = -1
+  /// Called after each crash. It is a closure, because an observer would turn tracing on.
+  var onCrash: (@Sendable (PluginCrash) -> Void)?
+  /// Called with each warning.
+  var onWarning: (@Sendable (CardWarning) -> Void)?
+
+  mutating func note(_ crash: PluginCrash, inCall number: Int) {
+    crashes = crashes.suffix(Self.limit - 1) + [crash]
+    lastCrashedCall = number
+    onCrash?(crash)
+  }
+
+  mutating func note(_ warning: CardWarning) {
+    warnings = warnings.suffix(Self.limit - 1) + [warning]
+    onWarning?(warning)
+  }
+}

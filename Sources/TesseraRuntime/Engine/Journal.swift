@@ -1,0 +1,26 @@
+import TesseraISO7816
+
+/// What the running operation has written, for the card's store. With no store it keeps nothing.
+struct Journal: Sendable {
+  var store: (any CardStore)?
+  private(set) var changes: [Change] = []
+  /// The card before the operation, to go back to if the store fails.
+  private var start: SetAside?
+
+  mutating func begin(from card: CardState) { start = SetAside(card) }
+
+  mutating func takeStart() -> CardState? { start.take()?.card }
+
+  mutating func append(_ change: Change) {
+    if store != nil { changes.append(change) }
+  }
+
+  /// Forgets the changes of a step that was undone.
+  mutating func keepFirst(_ count: Int) { changes.removeLast(changes.count - count) }
+
+  mutating func commit(_ card: CardState) throws(TesseraError) {
+    guard !changes.isEmpty else { return }
+    defer { changes.removeAll(keepingCapacity: true) }
+    try store?.commit(changes, of: card)
+  }
+}

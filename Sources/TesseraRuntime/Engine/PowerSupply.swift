@@ -1,0 +1,84 @@
+import TesseraISO7816
+
+/// A moment at which to cut the power. Writes count from 1, starting with the next one, across commands.
+///
+/// Each record write, resize and delete is a write, as are a commit and a change to the registry.
+public enum PowerCut: Hashable, Sendable {
+  /// That write, and all after it, are lost.
+  case beforeWrite(Int)
+  /// That write is the last to be made. Even if the command had no more, its reply is lost.
+  case afterWrite(Int)
+}
+
+/// Counts writes, and remembers the card as it was when the power failed.
+///
+/// A plugin's frames cannot be unwound, so its callback runs on after the cut. What it does from there is thrown away.
+struct PowerSupply: Sendable {
+  private(set) var writeCount: Int = 0
+  /// With its number counted from the card's first write.
+  private(set) var cut: PowerCut?
+  /// What a cut falls back to, while an operation runs that is all or nothing.
+  var checkpoint: SetAside?
+  private var survivor: SetAside?
+  private(set) var hasFailed: Bool = false
+
+  mutating func schedule(_ cut: PowerCut?) throws(TesseraError) {
+    func absolute(_ number: Int) throws(TesseraError) -> Int {
+      guard number >= 1 else {
+        throw .invalid(.outOfRange, "writes count from 1, so there is no write \(number)")
+      }
+      return min(number, .max - writeCount) + writeCount
+    }
+    switch cut {
+    case .beforeWrite(let number): self.cut = .beforeWrite(try absolute(number))
+    case .afterWrite(let number): self.cut = .afterWrite(try absolute(number))
+    case nil: self.cut = nil
+    }
+  }
+
+  fileprivate mutating func countWrite() {
+    if !hasFailed { writeCount += 1 }
+  }
+
+  fileprivate mutating func fail(leaving card: CardState) {
+    survivor = SetAside(card)
+    hasFailed = true
+    cut = nil
+  }
+
+  mutating func takeSurvivor() -> CardState? {
+    hasFailed = false
+    return survivor.take()?.card
+  }
+}
+
+extension CardEngine {
+  /// Makes one atomic persistent write. Every write goes through here, so the power can fail on either side of each.
+  @inline(__always) mutating func write(_ change: @autoclosure () -> Change?, _ apply: (inout CardEngine) -> Void) {
+    if power.cut == .beforeWrite(power.writeCount + 1) { losePower() }
+    apply(&self)
+    power.countWrite()
+    if journal.store != nil, !power.hasFailed, let change = change() { journal.append(change) }
+    if power.cut == .afterWrite(power.writeCount) { losePower() }
+  }
+
+  /// Gives a record a length, or none to delete it, and then puts `bytes` at `offset`. The caller has checked the room.
+  mutating func writeRecord(
+    of index: InstanceIndex, _ key: Span<UInt8>, length: Int?, offset: Int, bytes: Span<UInt8>,
+    _ event: @autoclosure () -> InstanceEvent
+  ) {
+    let aid = card.registry[index].aid
+    write(.record(aid, key: Array(copying: key))) { engine in
+      engine.card.editRecord(of: index, key, length: length, offset: offset, bytes: bytes)
+      engine.trace(index, event())
+    }
+  }
+
+  private mutating func losePower() {
+    var survivor: CardState = power.checkpoint?.card ?? card
+    if power.checkpoint == nil, transaction.isOpen { transaction.undo(in: &survivor) }
+    survivor.powerDown()
+    trace(.powerLost)
+    power.fail(leaving: survivor)
+  }
+}

@@ -1,0 +1,97 @@
+import TesseraISO7816
+
+/// The undo log of the open transaction. Writes go straight to the card, so reads inside it see them.
+///
+/// Its buffers are kept from one transaction to the next.
+struct Transaction: Sendable {
+  /// The edit that reverses one write. The ranges are in `bytes`.
+  private struct Reversal: Sendable {
+    /// Whose record was written, or nil for the card-wide memory.
+    let owner: InstanceIndex?
+    let key: Range<Int>
+    let length: Int?
+    let offset: Int
+    let value: Range<Int>
+  }
+
+  /// An instance's state before the transaction first changed it.
+  struct OriginalState: Sendable {
+    let index: InstanceIndex
+    let lifeCycle: LifeCycle
+    let isActivated: Bool
+  }
+
+  /// What a write costs of the commit capacity, beyond its length.
+  static var writeOverhead: Int { 8 }
+
+  private(set) var isOpen: Bool = false
+  /// How much of the commit capacity is used.
+  var cost: Int = 0
+  /// How much persistent memory its writes have taken, or freed if it is negative.
+  var growth: Int = 0
+  var originalState: OriginalState?
+  private var reversals: [Reversal] = []
+  private var bytes: [UInt8] = []
+
+  mutating func open() { isOpen = true }
+
+  mutating func close() {
+    isOpen = false
+    cost = 0
+    growth = 0
+    originalState = nil
+    reversals.removeAll(keepingCapacity: true)
+    bytes.removeAll(keepingCapacity: true)
+  }
+
+  /// Keeps the part of `old` that is lost when it is given `length`, and `count` bytes at `offset`.
+  ///
+  /// `old` is the record `key` of `owner`, or with no owner the card-wide memory.
+  mutating func save(
+    _ old: PagedBytes?, of owner: InstanceIndex?, key: Span<UInt8>, length: Int?, offset: Int, count: Int
+  ) {
+    let oldLength = old?.count ?? 0
+    let kept = min(length ?? 0, oldLength)
+    let start = count > 0 ? min(offset, kept) : kept
+    let end = kept < oldLength ? oldLength : max(start, min(offset + count, kept))
+    let keyRange = bytes.count..<bytes.count + key.count
+    bytes.append(copying: key)
+    if let old { bytes += old[start..<end] }
+    reversals.append(
+      Reversal(owner: owner, key: keyRange, length: old?.count, offset: start, value: keyRange.upperBound..<bytes.count)
+    )
+  }
+
+  func hasChanged(_ key: Span<UInt8>, of owner: InstanceIndex) -> Bool {
+    for reversal in reversals where reversal.owner == owner && bytes.span.extracting(reversal.key).compare(to: key) == 0
+    {
+      return true
+    }
+    return false
+  }
+
+  func undo(in card: inout CardState) {
+    let saved = bytes.span
+    for reversal in reversals.reversed() {
+      let value = saved.extracting(reversal.value)
+      if let owner = reversal.owner {
+        card.editRecord(
+          of: owner, saved.extracting(reversal.key), length: reversal.length, offset: reversal.offset, bytes: value)
+      } else {
+        card.editCardMemory(length: reversal.length ?? 0, offset: reversal.offset, bytes: value)
+      }
+    }
+    guard let originalState else { return }
+    card.registry[originalState.index].lifeCycle = originalState.lifeCycle
+    card.registry[originalState.index].isActivated = originalState.isActivated
+  }
+}
+
+extension CardEngine {
+  /// Aborts the open transaction, which the trace puts down to that instance.
+  mutating func rollBack(for index: InstanceIndex) {
+    transaction.undo(in: &card)
+    transaction.close()
+    trace(index, .aborted)
+  }
+}

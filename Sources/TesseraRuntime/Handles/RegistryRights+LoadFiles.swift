@@ -1,0 +1,100 @@
+import TesseraISO7816
+
+/// Loading, replacing and deleting code.
+extension RegistryRights {
+  /// Makes modules available to INSTALL, each in the load file that it comes from. It counts as one write.
+  package func load(_ modules: [Module]) throws(TesseraError) {
+    for module in modules { try checkFreeMemory(checkLoad(of: module.packageAID, from: module.origin)) }
+    engine.write(.card) { engine in
+      for module in modules { _ = engine.card.registry.load(module.packageAID, from: module.origin, modules: [module]) }
+    }
+  }
+
+  /// Adds a whole load file, which need have no module, to the card manager or to another domain.
+  package func load(_ aid: AID, from origin: LoadFile.Origin, modules: [Module], domain: AID? = nil)
+    throws(TesseraError)
+  {
+    if let domain, try !registry[index(of: domain)].installation.privileges.contains(.securityDomain) {
+      throw .refusal(.conditionsNotSatisfied, "\(domain) is not a security domain")
+    }
+    try checkFreeMemory(checkLoad(of: aid, from: origin))
+    engine.write(.card) { engine in
+      let serial = engine.card.registry.load(aid, from: origin, modules: modules)
+      engine.card.registry.loadFiles[serial]?.domain = domain
+    }
+  }
+
+  /// Deletes the load files of that AID, and their instances if that is asked for: all of them, or none.
+  package func unload(_ aid: AID, withInstances: Bool) throws(TesseraError) {
+    let instances = registry.entries.filter { $0.module.packageAID == aid }.map(\.aid)
+    guard withInstances || instances.isEmpty else { throw .notNow("load file \(aid) still has instances") }
+    try atomically { () throws(TesseraError) in
+      for instance in instances.reversed() { try delete(instance) }
+      engine.write(.card) { $0.card.registry.loadFiles.removeAll(aid) }
+    }
+  }
+
+  /// Moves the instances of other builds of `module` to it: all of them, or none.
+  ///
+  /// A build has the same package and module AID. Where plugins of several names have those AIDs, only the instances of
+  /// the one that has the module's own name move.
+  package func upgrade(to module: Module) throws(TesseraError) {
+    let builds = registry.entries.filter { !$0.isBuiltIn && $0.module.isBuild(of: module) }
+    guard !builds.isEmpty else {
+      throw TesseraError(.noSuchInstance, "the card has no instance of module \(module.aid) in \(module.packageAID)")
+    }
+    let namesakes = builds.filter { $0.module.origin.name == module.origin.name }
+    let files = Set((namesakes.isEmpty ? builds : namesakes).map(\.loadFile))
+    try replaceCode(in: files.sorted(), with: module)
+  }
+
+  /// Puts `module` in place of its other build in those load files, and moves their instances to it: all, or none.
+  package func replaceCode(in files: [LoadFile.Serial], with module: Module) throws(TesseraError) {
+    let moved = registry.entries.enumerated().filter { files.contains($1.loadFile) && $1.module.isBuild(of: module) }
+    do {
+      try atomically { () throws(TesseraError) in
+        for file in files {
+          let home = engine.card.registry.replaceCode(in: file, with: module)
+          engine.journal.append(.card)
+          for (index, entry) in moved where entry.loadFile == file { try upgrade(index, to: module, in: home) }
+        }
+      }
+    } catch {
+      throw error.at("cannot upgrade \(module.name)")
+    }
+    for (_, entry) in moved where entry.module.origin.name != module.origin.name {
+      engine.warn(.codeReplaced(instance: entry.aid, from: entry.module.origin.name, to: module.origin.name))
+    }
+  }
+
+  /// Throws if the card cannot take that load file beside those that it has. Returns the memory that it would take.
+  func checkLoad(of aid: AID, from origin: LoadFile.Origin) throws(TesseraError) -> Int {
+    guard engine.card.registry.loadFiles.file(aid, from: origin) == nil else { return 0 }
+    // Only shared libraries may share an AID.
+    let rival = engine.card.registry.loadFiles.all.first {
+      $0.aid == aid && (origin.isEmbedded || $0.origin.isEmbedded)
+    }
+    if let rival {
+      throw .refusal(
+        .conditionsNotSatisfied, "the card has another load file with the AID \(aid): \(rival.origin.name)")
+    }
+    return origin.footprint
+  }
+
+  private func upgrade(_ index: InstanceIndex, to module: Module, in file: LoadFile.Serial) throws(TesseraError) {
+    let aid = engine.card.registry[index].aid
+    let version = engine.card.registry[index].module.dataVersion
+    guard !engine.card.isSelected(index) else { throw .notNow("\(aid) is selected") }
+    guard version <= module.dataVersion else {
+      throw TesseraError(.upgradeFailed, "\(aid) has data version \(version), newer than \(module.dataVersion)")
+    }
+    engine.workers.processes[.ram(aid)] = nil
+    engine.write(.instance(aid)) { $0.card.replaceModule(of: index, with: module, in: file) }
+    guard engine.card.transientMemoryUsed <= engine.card.profile.transientMemory else {
+      throw TesseraError(.upgradeFailed, "the card lacks the transient memory", status: .notEnoughMemory)
+    }
+    guard version < module.dataVersion else { return }
+    try manage(index, else: .upgradeFailed) { applet, services in applet.upgrade(from: version, services: services) }
+    engine.trace(index, .upgraded(from: version, to: module.dataVersion))
+  }
+}

@@ -1,0 +1,64 @@
+import TesseraISO7816
+
+/// One STORE DATA command's worth of personalization data.
+package struct PersonalizationBlock: Sendable {
+  package let bytes: [UInt8]
+  /// Whether the bytes are a data group rather than the applet's own format.
+  package let isDataGroup: Bool
+
+  package init(_ group: DataGroup) {
+    bytes = group.bytes
+    isDataGroup = true
+  }
+
+  package init(unstructured bytes: [UInt8]) {
+    self.bytes = bytes
+    isDataGroup = false
+  }
+}
+
+/// Calls of an instance that is not selected.
+extension RegistryRights {
+  /// Sends block `number` of `blocks` as STORE DATA, whole: in extended form if it is longer than 255 bytes.
+  package func personalize(_ aid: AID, withBlock number: Int, of blocks: [PersonalizationBlock])
+    throws(TesseraError)
+  {
+    let (lastBlock, dataGroupFormat): (UInt8, UInt8) = (0x80, 0x08)
+    let p1: UInt8 = (number == blocks.count - 1 ? lastBlock : 0) | (blocks[number].isDataGroup ? dataGroupFormat : 0)
+    do throws(TesseraError) {
+      _ = try personalize(
+        aid, p1: p1, p2: UInt8(truncatingIfNeeded: number), data: blocks[number].bytes, on: Channel(basicOf: .contact))
+    } catch {
+      throw error.at("cannot personalize \(aid)")
+    }
+  }
+
+  /// Gives an instance one STORE DATA command without selecting it, and returns its response data.
+  ///
+  /// The command says that it came on `channel`, but the instance cannot use that channel's secure session.
+  package func personalize(_ aid: AID, p1: UInt8, p2: UInt8, data: [UInt8], on channel: Channel) throws(TesseraError)
+    -> [UInt8]
+  {
+    let index: InstanceIndex = try index(of: aid)
+    let bytes: [UInt8] = try CommandAPDU(cla: 0x80, ins: .storeData, p1: p1, p2: p2, data: data).bytes
+    guard let header = CommandHeader(parsing: bytes.span) else { throw .invalid(.malformedBytes, "malformed block") }
+    let command = AppletCommand(bytes: bytes.span, header: header, channel: channel)
+    return try ask(index, else: .personalizationFailed) { applet, reply, services in
+      applet.personalize(command, reply: &reply, services: services)
+    }
+  }
+
+  /// Runs a callback that gives data, without selecting the instance, and throws unless it answers 9000.
+  ///
+  /// - Parameter event: What the trace should say first.
+  package func ask(
+    _ index: InstanceIndex, announcing event: InstanceEvent? = nil, else code: TesseraError.Code,
+    _ callback: (any Applet, inout ReplyBuffer, borrowing AppletServices) -> StatusWord
+  ) throws(TesseraError) -> [UInt8] {
+    var reply = ReplyBuffer()
+    if let event { engine.trace(index, event) }
+    engine.explanation = nil
+    try conclude(engine.call(index, reply: &reply, callback), of: index, else: code)
+    return Array(copying: reply.span)
+  }
+}

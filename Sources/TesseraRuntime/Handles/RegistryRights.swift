@@ -1,0 +1,199 @@
+import TesseraISO7816
+
+/// The right to change what is on a card, for the length of one call. The card's owner and built-in applets get it.
+///
+/// This file installs, changes and deletes instances. The files beside it load code, and personalize.
+package struct RegistryRights: ~Copyable {
+  let address: CardEngine.Address
+
+  var engine: CardEngine {
+    unsafeAddress { UnsafePointer(address) }
+    nonmutating unsafeMutableAddress { address }
+  }
+
+  package var registry: Registry { engine.card.registry }
+  package var cardLifeCycle: CardLifeCycle { engine.card.lifeCycle }
+
+  /// Whether a reader on that interface could select an instance.
+  package func isSelectable(_ index: InstanceIndex, on interface: CardInterface) -> Bool {
+    engine.card.isSelectable(index, on: interface)
+  }
+
+  package func index(of aid: AID) throws(TesseraError) -> InstanceIndex {
+    try engine.card.registry.requireIndex(of: aid)
+  }
+
+  // MARK: All or nothing
+
+  /// Runs `body` so that neither an error nor a power cut leaves part of it.
+  package func atomically(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
+    let before = engine.card
+    do {
+      try indivisibly(body)
+    } catch {
+      engine.rewind(to: before)
+      throw error
+    }
+  }
+
+  /// The same for a `body` that only loads, installs and personalizes, at a cost that does not grow with the card.
+  package func installing(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
+    let instanceCount = engine.card.registry.entries.count
+    let changeCount = engine.journal.changes.count
+    let loadFiles = engine.card.registry.loadFiles
+    let cardMemory = engine.card.cardMemory
+    do {
+      try indivisibly(body)
+    } catch {
+      for index in (instanceCount..<engine.card.registry.entries.count).reversed() { engine.removeInstance(index) }
+      engine.card.registry.loadFiles = loadFiles
+      engine.card.cardMemory = cardMemory
+      engine.journal.keepFirst(changeCount)
+      throw error
+    }
+  }
+
+  /// Runs `body` so that a power cut inside it undoes all of it.
+  private func indivisibly(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
+    guard engine.power.cut != nil, engine.power.checkpoint == nil else { return try body() }
+    engine.power.checkpoint = SetAside(engine.card)
+    defer { engine.power.checkpoint = nil }
+    try body()
+  }
+
+  // MARK: Instances
+
+  package func install(_ installation: Installation) throws(TesseraError) {
+    do throws(TesseraError) {
+      try checkRoom(for: installation)
+      try installing { () throws(TesseraError) in
+        let index = engine.card.registry.entries.count
+        engine.write(.instance(installation.aid)) { $0.card.add(installation, isBuiltIn: false) }
+        try manage(index, else: .installFailed) { applet, services in applet.install(installation, services: services) }
+        engine.trace(index, .installed)
+      }
+    } catch {
+      throw error.at("cannot install \(installation.module.name) as \(installation.aid)")
+    }
+  }
+
+  /// Runs the instance's `uninstall` and removes it: both, or neither.
+  package func delete(_ aid: AID) throws(TesseraError) {
+    let index = try index(of: aid)
+    guard !engine.card.registry[index].isBuiltIn else { throw .notNow("\(aid) is built in, and cannot be deleted") }
+    guard !engine.card.isSelected(index) else { throw .notNow("\(aid) cannot be deleted while it is selected") }
+    let dependent =
+      registry.entries.first { $0.installation.domain == aid }?.aid
+      ?? registry.loadFiles.all.first { $0.domain == aid }?.aid
+    if let dependent { throw .notNow("\(aid) cannot be deleted while \(dependent) belongs to it") }
+    try indivisibly {
+      _ = engine.call(index) { applet, services in
+        applet.uninstall(services: services)
+        return .success
+      }
+      engine.write(.instance(aid)) { engine in
+        engine.trace(index, .deleted)
+        engine.removeInstance(index)
+      }
+    }
+  }
+
+  /// Changes an instance's privileges, domain or label.
+  package func update(_ index: InstanceIndex, _ change: (inout Installation) -> Void) throws(TesseraError) {
+    var installation = engine.card.registry[index].installation
+    change(&installation)
+    guard !engine.card.registry[index].isBuiltIn else {
+      throw .notNow("\(installation.aid) is built in, and cannot be changed")
+    }
+    try checkDefaults(of: installation)
+    engine.write(.instance(installation.aid)) { $0.card.registry.update(index, to: installation) }
+  }
+
+  /// Locking deactivates.
+  package func setLifeCycle(_ state: LifeCycle, of index: InstanceIndex) {
+    let aid = engine.card.registry[index].aid
+    engine.write(.instance(aid)) { engine in
+      engine.card.registry[index].lifeCycle = state
+      if state.isLocked { engine.card.registry[index].isActivated = false }
+      engine.trace(index, .lifeCycle(state))
+    }
+  }
+
+  package func setCardLifeCycle(_ state: CardLifeCycle) {
+    engine.write(.card) { $0.card.lifeCycle = state }
+  }
+
+  package func setActivated(_ isActivated: Bool, for aid: AID) throws(TesseraError) {
+    let index = try index(of: aid)
+    let entry = engine.card.registry[index]
+    if isActivated {
+      guard !entry.lifeCycle.isLocked else { throw .notNow("\(aid) is locked") }
+      guard entry.module.flags.allows(.contactless) else { throw .notNow("\(aid) is contact only") }
+    }
+    guard entry.isActivated != isActivated else { return }
+    engine.write(.instance(aid)) { engine in
+      engine.card.registry[index].isActivated = isActivated
+      engine.card.registry.activationCount &+= 1
+      engine.trace(index, .activation(isActivated))
+    }
+  }
+
+  /// Runs a callback of an instance that is not selected, and throws unless it answers 9000.
+  func manage(
+    _ index: InstanceIndex, else code: TesseraError.Code,
+    _ callback: (any Applet, borrowing AppletServices) -> StatusWord
+  ) throws(TesseraError) {
+    engine.explanation = nil
+    try conclude(engine.call(index, callback), of: index, else: code)
+  }
+
+  /// Ends a callback of an instance that may not be selected, and turns a refusal into an error.
+  func conclude(_ status: StatusWord, of index: InstanceIndex, else code: TesseraError.Code) throws(TesseraError) {
+    engine.card.clearIfDeselected(index)
+    guard status != .success else { return }
+    let reason = engine.explanation.map { ": \($0.printable)" } ?? ""
+    throw TesseraError(code, "the applet answered \(status)\(reason)", status: status)
+  }
+
+  private func checkRoom(for installation: Installation) throws(TesseraError) {
+    if let taken = engine.card.registry.index(of: installation.aid) {
+      let holder = engine.card.registry[taken].module.name
+      throw .refusal(.conditionsNotSatisfied, "an instance of \(holder) has that AID")
+    }
+    let module = installation.module
+    let code = try checkLoad(of: module.packageAID, from: module.origin)
+    try checkFreeMemory(code + CardState.instanceFootprint)
+    let free = engine.card.profile.transientMemory - engine.card.transientMemoryUsed
+    guard module.transientSize <= free else {
+      throw .refusal(
+        .notEnoughMemory, "it needs \(module.transientSize) bytes of transient memory, and the card has \(free) free")
+    }
+    try checkDefaults(of: installation)
+  }
+
+  func checkFreeMemory(_ needed: Int) throws(TesseraError) {
+    let size = engine.card.profile.persistentMemory
+    guard needed == 0 || engine.card.persistentMemoryUsed + needed <= size else {
+      throw .refusal(.notEnoughMemory, "the card's \(size) bytes of memory are used up")
+    }
+  }
+
+  private func checkDefaults(of installation: Installation) throws(TesseraError) {
+    for channel in installation.claimedChannels {
+      let name = "\(channel.interface) channel \(channel.number)"
+      guard (0..<engine.card.profile.channels).contains(channel.number) else {
+        throw .refusal(.wrongData, "there is no \(name)")
+      }
+      if let holder = engine.card.registry.defaults[channel], holder != installation.aid {
+        throw .refusal(.conditionsNotSatisfied, "\(holder) is already the default on \(name)")
+      }
+    }
+  }
+}
+
+extension CardEngine {
+  fileprivate mutating func removeInstance(_ index: InstanceIndex) {
+    workers.processes[.ram(card.registry[index].aid)] = nil
+    card.remove(index)
+  }
+}

@@ -1,0 +1,168 @@
+import TesseraISO7816
+import TesseraRuntime
+
+// How each part of a card becomes a row of its table, and comes back.
+
+extension CardState {
+  var row: [Database.Value] {
+    [
+      .integer(1), .init(profile.atr.bytes), .init(profile.channels), .init(profile.persistentMemory),
+      .init(profile.transientMemory), .init(profile.commitCapacity), .init(profile.maximumDataLength),
+      .init(profile.transmissionProtocol == .t0), .init(profile.isLeStrict), .init(uid),
+      .init(random.seed.bigEndianBytes), .init(random.epoch), .init(lifeCycle.rawValue),
+      .init(registry.activationCount),
+    ]
+  }
+
+  init(_ row: inout Row, blank: BlankCard) throws(TesseraError) {
+    guard try row.integer() == 1 else { throw Row.wrong("card number") }
+    var profile: CardProfile = .standard
+    profile.atr = try ATR(bytes: row.bytes())
+    profile.channels = try row.integer()
+    profile.persistentMemory = try row.integer()
+    profile.transientMemory = try row.integer()
+    profile.commitCapacity = try row.integer()
+    profile.maximumDataLength = try row.integer()
+    profile.transmissionProtocol = try row.flag() ? .t0 : .t1
+    profile.isLeStrict = try row.flag()
+    let uid: [UInt8] = try row.bytes()
+    try profile.validate(uid: uid)
+    guard let seed = UInt64(bigEndianBytes: try row.bytes()) else { throw Row.wrong("seed") }
+    self = blank(profile, seed, uid)
+    random = CardRandom(seed: seed, epoch: try row.integer())
+    guard random.epoch < Int64.max else { throw Row.wrong("count of openings") }
+    guard let lifeCycle = CardLifeCycle(rawValue: try row.integer()) else { throw Row.wrong("life cycle") }
+    self.lifeCycle = lifeCycle
+    registry.activationCount = try row.integer()
+  }
+
+  func records(of aid: AID) -> Records { registry.index(of: aid).map { memories[$0].records } ?? Records() }
+
+  func instanceRow(of aid: AID) -> [Database.Value]? {
+    registry.index(of: aid).map { SavedInstance.row(of: registry[$0]) }
+  }
+}
+
+extension LoadFile {
+  /// Its bytes, if they are part of the card.
+  var code: [UInt8]? { if case .embedded(_, let bytes) = origin.source { bytes } else { nil } }
+
+  func row(at position: Int, storedPath: (String) -> String) -> [Database.Value] {
+    let kind: String? = if case .embedded(let kind, _) = origin.source { kind } else { nil }
+    return [
+      .init(serial), .init(position), .init(aid), .text(origin.name), .text(origin.version),
+      .init(origin.path.map(storedPath)), .init(kind), .init(domain),
+    ]
+  }
+
+  func moduleRow(at position: Int) -> [Database.Value]? {
+    guard position < modules.count else { return nil }
+    return [.init(serial), .init(position), .init(modules[position].aid), .text(modules[position].name)]
+  }
+
+  /// A load file with no modules yet. `code` gives the bytes that the image has for one.
+  static func saved(_ row: inout Row, code: (Serial) -> [UInt8]?) throws(TesseraError) -> (
+    position: Int, file: LoadFile
+  ) {
+    let serial: Serial = try row.serial(from: firstSerial)
+    let position: Int = try row.integer()
+    let (aid, name, version) = try (row.aid(), row.text(), row.text())
+    let path = try row.optional { row throws(TesseraError) in try row.path() }
+    let kind = try row.optional { row throws(TesseraError) in try row.text() }
+    let domain = try row.optional { row throws(TesseraError) in try row.aid() }
+    let source: Source
+    switch (path, kind, code(serial)) {
+    case (let path?, nil, nil): source = .library(path: path)
+    case (nil, let kind?, let bytes?): source = .embedded(kind: kind, bytes: bytes)
+    default: throw Row.wrong("load file's code")
+    }
+    let origin = Origin(name: name, version: version, source: source)
+    return (position, LoadFile(serial: serial, aid: aid, origin: origin, domain: domain))
+  }
+}
+
+/// A row of `instances`, as far as every format has it.
+struct SavedInstance {
+  let aid: AID
+  let serial: Int
+  private let packageAID: AID
+  private let moduleAID: AID
+  private let dataVersion: UInt32
+  let lifeCycle: LifeCycle
+  let isActivated: Bool
+  private let parameters: [UInt8]
+  private let privileges: Privileges
+  private let defaultOn: [Channel]
+  private let directoryEntry: [TLV]?
+  private let memoryQuota: Int?
+  private let extensions: [String]
+  private let domain: AID?
+  private let label: [UInt8]
+
+  static func row(of entry: Registry.Entry) -> [Database.Value] {
+    let installation: Installation = entry.installation
+    return [
+      .init(entry.aid), .init(entry.serial), .init(entry.module.packageAID), .init(entry.module.aid),
+      .init(entry.module.dataVersion), .init(entry.lifeCycle.rawValue), .init(entry.isActivated),
+      .init(installation.parameters), .init(installation.privileges.rawValue),
+      .init(installation.defaultOn.flatMap { [$0.interface.rawValue, UInt8(clamping: $0.number)] }),
+      .init(installation.directoryEntry?.flatMap(\.bytes)), .init(installation.memoryQuota),
+      .text(installation.extensions.joined(separator: " ")), .init(installation.domain), .init(installation.label),
+      .init(entry.module.origin.source == .builtIn ? nil : entry.loadFile),
+    ]
+  }
+
+  init(_ row: inout Row) throws(TesseraError) {
+    aid = try row.aid()
+    serial = try row.serial(from: 0)
+    packageAID = try row.aid()
+    moduleAID = try row.aid()
+    dataVersion = try row.integer()
+    lifeCycle = LifeCycle(rawValue: try row.integer())
+    isActivated = try row.flag()
+    parameters = try row.bytes()
+    privileges = Privileges(rawValue: try row.integer())
+    defaultOn = try Self.channels(row.bytes())
+    directoryEntry = try row.optional { row throws(TesseraError) in
+      guard let objects = try? TLV.parse(row.bytes()) else { throw Row.wrong("PPSE entry") }
+      return objects
+    }
+    memoryQuota = try row.optional { row throws(TesseraError) in try row.integer() }
+    extensions = try row.text().split(separator: " ").map(String.init)
+    domain = try row.optional { row throws(TesseraError) in try row.aid() }
+    label = try row.bytes()
+  }
+
+  func isModule(of file: LoadFile) -> Bool { module(in: file) != nil }
+
+  /// Nil if the load file lacks its module.
+  func installation(from file: LoadFile) -> Installation? {
+    guard var module = module(in: file) else { return nil }
+    // Instances of one module can have different data versions.
+    if module.isAbsent { module = Module(absent: module.name, aid: module.aid, in: file, dataVersion: dataVersion) }
+    var installation = Installation(module: module, aid: aid)
+    installation.parameters = parameters
+    installation.privileges = privileges
+    installation.defaultOn = defaultOn
+    installation.directoryEntry = directoryEntry
+    installation.memoryQuota = memoryQuota
+    installation.extensions = extensions
+    installation.domain = domain
+    installation.label = label
+    return installation
+  }
+
+  private func module(in file: LoadFile) -> Module? {
+    file.aid == packageAID ? file.modules.first { $0.aid == moduleAID } : nil
+  }
+
+  /// Each is an interface and a number.
+  private static func channels(_ bytes: [UInt8]) throws(TesseraError) -> [Channel] {
+    try stride(from: 0, to: bytes.count, by: 2).map { offset throws(TesseraError) in
+      guard offset + 1 < bytes.count, let interface = CardInterface(rawValue: bytes[offset]),
+        bytes[offset + 1] < Channel.limit
+      else { throw Row.wrong("default selection") }
+      return Channel(Int(bytes[offset + 1]), on: interface)
+    }
+  }
+}
