@@ -101,6 +101,11 @@ let package: Package = Package(
         "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
         "TesseraSupport", "TesseraTerminals", "TesseraTrace",
       ]),
+    layer(
+      "TesseraTemplates",
+      imports: [
+        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraStorage", "TesseraSupport",
+      ]),
     layer("TesseraScenes", imports: []),
     layer(
       "TesseraPhone",
@@ -128,7 +133,9 @@ let package: Package = Package(
       ]),
     .executableTarget(
       name: "TesseraCLI",
-      dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC", "TesseraSupport"],
+      dependencies: [
+        "CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC", "TesseraSupport", "TesseraTemplates",
+      ],
       swiftSettings: [runsOnCallersActor]),
 
     .executableTarget(
@@ -148,14 +155,17 @@ let package: Package = Package(
     tests("SecureElementCredentialTests", imports: ["SecureElementCredential", "Tessera"]),
     tests("TesseraCLITests", imports: ["Tessera"]),
     tests("TesseraChecksTests", imports: ["Tessera"]),
+    tests("TesseraCryptoTests", imports: ["TesseraCrypto", "TesseraISO7816"]),
     tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),
     tests("TesseraISO7816Tests", imports: ["Tessera"]),
+    tests("TesseraPCSCTests", imports: ["Tessera", "TesseraPCSC"]),
     tests("TesseraPhoneTests", imports: ["CoreNFC", "SecureElementCredential", "Tessera"]),
-    tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera"]),
+    tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera", "TesseraPlugins"]),
     tests("TesseraProductsTests", imports: ["Tessera"]),
     tests("TesseraRuntimeTests", imports: ["Tessera"]),
     tests("TesseraScriptsTests", imports: ["Tessera", "TesseraSupport", "TesseraTesting"]),
     tests("TesseraStorageTests", imports: ["SecureElementCredential", "Tessera"]),
+    tests("TesseraTerminalsTests", imports: ["Tessera", "TesseraSupport"]),
     tests("TesseraTestingTests", imports: ["SecureElementCredential", "TesseraTesting"]),
     tests("TesseraTraceTests", imports: ["Tessera"]),
   ],

@@ -37,7 +37,7 @@ package enum Loadable: Sendable {
   var instanceAIDs: [AID] { if case .product(let product) = self { product.instanceAIDs } else { [] } }
 
   /// Whether the card has any of its instances. For a plugin, that is an instance under any AID.
-  package func isInstalled(in registry: Registry) -> Bool {
+  func isInstalled(in registry: Registry) -> Bool {
     switch self {
     case .product(let product):
       product.instances.map(\.installation).contains { wanted in

@@ -24,6 +24,12 @@ extension SecureElement {
   /// Installs and personalizes every instance of a product: all of them, or none.
   public func install(_ product: Product) throws(TesseraError) { try install([.product(product)]) }
 
+  /// Installs those that the card lacks: all of them, or none.
+  package func installWhatIsMissing(of loads: [Loadable]) throws(TesseraError) {
+    let registry = read(\.registry)
+    try install(loads.filter { !$0.isInstalled(in: registry) })
+  }
+
   /// All of them, or none. An instance whose AID is in `aliases` gets the other one.
   package func install(_ loads: [Loadable], aliases: [AID: AID] = [:]) throws(TesseraError) {
     try manage { rights throws(TesseraError) in

@@ -40,6 +40,15 @@ extension SecureElement {
     try manage { rights throws(TesseraError) in try rights.delete(aid) }
   }
 
+  /// Deletes several instances: all of them, or none.
+  package func delete(all aids: [AID]) throws(TesseraError) {
+    try manage { rights throws(TesseraError) in
+      try rights.atomically { () throws(TesseraError) in
+        for aid in aids { try rights.delete(aid) }
+      }
+    }
+  }
+
   /// Moves the instances of another build of `module` to it, migrating older records: all of them, or none.
   ///
   /// If the module is of a plugin with another name, ``warnings`` says so.

@@ -4,10 +4,9 @@ import TesseraPlugins
 /// Writes a run's replies into a script's text. Comments, spacing and line ends stay as they are.
 package enum Recording {
   /// An expectation that was met is kept, with its wildcards.
-  package static func rewrite(_ text: String, with outcomes: [ScriptRunner.Outcome], addingSeed seed: UInt64?) -> String
-  {
-    var lines: [String] = text.lines.map { String($0.content + $0.end) }
-    let original: [(content: Substring, end: Substring)] = text.lines
+  package static func rewrite(_ text: String, with outcomes: [ScriptRunner.Outcome]) -> String {
+    let original = text.lines
+    var lines = original.map { String($0.content + $0.end) }
     for outcome in outcomes where needsRecording(outcome) {
       var index: Int = outcome.step.line - 1
       var line: ScriptParser.Line = ScriptParser.Line(original[index].content)
@@ -24,8 +23,21 @@ package enum Recording {
         lines[index] = line.comment.trimmed.isEmpty ? "" : String(line.comment.trimmed + original[index].end)
       }
     }
-    let end: Substring = original.first { !$0.end.isEmpty }?.end ?? "\n"
-    if let seed { lines.insert("seed \(seed)\(end)", at: original.first?.content.hasPrefix("#!") == true ? 1 : 0) }
+    return lines.joined()
+  }
+
+  /// Changes the number in a script's `seed` line, or adds that line.
+  package static func setting(seed: UInt64, in text: String) -> String {
+    let original = text.lines
+    var lines = original.map { String($0.content + $0.end) }
+    let steps = original.map { ScriptParser.Line($0.content).step.words }
+    if let index = steps.firstIndex(where: { $0.count == 2 && $0[0].lowercased() == "seed" }) {
+      let (line, number) = (original[index], steps[index][1])
+      lines[index] = line.content[..<number.startIndex] + "\(seed)" + line.content[number.endIndex...] + line.end
+    } else {
+      let end = original.first { !$0.end.isEmpty }?.end ?? "\n"
+      lines.insert("seed \(seed)\(end)", at: original.first?.content.hasPrefix("#!") == true ? 1 : 0)
+    }
     return lines.joined()
   }
 

@@ -31,6 +31,8 @@ package struct Script: Sendable {
   package var seed: UInt64?
   package var aliases: [AID: AID] = [:]
   package var steps: [Step] = []
+  /// What it was read from, if that was a file.
+  private(set) var file: TextFile?
 
   package init(name: String, steps: [Step] = []) { (self.name, self.steps) = (name, steps) }
 
@@ -50,7 +52,9 @@ package struct Script: Sendable {
   }
 
   package init(path: String, format: Format? = nil) throws(TesseraError) {
-    try self.init(text: TextFile(path: path, kind: "script").text, name: path, format: format)
+    let file = try TextFile(path: path, kind: "script")
+    try self.init(text: file.text, name: path, format: format)
+    self.file = file
   }
 
   /// In our format, without comments.

@@ -3,6 +3,10 @@
  * It logs each callback. Its install parameters are a byte of quirks, then the status word of its SELECT. */
 #include <tessera.h>
 
+#ifndef MARK
+#define MARK 0
+#endif
+
 enum quirk { REFUSE_SELECT = 1, OPEN_IN_SELECT = 2, REFUSE_INSTALL = 4, OPEN_IN_DESELECT = 8, OPEN_IN_INSTALL = 16 };
 
 enum instruction {
@@ -10,6 +14,7 @@ enum instruction {
   WHO = 0x02,      /* The instance's AID. */
   DESCRIBE = 0x03, /* The command's parsed fields, then its raw bytes. */
   IDENTITY = 0x04, /* The life cycle state and the card's UID. */
+  MARKED = 0x05,   /* The byte that -DMARK gives this build. */
   NOTHING = 0x06,
   SCRIPT = 0x10,        /* Runs the steps in the data. P1P2 is the status word, or 0000 for 9000. */
   GET_TRANSIENT = 0x20, /* P1 is the kind. */
@@ -200,6 +205,7 @@ static tessera_status on_process(const tessera_instance *self, const tessera_com
     if (!tessera_is_selecting(command)) return tessera_is_foreign_select(command) ? TESSERA_SW_NOT_FOUND : 0x9001;
     (void)quirks(self, &status);
     return canned(self, command, response, status);
+  case MARKED: tessera_reply_uint(response, MARK, 1); break;
   case NOTHING: break;
   case ECHO: tessera_reply(response, command->data, command->data_length); break;
   case WHO: tessera_reply(response, bytes, self->host->instance_aid(self, bytes)); break;
@@ -247,6 +253,10 @@ static tessera_status on_personalize(const tessera_instance *self, const tessera
   return tessera_status_of(tessera_store(self, key, group.value, group.length));
 }
 
+#ifndef NAME
+#define NAME "Probe"
+#endif
+
 #ifndef DATA_VERSION
 #define DATA_VERSION 1
 #endif
@@ -282,7 +292,7 @@ const tessera_plugin *tessera_plugin_entry(uint32_t host_abi_version) {
   static const tessera_plugin plugin = {
       .size = sizeof(tessera_plugin),
       .abi_version = TESSERA_ABI_VERSION,
-      .name = "Probe",
+      .name = NAME,
       .version = "1",
       .package_aid = "F000000000",
       .modules = modules,

@@ -52,7 +52,10 @@ enum Target: String, CaseIterable {
       let runner = ScriptRunner(try Self.card("transit"), interface: .contact)
       let steps = script.steps.filter { !"\($0.action)".hasPrefix("wait") && !"\($0.action)".hasPrefix("delay") }
       let outcomes = steps.compactMap { try? runner.run($0) }
-      _ = (outcomes.map(\.details), Recording.rewrite(TextFile(bytes: input).text, with: outcomes, addingSeed: 1))
+      _ = (
+        outcomes.map(\.details),
+        Recording.setting(seed: 1, in: Recording.rewrite(TextFile(bytes: input).text, with: outcomes))
+      )
     case .control:
       let reader = FaultyReader(try Self.card("transit"))
       var framing = CardSlot.Peer.control.framing

@@ -100,3 +100,15 @@ def test_the_firmware_examples_tear_test_fails_without_its_recovery(tmp_path):
         result.returncode != 0
         and 'got 0900 9000, with a power cut after write 2 of 8 (write "tickets"' in result.stdout
     )
+
+
+@pytest.mark.parametrize("language, aid", [("c", "d0:00:00:00:01"), ("rust", "F0000000010102030405060708090A0B")])
+def test_a_project_with_an_aid_of_its_own_passes_and_shares_a_card(project, language, aid, tmp_path):
+    subprocess.run([TESSERA, "new", tmp_path / "own", "--lang", language, "--aid", aid], check=True)
+    passes(tmp_path / "own", "test")
+    passes(project("c"))
+    loads = [f"--load={folder}/build/plain/product.json" for folder in [tmp_path / "own", project("c")]]
+    subprocess.run([TESSERA, "card", "create", tmp_path / "both.card", *loads], check=True)
+    listing = subprocess.check_output([TESSERA, "card", "list", "--json", tmp_path / "both.card"])
+    aids = [instance["aid"] for instance in json.loads(listing)["instances"][3:]]
+    assert aids == [aid.upper().replace(":", ""), "F00000000101"]

@@ -15,6 +15,16 @@ final class Image: Sendable {
     try card?.fork().createImage(at: path)
   }
 
+  convenience init(holding bytes: [UInt8]) throws {
+    try self.init()
+    try scratch.write("test.card", bytes)
+  }
+
+  /// The fixture, whose badge has two PIN tries left.
+  static var formatOne: [UInt8] {
+    get throws { try contents(of: Paths.repository + "/Tests/Fixtures/format-1.card") }
+  }
+
   func open() throws -> SecureElement { try SecureElement(image: path, plugins: [Fixtures.probe]) }
 
   var files: [String] {
@@ -23,6 +33,8 @@ final class Image: Sendable {
 
   @discardableResult func sql(_ statement: String) throws -> String { try require(["sqlite3", path, statement]) }
 }
+
+func contents(of image: Image) throws -> [UInt8] { try withExtendedLifetime(image) { try contents(of: image.path) } }
 
 extension CardState {
   static func peek(image path: String) throws(TesseraError) -> CardState { try CardImage.peek(path).card }

@@ -19,10 +19,14 @@ public struct PluginDescriptor: @unchecked Sendable {
   /// Describes a plugin. The package AID is in hex.
   public init(name: String, version: String, packageAID: String, applets: [any Applet.Type]) {
     let modules: [UnsafePointer<tessera_module>?] = applets.map { immortal([$0.descriptor]) }
-    let plugin: tessera_plugin = tessera_plugin(
-      size: UInt32(MemoryLayout<tessera_plugin>.stride), abi_version: UInt32(TESSERA_ABI_VERSION), name: strdup(name),
-      version: strdup(version), package_aid: strdup(packageAID), modules: immortal(modules),
-      module_count: UInt32(clamping: modules.count), reserved: 0)
+    var plugin = tessera_plugin()
+    plugin.size = UInt32(MemoryLayout<tessera_plugin>.stride)
+    plugin.abi_version = UInt32(TESSERA_ABI_VERSION)
+    plugin.name = UnsafePointer(strdup(name))
+    plugin.version = UnsafePointer(strdup(version))
+    plugin.package_aid = UnsafePointer(strdup(packageAID))
+    plugin.modules = immortal(modules)
+    plugin.module_count = UInt32(clamping: modules.count)
     entry = PluginEntry(immortal([plugin]))
   }
 }
@@ -66,9 +70,13 @@ extension Hook {
         return card.status(for: error).rawValue
       }
     }
-    return tessera_hook(
-      size: UInt32(MemoryLayout<tessera_hook>.stride), flags: TESSERA_HOOK_PACKED, name: strdup(name),
-      signature: strdup(signature), function: unsafeBitCast(function, to: (@convention(c) () -> Void).self),
-      context: immortal([self]))
+    var descriptor = tessera_hook()
+    descriptor.size = UInt32(MemoryLayout<tessera_hook>.stride)
+    descriptor.flags = TESSERA_HOOK_PACKED
+    descriptor.name = UnsafePointer(strdup(name))
+    descriptor.signature = UnsafePointer(strdup(signature))
+    descriptor.function = unsafeBitCast(function, to: (@convention(c) () -> Void).self)
+    descriptor.context = UnsafeRawPointer(immortal([self]))
+    return descriptor
   }
 }

@@ -65,10 +65,11 @@ public struct SecureChannel {
   ) -> Response {
     var bytes: [UInt8] = data + repeatElement(0, count: room)
     let (status, length): (tessera_status, UInt32) = bytes.withUnsafeMutableBufferPointer { buffer in
-      var response: tessera_response = tessera_response(
-        size: UInt32(MemoryLayout<tessera_response>.stride), capacity: UInt32(clamping: buffer.count),
-        data: buffer.baseAddress,
-        length: UInt32(clamping: data.count), reserved: 0)
+      var response = tessera_response()
+      response.size = UInt32(MemoryLayout<tessera_response>.stride)
+      response.capacity = UInt32(clamping: buffer.count)
+      response.data = buffer.baseAddress
+      response.length = UInt32(clamping: data.count)
       return (service(&response), response.length)
     }
     return Response(Array(bytes.prefix(Int(length))), status: StatusWord(rawValue: status))

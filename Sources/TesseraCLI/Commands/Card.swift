@@ -72,15 +72,8 @@ enum Card: Subcommand {
     let aids: [AID] = try names.map { name throws(TesseraError) in
       try AID(typed: name)
     }
-    try open(path, supplying: arguments.loads(), arguments).manage { rights throws(TesseraError) in
-      do throws(TesseraError) {
-        try rights.atomically { () throws(TesseraError) in
-          for aid in aids { try rights.delete(aid) }
-        }
-      } catch {
-        throw error.at(path)
-      }
-    }
+    let card = try open(path, supplying: arguments.loads(), arguments)
+    do { try card.delete(all: aids) } catch { throw error.at(path) }
   }
 
   /// A missing plugin must not stand in the way of managing the card, least of all of deleting its instances.

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Tessera
 import TesseraSupport
 
@@ -55,7 +54,7 @@ enum CheckCommand: Subcommand {
     try report.print(asJSON: arguments.has(.json))
     if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
     if let folder = arguments.value(of: save), !check.findings.isEmpty {
-      try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+      try Path.makeFolders(folder)
       for (number, finding) in zip(1..., check.findings) {
         try Output(OutputFile(path: "\(folder)/finding-\(number)-\(finding.kind.rawValue).apdu")).write(finding.text)
       }

@@ -45,24 +45,81 @@ enum Run: Subcommand {
         .nothingToTest, "\(invariant.name): an invariant with no expectation would hold whatever happened")
     }
     let junit: String? = try arguments.junitPath()
-    let session: ScriptSession = try ScriptSession(arguments)
-    guard !arguments.has(record) else { return try session.record(scripts) }
+    let (cards, trace) = try cards(arguments)
+    guard !arguments.has(record) else {
+      let status = try record(scripts, on: cards)
+      try trace?.check()
+      return status
+    }
 
-    var report: RunReport = RunReport()
+    var report = RunReport()
     for script in scripts {
-      var result: RunReport.Result = try session.run(script, keepingOn: arguments.has(keepGoing))
-      if let invariant, result.failures.isEmpty { try await session.tear(script, invariant: invariant, into: &result) }
+      let runner = try cards.runner(for: script)
+      let card = runner.reader.card
+      card.record(.heading(script.name))
+      var result = RunReport.Result(script: script.name, seed: "\(card.seed)")
+      try runner.run(script, keepingOn: arguments.has(keepGoing)) { outcome throws(TesseraError) in
+        result.add(outcome)
+        if !arguments.has(.json), let text = echo(of: outcome) { try Output.standard.write(text) }
+      }
+      if let invariant, result.failures.isEmpty {
+        result.add(
+          try await ScriptTears(of: script, invariant: invariant, cards: cards, seed: card.seed), of: invariant)
+      }
       if !arguments.has(.json) { try result.print() }
       report.scripts.append(result)
     }
     if arguments.has(.json) { try report.print(asJSON: true) }
     if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
-    try session.checkTrace()
+    try trace?.check()
     if report.scripts.allSatisfy(\.failures.isEmpty) { return .done }
     if !arguments.has(.load), !arguments.has(.card) {
       Output.complain("the card was empty: there was no --load or --card")
     }
     return .checkFailed
+  }
+
+  private static func cards(_ arguments: Arguments) throws(TesseraError) -> (ScriptCards, TraceFile?) {
+    let seed = try arguments.seed()
+    guard !arguments.has(.card) else {
+      let options = try CardOptions(arguments, reportsCrashes: false)
+      return (ScriptCards(.shared(options.card), interface: arguments.interface, seed: seed), options.trace)
+    }
+    let loads = try arguments.loads()
+    let trace = try arguments.trace()
+    return (ScriptCards(.fresh(loads, observer: trace), interface: arguments.interface, seed: seed), trace)
+  }
+
+  private static func record(_ scripts: [Script], on cards: ScriptCards) throws(TesseraError) -> ExitStatus {
+    for script in scripts { try ScriptCards.checkRecordable(script) }
+    var status = ExitStatus.done
+    for script in scripts {
+      switch try cards.record(script) {
+      case .recorded(let count):
+        try Output.standard.write("\(script.name.printable): \(counted(count, "expectation")) recorded")
+      case .pluginAtFault(let outcome):
+        let failure = RunReport.Failure(
+          file: script.name, line: outcome.step.line, message: "not recorded, because the plugin is at fault",
+          details: outcome.details)
+        try Output.standard.write(failure.lines.joined(separator: "\n"))
+        status = .checkFailed
+      }
+    }
+    return status
+  }
+
+  /// What to print of a step that has no expectation, and did not fail.
+  private static func echo(of outcome: ScriptRunner.Outcome) -> String? {
+    guard outcome.failure == nil, outcome.step.expectation == nil else { return nil }
+    if case .echo(let text) = outcome.step.action { return text.printable }
+    guard outcome.reply != .value(.nothing) else { return nil }
+    let note =
+      switch outcome.reply {
+      case .response(let response): " : " + response.status.meaning
+      case .missing(let reason): " : " + reason.printable
+      case .value: ""
+      }
+    return "> \(outcome.step.action.description.printable)\n< \(outcome.reply)\(note)"
   }
 
   /// One with nothing to do would pass, and is most likely the wrong file.

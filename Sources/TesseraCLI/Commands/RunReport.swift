@@ -26,6 +26,28 @@ struct RunReport: Report {
     var exchanges: [Exchange] = []
     var failures: [Failure] = []
 
+    mutating func add(_ outcome: ScriptRunner.Outcome) {
+      let step = outcome.step
+      if step.expectation != nil { expectations += 1 }
+      if step.action.hasReply {
+        exchanges.append(Exchange(line: step.line, step: "\(step.action)", reply: "\(outcome.reply)"))
+      }
+      if let failure = outcome.failure {
+        failures.append(Failure(file: script, line: step.line, message: failure, details: outcome.details))
+      }
+    }
+
+    mutating func add(_ tears: ScriptTears, of invariant: Script) {
+      self.tears = tears.count
+      for (tear, outcome) in tears.failures {
+        let replay = "To replay it, start \(script.printable) with: \(Fault.cutPower(tear.cut))"
+        failures.append(
+          Failure(
+            file: invariant.name, line: outcome.step.line, message: "\(outcome.failure ?? ""), with a \(tear)",
+            details: outcome.details + [replay]))
+      }
+    }
+
     var summary: String {
       let counts: [String] =
         [counted(exchanges.count, "step"), counted(expectations, "expectation")]

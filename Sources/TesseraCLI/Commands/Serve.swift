@@ -1,5 +1,4 @@
 import FoundationEssentials
-import Glibc
 import Tessera
 import TesseraPCSC
 
@@ -33,14 +32,19 @@ enum Serve: Subcommand {
       guard let colon = address.lastIndex(of: ":"), let port = UInt16(address[colon...].dropFirst()), port > 0 else {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
       }
-      let folder: String? = named == nil ? try PrivateReader.makeFolder() : nil
-      defer { if let folder { rmdir(folder) } }
-      try connect(
-        host: address[..<colon].filter { $0 != "[" && $0 != "]" }, port: port, slot: slot,
-        control: named ?? "\(folder ?? "")/control")
+      let host = address[..<colon].filter { $0 != "[" && $0 != "]" }
+      try StandingReader.connect(host: host, port: port, slot: slot, controlPath: named) { event in
+        tell(event, vpcd: "\(host):\(port)")
+      }
     } else {
-      let path: String = try socketPath(arguments)
-      try listen(at: path, slot: slot, control: named ?? path + ".control")
+      let path = try socketPath(arguments)
+      let entry = try ReaderConfiguration.text(socket: path, driver: ReaderConfiguration.driverPath())
+      try StandingReader.listen(at: path, slot: slot, controlPath: named ?? path + ".control") {
+        event throws(TesseraError) in
+        tell(event)
+        Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
+        try Output.standard.write(String(entry.dropLast()))
+      }
     }
     try options.checkTrace()
     return .done
@@ -55,35 +59,12 @@ enum Serve: Subcommand {
     return path.hasPrefix("/") ? path : FileManager.default.currentDirectoryPath + "/" + path
   }
 
-  private static func listen(at path: String, slot: CardSlot, control: String) throws(TesseraError) {
-    let entry: String = try ReaderConfiguration.text(socket: path, driver: ReaderConfiguration.driverPath())
-    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: path, controlPath: control)
-    defer { for socket in [path, control] { unlink(socket) } }
-    Output.complain("TESSERA_CONTROL=\(control)")
-    Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
-    try Output.standard.write(String(entry.dropLast()))
-    while server.serve().map({ $0.number == SIGCHLD }) != false {}
-  }
-
-  private static func connect(host: String, port: UInt16, slot: CardSlot, control: String) throws(TesseraError) {
-    var server: ReaderServer = try ReaderServer(slot: slot, listeningAt: nil, controlPath: control)
-    defer { unlink(control) }
-    Output.complain("TESSERA_CONTROL=\(control)")
-    var reported: Bool?
-    // Waiting comes before each try, so that a listener that hangs up at once cannot make this spin.
-    while server.serve(milliseconds: server.isConnected ? -1 : (reported == nil ? 0 : 200)).map({ $0.number == SIGCHLD }
-    ) != false {
-      guard !server.isConnected, slot.reader.isPresent else { continue }
-      if reported == true {
-        reported = false
-        Output.complain("vpcd has gone; waiting for it")
-        continue
-      }
-      if let socket = try Socket.connected(host: host, port: port) { server.add(socket, peer: .vpcd) }
-      if reported != server.isConnected {
-        Output.complain("\(server.isConnected ? "connected to" : "waiting for") vpcd at \(host):\(port)")
-      }
-      reported = server.isConnected
+  private static func tell(_ event: StandingReader.Event, vpcd: String = "") {
+    switch event {
+    case .serving(let controlPath): Output.complain("TESSERA_CONTROL=\(controlPath)")
+    case .connectedToVPCD: Output.complain("connected to vpcd at \(vpcd)")
+    case .waitingForVPCD: Output.complain("waiting for vpcd at \(vpcd)")
+    case .lostVPCD: Output.complain("vpcd has gone; waiting for it")
     }
   }
 }

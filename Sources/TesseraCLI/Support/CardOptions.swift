@@ -35,24 +35,23 @@ struct CardOptions {
 
   let card: SecureElement
   let interface: CardInterface
-  private let trace: TraceFile?
+  let trace: TraceFile?
 
   init(_ arguments: Arguments, reportsCrashes: Bool = true) throws(TesseraError) {
     interface = arguments.interface
     let seed: UInt64? = try arguments.seed()
     // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
-    var loads: [Loadable] = try arguments.loads()
+    let loads = try arguments.loads()
     if let path = arguments.value(of: .card) {
       card = try SecureElement(
         image: path, supplying: loads, isolation: arguments.isolation(), seed: seed)
-      loads.removeAll { [card] in $0.isInstalled(in: card.read(\.registry)) }
     } else {
       card = SecureElement(seed: seed)
     }
     trace = try arguments.trace()
     if let trace { card.add(trace) }
     card.onWarning(Output.warn)
-    try card.install(loads)
+    try arguments.has(.card) ? card.installWhatIsMissing(of: loads) : card.install(loads)
     if reportsCrashes { card.onCrash(report) }
   }
 

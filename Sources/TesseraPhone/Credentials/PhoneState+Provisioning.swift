@@ -110,11 +110,7 @@ extension PhoneState {
     let position: Int = try position(of: identifier)
     guard !isInUse(identifier) else { throw TesseraError(.conditionsNotSatisfied, "the credential is in use") }
     if let contents = refreshed(credentials[position]).contents {
-      try card.manage { rights throws(TesseraError) in
-        try rights.atomically { () throws(TesseraError) in
-          for aid in contents.instances.map(\.aid).reversed() + [contents.securityDomain] { try rights.delete(aid) }
-        }
-      }
+      try card.delete(all: contents.instances.map(\.aid).reversed() + [contents.securityDomain])
     }
     stop(.installation(identifier))
     credentials.remove(at: position)

@@ -1,7 +1,7 @@
 import Glibc
 import TesseraISO7816
 
-/// Questions about the names of files.
+/// The names of files, and the folders that hold them.
 package enum Path {
   /// Throws for a name that no system call would take whole.
   package static func check(_ path: String) throws(TesseraError) {
@@ -20,6 +20,32 @@ package enum Path {
   /// The absolute path of the folder that holds a file, or nil if there is no such file.
   package static func folder(of path: String) -> String? {
     resolve(path).flatMap { path in path.lastIndex(of: "/").map { String(path[..<$0]) } }
+  }
+
+  /// What a folder holds, in order.
+  package static func names(in folder: String) throws(SystemError) -> [String] {
+    guard let stream = opendir(folder) else { throw SystemError() }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      names.append(String(cString: start.assumingMemoryBound(to: CChar.self)))
+    }
+    return names.filter { $0 != "." && $0 != ".." }.sorted()
+  }
+
+  /// Makes a folder, and those above it that are missing.
+  package static func makeFolders(_ path: String) throws(TesseraError) {
+    for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {
+      let folder = String(path[..<end])
+      guard exists(folder) || mkdir(folder, 0o777) == 0 else {
+        throw .system(SystemError(), "cannot make the folder \(folder)")
+      }
+    }
+  }
+
+  package static func makeLink(at path: String, to target: String) throws(TesseraError) {
+    guard symlink(target, path) == 0 else { throw .system(SystemError(), "cannot write \(path)") }
   }
 
   /// Makes a folder with a new name, which only its owner can enter, and returns its path.

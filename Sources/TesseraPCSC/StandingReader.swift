@@ -1,0 +1,57 @@
+import Glibc
+import TesseraISO7816
+import TesseraTerminals
+
+/// Keeps a card in a reader of a pcscd that is not ours, until a signal ends that.
+package enum StandingReader {
+  package enum Event {
+    /// The sockets are ready. `controlPath` is where the control socket is.
+    case serving(controlPath: String)
+    case connectedToVPCD
+    case waitingForVPCD
+    case lostVPCD
+  }
+
+  private static let retryMilliseconds: Int32 = 200
+
+  /// Listens for our own driver.
+  package static func listen(
+    at path: String, slot: CardSlot, controlPath: String, notify: (Event) throws(TesseraError) -> Void
+  ) throws(TesseraError) {
+    var server = try ReaderServer(slot: slot, listeningAt: path, controlPath: controlPath)
+    defer { for socket in [path, controlPath] { unlink(socket) } }
+    try notify(.serving(controlPath: controlPath))
+    while goesOn(after: server.serve()) {}
+  }
+
+  /// Connects to vsmartcard's driver, and again whenever it comes back. With no `controlPath`, it makes one up.
+  package static func connect(
+    host: String, port: UInt16, slot: CardSlot, controlPath: String?, notify: (Event) throws(TesseraError) -> Void
+  ) throws(TesseraError) {
+    let folder = controlPath == nil ? try PrivateReader.makeFolder() : nil
+    defer { if let folder { rmdir(folder) } }
+    let controlPath = controlPath ?? "\(folder ?? "")/control"
+    var server = try ReaderServer(slot: slot, listeningAt: nil, controlPath: controlPath)
+    defer { unlink(controlPath) }
+    try notify(.serving(controlPath: controlPath))
+
+    // Nil until the first try. Waiting comes before each later one, so a listener that hangs up cannot make this spin.
+    var wasConnected: Bool?
+    while goesOn(
+      after: server.serve(milliseconds: server.isConnected ? -1 : wasConnected == nil ? 0 : retryMilliseconds))
+    {
+      guard !server.isConnected, slot.reader.isPresent else { continue }
+      if wasConnected == true {
+        wasConnected = false
+        try notify(.lostVPCD)
+        continue
+      }
+      if let socket = try Socket.connected(host: host, port: port) { server.add(socket, peer: .vpcd) }
+      if wasConnected != server.isConnected { try notify(server.isConnected ? .connectedToVPCD : .waitingForVPCD) }
+      wasConnected = server.isConnected
+    }
+  }
+
+  /// The end of a worker is no reason to stop.
+  private static func goesOn(after signal: ReaderServer.Signal?) -> Bool { signal == nil || signal?.number == SIGCHLD }
+}

@@ -1,0 +1,53 @@
+import TesseraISO7816
+import TesseraRuntime
+import TesseraSupport
+import TesseraTerminals
+
+extension ScriptCards {
+  package enum RecordingResult {
+    case recorded(expectations: Int)
+    /// A crash or an open transaction is never recorded, so the file is as it was.
+    case pluginAtFault(ScriptRunner.Outcome)
+  }
+
+  /// Throws unless the script's format has a place for expectations.
+  package static func checkRecordable(_ script: Script) throws(TesseraError) {
+    guard script.format == .tessera else {
+      throw .invalid(
+        .wrongArguments, "\(script.name): the \(script.format) format has no place for --record's expectations")
+    }
+  }
+
+  /// Runs a script that was read from a file, and writes its replies into that file.
+  ///
+  /// If the replies depend on the seed, the script is left with a line that gives the one that was used.
+  package func record(_ script: Script) throws(TesseraError) -> RecordingResult {
+    guard let file = script.file else { throw .invalid(.wrongArguments, "\(script.name) is not a file") }
+    let runner = try runner(for: script)
+    var outcomes: [ScriptRunner.Outcome] = []
+    try runner.run(script, keepingOn: true) { outcomes.append($0) }
+    if let bad = outcomes.first(where: { $0.failure != nil && ($0.crash != nil || $0.leftTransactionOpen) }) {
+      return .pluginAtFault(bad)
+    }
+    let changes = outcomes.count(where: Recording.needsRecording)
+    guard changes > 0 else { return .recorded(expectations: 0) }
+
+    var text = Recording.rewrite(file.text, with: outcomes)
+    let seed = runner.reader.card.seed
+    if script.seed != seed, try dependsOnSeed(Script(text: text, name: script.name, format: .tessera), seed: seed) {
+      text = Recording.setting(seed: seed, in: text)
+    }
+    try OutputFile.replace(script.name, with: file.bytes(for: text))
+    return .recorded(expectations: changes)
+  }
+
+  /// A reply of one random byte can repeat by chance, so this takes three other seeds. An image has a seed of its own.
+  private func dependsOnSeed(_ script: Script, seed: UInt64) throws(TesseraError) -> Bool {
+    guard case .fresh(let loads, _) = source else { return false }
+    for other in [seed &+ 1, seed &+ 2, seed &+ 3] {
+      let card = try SecureElement(for: script, loads: loads, seed: other)
+      if try !ScriptRunner(card, interface: interface).run(script).isEmpty { return true }
+    }
+    return false
+  }
+}

@@ -1,0 +1,58 @@
+import TesseraISO7816
+import TesseraProducts
+import TesseraRuntime
+
+extension SecureElement {
+  /// A fresh card for a script, with its seed unless one is given, and its instances under the AIDs that it asks for.
+  package convenience init(for script: Script, loads: [Loadable], seed: UInt64?, observer: (any CardObserver)? = nil)
+    throws(TesseraError)
+  {
+    self.init(seed: seed ?? script.seed)
+    if let observer { add(observer) }
+    try install(loads, aliases: script.aliases)
+    let installed: [AID] = instances.map(\.aid)
+    if let stray = script.aliases.first(where: { !installed.contains($0.value) }) {
+      throw TesseraError(.noSuchInstance, "\(script.name): nothing that is loaded has an instance \(stray.key)")
+    }
+  }
+}
+
+/// Gives each script of a run its card.
+package struct ScriptCards {
+  package enum Source {
+    /// Each script gets a new card with these on it.
+    case fresh([Loadable], observer: (any CardObserver)?)
+    /// All scripts use this card, which is powered down before each.
+    case shared(SecureElement)
+  }
+
+  package let source: Source
+  package let interface: CardInterface
+  /// It comes before a script's own.
+  package let seed: UInt64?
+
+  package init(_ source: Source, interface: CardInterface, seed: UInt64?) {
+    self.source = source
+    self.interface = interface
+    self.seed = seed
+  }
+
+  /// A runner on the script's card. `seed` comes before both the run's and the script's.
+  package func runner(for script: Script, seed: UInt64? = nil) throws(TesseraError) -> ScriptRunner {
+    ScriptRunner(try card(for: script, seed: seed), interface: interface)
+  }
+
+  package func card(for script: Script, seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
+    switch source {
+    case .fresh(let loads, let observer):
+      return try SecureElement(for: script, loads: loads, seed: seed ?? self.seed, observer: observer)
+    case .shared(let card):
+      guard script.aliases.isEmpty else {
+        throw .invalid(.wrongArguments, "\(script.name): \"install\" needs a fresh card, so it does not go with --card")
+      }
+      try card.cutPower(nil)
+      try card.loseField()
+      return card
+    }
+  }
+}

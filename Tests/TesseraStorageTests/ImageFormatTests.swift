@@ -1,0 +1,100 @@
+import Foundation
+import Tessera
+import TestSupport
+import Testing
+
+@Suite struct ImageFormatTests {
+  private func bytesWritten(by body: () throws -> Void) throws -> Int {
+    func total() throws -> Int {
+      let file = open("/proc/thread-self/io", O_RDONLY | O_CLOEXEC)
+      defer { close(file) }
+      var text = [UInt8](repeating: 0, count: 512)
+      try #require(read(file, &text, text.count) > 0)
+      return try #require(String(decoding: text, as: UTF8.self).firstMatch(of: /wchar: (\d+)/).flatMap { Int($0.1) })
+    }
+    let before = try total()
+    try body()
+    return try total() - before
+  }
+
+  @Test func oneByteCostsAboutTheSameInALargeRecordAsInASmallOne() throws {
+    let costs = try [4 << 10, 4 << 20].map { size in
+      var random = SeededGenerator(seed: 1)
+      var state = try SecureElement.probing("a").read { $0 }
+      state.restoreRecord(of: state.registry.entries.count - 1, key: Array("k".utf8), value: random.bytes(size))
+      let (image, card) = (try Image(), SecureElement(state: state))
+      try card.createImage(at: image.path)
+      try card.expect(selectA)
+      let cost = try bytesWritten { try card.expect("\(script(.write("k", [1], at: 200))) -> 00 9000") }
+      #expect(try CardState.peek(image: image.path).memories.last?.records == card.read { $0.memories.last?.records })
+      return cost
+    }
+    #expect(costs[0] > 0 && costs[1] <= 3 * costs[0], "\(costs)")
+  }
+
+  @Test(arguments: 1...3 as ClosedRange<UInt64>) func theCardWideMemoryIsSavedAsItChanges(seed: UInt64) throws {
+    var random = SeededGenerator(seed: seed)
+    let (image, card) = (try Image(), try SecureElement.withMemoryApplet())
+    try card.createImage(at: image.path)
+    let start = try card.snapshot()
+    for round in 1...40 {
+      let steps = (0..<5).map { _ in
+        random.pick([
+          MemoryApplet.Step.begin, .commit, .abort, .resize(random.pick([0, 512, 1024, 1500, 2000])),
+          .write(random.bytes(40), at: random.below(1100)), .write([1], at: 511, escapesRollback: true),
+        ])
+      }
+      try card.cutPower(random.below(4) == 0 ? .afterWrite(1 + random.below(2)) : nil)
+      try card.transmit(.select(MemoryApplet.aid))
+      _ = try? card.transmit(MemoryApplet.command(steps))
+      if round.isMultiple(of: 15) { try card.restore(start) }
+      try #require(CardState.peek(image: image.path).cardMemory.all == card.cardMemory)
+    }
+  }
+
+  @Test(arguments: [
+    "DELETE FROM records WHERE key = (SELECT min(key) FROM records)", "DELETE FROM digest",
+    "DELETE FROM records; DELETE FROM instances WHERE load_file IS NOT NULL",
+  ])
+  func anImageThatHasLostRowsIsRefused(sql: String) throws {
+    let image = try Image(of: .holding(.transit))
+    try image.sql(sql)
+    let error = try failure { try image.open() }
+    #expect(error.code == .corruptImage && error.reason.contains("do not add up to its digest"), "\(error)")
+  }
+
+  @Test func listingAndCopyingLeaveFormat1AsItIsAndOpeningMigratesIt() throws {
+    let image = try Image(holding: Image.formatOne)
+    let before = try persistentState(of: .peek(image: image.path))
+    #expect(try tessera("card", "list", "--json", image.path).output.contains("\"formatVersion\" : 1"))
+    #expect(try tessera("card", "copy", image.path, image.path + "2").status == 0)
+    #expect(try contents(of: image.path) == Image.formatOne && contents(of: image.path + "2") == Image.formatOne)
+    #expect(try tessera("card", "copy", image.path, image.path + "2").errors.contains("never overwrites"))
+    try image.open().closeImage()
+    #expect(try image.sql("PRAGMA user_version") == "2\n" && persistentState(of: .peek(image: image.path)) == before)
+  }
+
+  /// Release 1.0.0 gave these two card challenges, for the first and the second opening of the fixture.
+  @Test func aMigratedImageDrawsWhatRelease1Drew() throws {
+    let image = try Image(holding: Image.formatOne)
+    for challenge in ["C1FFDD61DED1F5A0", "960BC019D2959775"] {
+      try image.open().expect("80500000 08 0000000000000000 00 -> <13> \(challenge) <8> 9000")
+    }
+  }
+
+  @Test func aChangeOfTheFilesDateDoesNotStopSaving() throws {
+    let image = try Image(of: .probing("a"))
+    let card = try image.open()
+    try require(["touch", "--date", "2001-01-01", image.path])
+    try card.expect("\(selectA)\n\(script(.store("k", 1))) -> 00 9000")
+    #expect(try persistentState(of: .peek(image: image.path)) == card.read(persistentState))
+  }
+
+  @Test func aChangeThroughSQLiteWhileItIsOpenStopsSaving() throws {
+    let image = try Image(of: .probing("a"))
+    let card = try image.open()
+    try card.expect(selectA)
+    try image.sql("UPDATE card SET channels = 3")
+    #expect(try failure { try card.transmit(hex: script(.store("k", 1))) }.reason.hasSuffix("has changed its image"))
+  }
+}

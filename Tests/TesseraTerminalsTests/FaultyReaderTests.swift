@@ -1,0 +1,49 @@
+import Tessera
+import TestSupport
+import Testing
+
+@Suite struct FaultyReaderTests {
+  private let reader: FaultyReader
+  private let store: [UInt8]
+
+  init() async throws {
+    reader = FaultyReader(try .probing("a"))
+    store = try bytes(script(.store("k", 1)))
+    _ = try await reader.transmit(bytes("00A4040006F00000000101"))
+  }
+
+  @Test func aLostReplyWasCarriedOutAndAForcedStatusWasNot() async throws {
+    try reader.inject(.forceStatus(.conditionsNotSatisfied), on: "0010")
+    try reader.inject(.loseReply, on: "0010")
+    #expect(try await reader.transmit(store).status == .conditionsNotSatisfied)
+    #expect(reader.card.records(of: "F00000000101").isEmpty)
+    #expect(try await failure { try await reader.transmit(store) }.code == .noAnswer)
+    #expect(reader.card.records(of: "F00000000101") == ["k": "01"] && reader.pendingFaults.isEmpty)
+  }
+
+  @Test func theTraceHasAnEventForEachThingThatTheReaderDid() async throws {
+    let trace = Trace(of: reader.card)
+    try reader.inject(.removeCard)
+    for _ in 1...2 { _ = try await failure { try await reader.transmit(store) } }
+    reader.present()
+    let header = Array(store.prefix(4))
+    let events = trace.events.compactMap { event -> ReaderEvent? in
+      guard case .reader(let readerEvent) = event else { return nil }
+      return readerEvent
+    }
+    #expect(
+      events == [
+        .cardRemoved, .injected(name: "remove card", header: header), .noCard(header: header), .cardPresented,
+      ])
+  }
+
+  @Test func causesThatShareACodeHaveTheirOwnDetail() throws {
+    let errors = try [
+      failure { try reader.restore("never taken") }, failure { try reader.inject(.loseReply, on: "0G") },
+      failure { try reader.inject(.cutPower(.afterWrite(0))) },
+      failure { try (0...1000).forEach { _ in try reader.inject(.loseReply) } },
+    ]
+    #expect(errors.allSatisfy { $0.code == .invalidInput })
+    #expect(errors.map(\.detail) == [.notFound, .malformedHex, .outOfRange, .overLimit])
+  }
+}
