@@ -41,7 +41,7 @@ import Testing
     let errors = try [
       failure { try reader.restore("never taken") }, failure { try reader.inject(.loseReply, on: "0G") },
       failure { try reader.inject(.cutPower(.afterWrite(0))) },
-      failure { try (0...1000).forEach { _ in try reader.inject(.loseReply) } },
+      failure { try (0...1000).map { _ in try reader.inject(.loseReply) } },
     ]
     #expect(errors.allSatisfy { $0.code == .invalidInput })
     #expect(errors.map(\.detail) == [.notFound, .malformedHex, .outOfRange, .overLimit])
