@@ -15,7 +15,7 @@ TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo install uninstall package test interop examples races soak scale bench kills fuzz lint format clean
+.PHONY: all demo install uninstall package systems test interop examples races soak scale bench kills fuzz lint format clean
 
 all:
 	@scripts/packages build
@@ -37,11 +37,15 @@ uninstall:
 package: all
 	scripts/package
 
+systems: package
+	@scripts/packages systems
+	scripts/try-package bookworm trixie
+
 # The second run leaves out what goes only through the command, which isolates anyway.
 test:
 	@scripts/packages --install build test
-	swift test $(SWIFT_FLAGS)
-	TESSERA_ISOLATE=1 swift test --skip-build --skip "CheckTests|KillTests"
+	swift test --quiet $(SWIFT_FLAGS)
+	TESSERA_ISOLATE=1 swift test --quiet --skip-build --skip "CheckTests|KillTests"
 
 interop: package
 	@scripts/packages interop
@@ -98,7 +102,7 @@ lint:
 	done
 	rustfmt --check --edition 2021 SDK/Templates/rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run scripts/fuzz scripts/install scripts/package scripts/packages
+	shellcheck .ci/run scripts/fuzz scripts/install scripts/package scripts/packages scripts/try-package
 	flake8 --max-line-length 120 $(PYTHON_FILES) Tests/Interop Examples/FareGate
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py

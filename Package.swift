@@ -160,7 +160,7 @@ let package: Package = Package(
     tests("TesseraISO7816Tests", imports: ["Tessera"]),
     tests("TesseraPCSCTests", imports: ["Tessera", "TesseraPCSC"]),
     tests("TesseraPhoneTests", imports: ["CoreNFC", "SecureElementCredential", "Tessera"]),
-    tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera", "TesseraPlugins"]),
+    tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera", "TesseraPlugins", "TesseraSupport"]),
     tests("TesseraProductsTests", imports: ["Tessera"]),
     tests("TesseraRuntimeTests", imports: ["Tessera"]),
     tests("TesseraScriptsTests", imports: ["Tessera", "TesseraSupport", "TesseraTesting"]),

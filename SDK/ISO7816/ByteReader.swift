@@ -21,6 +21,8 @@ public struct ByteReader: Sendable {
     return byte
   }
 
+  mutating func skipZeros() { rest = rest.drop { $0 == 0 } }
+
   /// The next number, most significant byte first.
   public mutating func integer<Number: FixedWidthInteger>(_ type: Number.Type = Number.self) throws(StatusWord)
     -> Number

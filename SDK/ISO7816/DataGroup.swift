@@ -36,3 +36,8 @@ public struct DataGroup: Hashable, Sendable {
     return identifier.bigEndianBytes + length + value
   }
 }
+
+extension DataGroup: CustomStringConvertible {
+  /// The identifier and the value, in hex.
+  public var description: String { "\(identifier.bigEndianBytes.hex) \(value.hex)" }
+}

@@ -1,8 +1,13 @@
 extension Array where Element == UInt8 {
-  /// Parses hex in either letter case. White space, colons and `0x` may stand between bytes, but not inside one.
+  /// Parses hex in either letter case.
+  ///
+  /// White space, colons, commas, hyphens, `0x` and Java's `(byte)` may stand between bytes, but not inside one. After
+  /// `0x`, a byte may have one digit.
   public init(hex text: some StringProtocol) throws(TesseraError) {
     try self.init(hexScalars: [Unicode.Scalar](String(text).unicodeScalars))
   }
+
+  private static var javaCast: String.UnicodeScalarView { "(byte)".unicodeScalars }
 
   /// Not generic, so that it is fast from any module.
   private init(hexScalars scalars: [Unicode.Scalar]) throws(TesseraError) {
@@ -10,11 +15,19 @@ extension Array where Element == UInt8 {
     reserveCapacity(scalars.count / 2)
     var index: Int = 0
     while index < scalars.count {
-      if scalars[index].separatesBytes {
+      // A hyphen joins two bytes. Anywhere else it is a minus sign, as in a Java array that was printed in decimal.
+      let isHyphen = scalars[index] == "-" && index > 0 && scalars[index - 1].properties.isASCIIHexDigit
+      if scalars[index].separatesBytes, scalars[index] != "-" || isHyphen {
         index += 1
         continue
       }
-      if scalars[index] == "0", index + 1 < scalars.count, scalars[index + 1] == "x" || scalars[index + 1] == "X" {
+      if scalars[index] == "(", scalars[index...].starts(with: Self.javaCast) {
+        index += Self.javaCast.count
+        continue
+      }
+      let hasPrefix =
+        scalars[index] == "0" && index + 1 < scalars.count && (scalars[index + 1] == "x" || scalars[index + 1] == "X")
+      if hasPrefix {
         index += 2
         guard index < scalars.count, !scalars[index].separatesBytes else {
           throw .invalid(.malformedHex, "the 0x at column \(index - 1) has no digits")
@@ -22,7 +35,12 @@ extension Array where Element == UInt8 {
       }
       let high: UInt8 = try scalars[index].hexDigit(column: index + 1)
       guard index + 1 < scalars.count, !scalars[index + 1].separatesBytes else {
-        throw .invalid(.malformedHex, "odd number of hex digits: the one at column \(index + 1) is half a byte")
+        guard hasPrefix else {
+          throw .invalid(.malformedHex, "odd number of hex digits: the one at column \(index + 1) is half a byte")
+        }
+        append(high)
+        index += 1
+        continue
       }
       append(high << 4 | (try scalars[index + 1].hexDigit(column: index + 2)))
       index += 2
@@ -51,7 +69,7 @@ private func asciiDigit(_ nibble: UInt8) -> UInt8 {
 
 extension Unicode.Scalar {
   fileprivate var separatesBytes: Bool {
-    self == ":" || self == " " || (!("!"..."~" ~= self) && properties.isWhitespace)
+    self == ":" || self == " " || self == "," || self == "-" || (!("!"..."~" ~= self) && properties.isWhitespace)
   }
 
   fileprivate func hexDigit(column: Int) throws(TesseraError) -> UInt8 {

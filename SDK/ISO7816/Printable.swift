@@ -7,11 +7,29 @@ extension StringProtocol {
         result.unicodeScalars.append(scalar)
         continue
       }
+      if let byte = scalar.standsForByte {
+        result += "\\x" + [byte].hex
+        continue
+      }
       switch scalar.properties.generalCategory {
       case .control, .format, .lineSeparator, .paragraphSeparator: result += scalar.escaped(asASCII: true)
       default: result.unicodeScalars.append(scalar)
       }
     }
     return result
+  }
+}
+
+/// A file's name may be any bytes, and a string holds only Unicode. So these private-use scalars stand for raw bytes.
+extension Unicode.Scalar {
+  private static var firstForByte: UInt32 { 0x10_FE00 }
+
+  /// ASCII stands for itself.
+  package init(standingFor byte: UInt8) {
+    self = byte < 0x80 ? Self(byte) : Self(Self.firstForByte + UInt32(byte)) ?? "?"
+  }
+
+  package var standsForByte: UInt8? {
+    (Self.firstForByte + 0x80...Self.firstForByte + 0xFF).contains(value) ? UInt8(value - Self.firstForByte) : nil
   }
 }

@@ -1,6 +1,7 @@
 /// A BER-TLV data object.
 ///
 /// Parsing goes one level at a time, so deep nesting in outside data costs no stack. Malformed data throws `6A80`.
+/// As ISO 7816-4 and EMV allow, bytes of `00` before, between and after objects are padding.
 public struct TLV: Hashable, Sendable {
   /// A tag of one to four bytes. An applet names its own tags in an extension.
   public struct Tag: RawRepresentable, Hashable, Sendable, CustomStringConvertible, ExpressibleByIntegerLiteral {
@@ -73,10 +74,12 @@ public struct TLV: Hashable, Sendable {
   /// Parses bytes that hold exactly one object.
   public init(bytes: [UInt8]) throws(StatusWord) {
     var reader: ByteReader = ByteReader(bytes)
+    reader.skipZeros()
     try self.init(from: &reader)
     guard reader.isAtEnd else { throw .wrongData }
   }
 
+  /// Reads an object, and the padding after it.
   private init(from reader: inout ByteReader) throws(StatusWord) {
     do throws(StatusWord) {
       tag = try Tag(from: &reader)
@@ -84,12 +87,14 @@ public struct TLV: Hashable, Sendable {
     } catch {
       throw .wrongData
     }
+    reader.skipZeros()
   }
 
   /// Parses a row of objects.
   public static func parse(_ bytes: [UInt8]) throws(StatusWord) -> [TLV] {
     var reader: ByteReader = ByteReader(bytes)
     var objects: [TLV] = []
+    reader.skipZeros()
     while !reader.isAtEnd { objects.append(try TLV(from: &reader)) }
     return objects
   }
@@ -114,4 +119,9 @@ public struct TLV: Hashable, Sendable {
 extension FixedWidthInteger {
   /// The big-endian bytes without leading zeros, and at least one.
   fileprivate var shortestBytes: [UInt8] { self == 0 ? [0] : Array(bigEndianBytes.drop { $0 == 0 }) }
+}
+
+extension TLV: CustomStringConvertible {
+  /// The tag and the value, in hex.
+  public var description: String { "\(tag) \(value.hex)" }
 }

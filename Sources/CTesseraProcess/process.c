@@ -1,7 +1,6 @@
 #define _GNU_SOURCE
 #include "process.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -11,30 +10,6 @@
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <unistd.h>
-
-static int signal_pipe[2] = {-1, -1};
-
-static void on_signal(int number, siginfo_t *info, void *context) {
-  (void)context;
-  const int saved = errno;
-  const unsigned char byte = (unsigned char)(number | (info->si_code == SI_KERNEL ? TESSERA_SIGNAL_FROM_TERMINAL : 0));
-  (void)!write(signal_pipe[1], &byte, 1);
-  errno = saved;
-}
-
-int tessera_signal_pipe(void) {
-  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
-  if (signal_pipe[0] >= 0) return signal_pipe[0];
-  if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0) return -1;
-  for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
-    struct sigaction old;
-    /* Under nohup, a hang-up stays ignored. */
-    if (numbers[i] == SIGHUP && sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler == SIG_IGN) continue;
-    sigaction(numbers[i], &action, NULL);
-  }
-  return signal_pipe[0];
-}
 
 static void write_file(const char *path, const char *text) {
   const int file = open(path, O_WRONLY | O_CLOEXEC);
@@ -58,7 +33,8 @@ static void hide_system_files(const char *user_map, const char *group_map) {
   (void)mount("tmpfs", "/usr/lib/pcsc/drivers", "tmpfs", 0, NULL);
 }
 
-pid_t tessera_start_pcscd(const char *program, const char *configuration, int listener, const char *log) {
+pid_t tessera_start_pcscd(const char *program, const char *configuration, const char *option, int listener,
+                          const char *log) {
   char user_map[32];
   char group_map[32];
   (void)snprintf(user_map, sizeof user_map, "%u %u 1", geteuid(), geteuid());
@@ -78,8 +54,8 @@ pid_t tessera_start_pcscd(const char *program, const char *configuration, int li
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(127);
   sigprocmask(SIG_SETMASK, &none, NULL);
   /* Socket activation: descriptor 3, and the daemon's own id, which the shell fills in. */
-  execl("/bin/sh", "sh", "-c", "LISTEN_FDS=1 LISTEN_PID=$$ exec \"$0\" --foreground --config \"$1\"", program,
-        configuration, (char *)NULL);
+  execl("/bin/sh", "sh", "-c", "LISTEN_FDS=1 LISTEN_PID=$$ exec \"$0\" --foreground --config \"$@\"", program,
+        configuration, option, (char *)NULL);
   _exit(127);
 }
 

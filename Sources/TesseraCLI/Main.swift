@@ -14,8 +14,9 @@ enum Main {
   static func main() async {
     // A write past `ulimit -f` is then an error that can be reported. Unlike SIG_IGN, a handler is not inherited.
     signal(SIGXFSZ) { _ in }
+    Invocation.reserveStandardStreams()
     do {
-      exit(try await run(Array(CommandLine.arguments.dropFirst())).rawValue)
+      exit(try await run(Invocation.arguments).rawValue)
     } catch {
       Output.complain("\(error)")
       exit(ExitStatus.badInput.rawValue)
@@ -41,7 +42,25 @@ enum Main {
       try Output.standard.write(command.help)
       return .done
     }
-    return try await command.run(Arguments(Array(words.dropFirst()), options: command.options, command: name))
+    return try await run(command, with: Arguments(Array(words.dropFirst()), options: command.options, command: name))
+  }
+
+  /// However a command ends, the JUnit file of an earlier run must not stand for it.
+  private static func run(_ command: any Subcommand.Type, with arguments: Arguments) async throws -> ExitStatus {
+    let title = "tessera " + command.name
+    // A pipe keeps nothing stale, and must get only one report.
+    let junit = try arguments.junitPath().flatMap { Path.isPipe($0) ? nil : $0 }
+    if let junit { try JUnitReport(name: title, error: "it did not finish").write(to: junit) }
+    do {
+      if let mistake = arguments.mistake { throw mistake }
+      if arguments.has(.showSecrets), !arguments.has(.trace), command != Demo.self {
+        Output.warn("--show-secrets does nothing without --trace")
+      }
+      return try await command.run(arguments)
+    } catch {
+      if let junit { try? JUnitReport(name: title, error: "\(error)").write(to: junit) }
+      throw error
+    }
   }
 
   private static func command(named name: String) throws(TesseraError) -> any Subcommand.Type {

@@ -156,3 +156,8 @@ extension InstanceEvent {
     }
   }
 }
+
+extension TearReport: CustomStringConvertible {
+  /// How many cuts were tried, and how many broke the invariant.
+  public var description: String { "tears: \(tears.count), failures: \(failures.count)" }
+}

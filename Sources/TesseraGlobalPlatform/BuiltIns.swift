@@ -23,6 +23,12 @@ extension AppletServices {
     do { return try body() } catch { throw refusal(error.status ?? .wrongData, error.reason) }
   }
 
+  func noteIgnored(_ objects: [TLV], of place: String) {
+    guard !objects.isEmpty else { return }
+    let tags = objects.prefix(10).map(\.tag.description).joined(separator: ", ")
+    noteIgnored("\(objects.count == 1 ? "tag" : "tags") \(tags) of \(place)")
+  }
+
   /// Replaces a record of the running instance.
   func store(_ value: [UInt8], as key: String) throws(StatusWord) {
     let key = Array(key.utf8)

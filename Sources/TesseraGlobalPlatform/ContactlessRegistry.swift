@@ -49,12 +49,14 @@ struct ContactlessRegistry: BuiltInApplet {
     guard apdu.p1 == Subject.applications.rawValue, apdu.p2 <= 1 else { throw .wrongP1P2 }
     if apdu.p2 == 0 {
       pages = nil
-      let criteria: SearchCriteria = try SearchCriteria(apdu.data)
-      let lines: [[UInt8]] = applications(host).filter { $0.aid.bytes.starts(with: criteria.prefix) }.map {
+      let criteria = try SearchCriteria(apdu.data, searchable: [.lifeCycleState], services: host.services)
+      let entries = applications(host).map {
         let state: State =
           $0.module.flags.allows(.contactless) ? ($0.isActivated ? .activated : .deactivated) : .notActivatable
-        let objects: [TLV] = [TLV(.aid, $0.aid.bytes), TLV(.lifeCycleState, [$0.lifeCycle.rawValue, state.rawValue])]
-        return TLV(.applicationTemplate, children: criteria.wanted(objects)).bytes
+        return [TLV(.aid, $0.aid.bytes), TLV(.lifeCycleState, [$0.lifeCycle.rawValue, state.rawValue])]
+      }
+      let lines = entries.filter(criteria.matches).map {
+        TLV(.applicationTemplate, children: criteria.wanted($0)).bytes
       }
       pages = try Pages(lines[...])
     }

@@ -12,6 +12,13 @@ extension Instruction {
 }
 
 extension TLV.Tag {
+  static let issuerNumber: TLV.Tag = 0x42
+  static let cardImageNumber: TLV.Tag = 0x45
+  static let cardData: TLV.Tag = 0x66
+  static let sequenceCounter: TLV.Tag = 0xC1
+  /// CPLC.
+  static let productionLifeCycle: TLV.Tag = 0x9F7F
+
   package static let keyData: TLV.Tag = 0xC0
   package static let loadFileAID: TLV.Tag = 0xC4
   package static let privileges: TLV.Tag = 0xC5

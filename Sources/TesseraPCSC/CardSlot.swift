@@ -65,6 +65,15 @@ package struct CardSlot {
     }
   }
 
+  /// At the end of a session: a fault that never happened has tested nothing.
+  func warnOfUnmetFaults() {
+    reader.card.abandonCut()
+    let pending = reader.pendingFaults
+    guard let first = pending.first else { return }
+    complain(
+      "warning: no command met the fault \"\(first)\"" + (pending.count > 1 ? ", or \(pending.count - 1) more" : ""))
+  }
+
   /// A reader that goes away takes the power with it.
   package func powerDown() { try? reader.card.loseField() }
 

@@ -1,5 +1,4 @@
 internal import CTesseraProcess
-import FoundationEssentials
 import Glibc
 import TesseraISO7816
 import TesseraPlugins
@@ -17,10 +16,11 @@ package struct PrivateReader {
   /// Runs `command` once the card is present, and returns its exit status as a shell would. Nothing is left behind.
   package static func run(_ command: [String], with slot: CardSlot) throws(TesseraError) -> Int32 {
     let (program, driver): (String, String) = try (findPCSCD(), ReaderConfiguration.driverPath())
-    try ReaderServer.catchSignals()
+    try Signals.startCatching()
     var reader: PrivateReader = PrivateReader(folder: try makeFolder())
     defer { reader.stop() }
     if let signal = try reader.start(program, driver: driver, slot: slot) { return 128 + signal }
+    defer { slot.warnOfUnmetFaults() }
     return try reader.supervise(command)
   }
 
@@ -34,13 +34,15 @@ package struct PrivateReader {
     )
     // pcscd's configuration cannot spell every path, so it names the driver through a link in our folder.
     let text: String = try ReaderConfiguration.text(socket: cardSocket, driver: folder + "/driver.so")
-    guard symlink(driver, folder + "/driver.so") == 0, mkdir(configuration, S_IRWXU) == 0,
-      (try? Data(text.utf8).write(to: URL(filePath: configuration + "/tessera"))) != nil
-    else { throw .system(SystemError(), "cannot write in \(folder)") }
+    try Path.makeLink(at: folder + "/driver.so", to: driver)
+    try Path.makeFolders(configuration)
+    try OutputFile(path: configuration + "/tessera", kind: .new).write(Array(text.utf8))
     server = try ReaderServer(slot: slot, listeningAt: cardSocket, controlPath: controlSocket)
     let listener: Socket = try .listening(at: clientSocket)
-    let id: pid_t = withExtendedLifetime(listener) {
-      tessera_start_pcscd(program, configuration, listener.descriptor, log)
+    let id = withExtendedLifetime(listener) {
+      withCStrings(Self.polkitOptions(of: program)) {
+        tessera_start_pcscd(program.forSystem, configuration, $0[0], listener.descriptor, log)
+      }
     }
     guard id > 0 else { throw .system(SystemError(), "cannot start \(program)") }
     daemon = id
@@ -63,14 +65,16 @@ package struct PrivateReader {
 
   /// The first signal is passed on, and the card stays in the reader while the command tidies up. A second kills it.
   private mutating func supervise(_ command: [String]) throws(TesseraError) -> Int32 {
-    var environment: [String: String] = ProcessInfo.processInfo.environment
-    environment["PCSCLITE_CSOCK_NAME"] = clientSocket
-    environment["TESSERA_CONTROL"] = controlSocket
-    let (arguments, variables) = (command.map { strdup($0) }, environment.map { strdup("\($0)=\($1)") })
-    defer { for string in arguments + variables { free(string) } }
+    let own = ["PCSCLITE_CSOCK_NAME=": clientSocket, "TESSERA_CONTROL=": controlSocket]
+    let environment = Invocation.environment.filter { !own.keys.contains(where: $0.hasPrefix) } + own.map { $0 + $1 }
     var child: pid_t = 0
-    let result: Int32 = tessera_start_command(&child, arguments + [nil], variables + [nil])
+    let result = withCStrings(command) { arguments in
+      withCStrings(environment) { variables in tessera_start_command(&child, arguments, variables) }
+    }
     guard result == 0 else { throw .system(SystemError(result), "cannot run \(command.first ?? "")") }
+
+    Signals.leftovers.withLock { $0.command = child }
+    defer { Signals.leftovers.withLock { $0.command = nil } }
 
     var wasSignalled: Bool = false
     while true {
@@ -89,10 +93,12 @@ package struct PrivateReader {
       let deadline: ContinuousClock.Instant = .now + Self.stopLimit
       while Self.exitStatus(of: daemon) == nil {
         if .now > deadline { kill(daemon, SIGKILL) }
+        // It is stopping already, and a signal that waited would look like a hang.
+        _ = Signals.next()
         usleep(1000)
       }
     }
-    try? FileManager.default.removeItem(atPath: folder)
+    Path.removeFolder(folder)
   }
 
   /// Nil while it runs.
@@ -105,18 +111,29 @@ package struct PrivateReader {
   /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which
   /// pcscd may not see.
   package static func makeFolder() throws(TesseraError) -> String {
-    let preferred: String? = ProcessInfo.processInfo.environment["TMPDIR"].flatMap(Path.resolve)
+    let preferred: String? = Invocation.variable("TMPDIR").flatMap(Path.resolve)
     let parent: String =
       preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }
       ?? "/tmp"
-    return try Path.makePrivateFolder(in: parent)
+    let folder = try Path.makePrivateFolder(in: parent)
+    Signals.leftovers.withLock { $0.folder = folder }
+    return folder
+  }
+
+  /// From 2.0.1, pcsc-lite asks polkit, which turns away clients outside a local login. The private folder already keeps
+  /// other users out. Older versions refuse the option.
+  private static func polkitOptions(of program: String) -> [String] {
+    let option = "--disable-polkit"
+    return Tool.output(of: [program, "--help"])?.firstRange(of: option) == nil ? [] : [option]
   }
 
   private static func findPCSCD() throws(TesseraError) -> String {
-    let environment: [String: String] = ProcessInfo.processInfo.environment
-    let folders: [Substring] = (environment["PATH"] ?? "").split(separator: ":") + ["/usr/sbin", "/usr/local/sbin"]
-    let candidates: [String] = environment["TESSERA_PCSCD"].map { [$0] } ?? folders.map { "\($0)/pcscd" }
-    guard let program = candidates.first(where: { access($0, X_OK) == 0 }) else {
+    let folders = (Invocation.variable("PATH") ?? "").split(separator: ":") + ["/usr/sbin", "/usr/local/sbin"]
+    let named = Invocation.variable("TESSERA_PCSCD")
+    if let named, access(named.forSystem, X_OK) != 0 {
+      throw .system(SystemError(), "pcscd was not found at \(named), which TESSERA_PCSCD names", code: .unreadableFile)
+    }
+    guard let program = named ?? folders.map({ "\($0)/pcscd" }).first(where: { access($0.forSystem, X_OK) == 0 }) else {
       throw TesseraError(.unreadableFile, "pcscd was not found. On Debian or Ubuntu: sudo apt-get install pcscd")
     }
     return program

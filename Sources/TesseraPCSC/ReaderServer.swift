@@ -1,4 +1,3 @@
-internal import CTesseraProcess
 import Glibc
 import TesseraISO7816
 import TesseraSupport
@@ -41,20 +40,15 @@ package struct ReaderServer {
   /// From here on, signals that would end the process come out of `serve` instead.
   package init(slot: CardSlot, listeningAt path: String?, controlPath: String) throws(TesseraError) {
     self.slot = slot
-    signals = try Self.catchSignals()
+    signals = try Signals.startCatching()
     let driver: Socket? = try path.map(Socket.listening)
     do {
       listeners = [(try Socket.listening(at: controlPath), .control)] + (driver.map { [($0, .driver)] } ?? [])
     } catch {
-      if let path { unlink(path) }
+      if let path { unlink(path.forSystem) }
       throw error
     }
-  }
-
-  @discardableResult static func catchSignals() throws(TesseraError) -> Int32 {
-    let descriptor: Int32 = tessera_signal_pipe()
-    guard descriptor >= 0 else { throw .system(SystemError(), "cannot catch signals") }
-    return descriptor
+    Signals.leftovers.withLock { $0.sockets = [controlPath] + (path.map { [$0] } ?? []) }
   }
 
   package var isConnected: Bool { connections.contains { $0.peer != .control } }
@@ -92,11 +86,7 @@ package struct ReaderServer {
     for (listener, state) in zip(listeners, others.dropFirst()) where state.revents != 0 {
       if let socket = listener.socket.accepted() { add(socket, peer: listener.peer) }
     }
-    var byte: UInt8 = 0
-    guard others[0].revents != 0, read(signals, &byte, 1) == 1 else { return nil }
-    return Signal(
-      number: Int32(byte) & ~TESSERA_SIGNAL_FROM_TERMINAL,
-      isFromTerminal: Int32(byte) & TESSERA_SIGNAL_FROM_TERMINAL != 0)
+    return others[0].revents == 0 ? nil : Signals.next()
   }
 
   /// With no pcscd, there is nobody to wait for.

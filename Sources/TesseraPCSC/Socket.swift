@@ -20,14 +20,14 @@ package final class Socket {
   /// Listens at a path that only the user can open. A socket that a dead server left there is replaced.
   package static func listening(at path: String) throws(TesseraError) -> Socket {
     var status: stat = stat()
-    if lstat(path, &status) == 0 {
+    if lstat(path.forSystem, &status) == 0 {
       guard status.st_mode & S_IFMT == S_IFSOCK else {
         throw .invalid(.pathInUse, "\(path) exists, and is not a socket")
       }
       guard try Socket(family: AF_UNIX).withAddress(path, connect) != 0, errno == ECONNREFUSED else {
         throw .invalid(.pathInUse, "\(path) is in use by another server")
       }
-      unlink(path)
+      unlink(path.forSystem)
     }
     let socket: Socket = try Socket(family: AF_UNIX)
     // On Linux the file that bind makes takes the socket's mode, so there is no moment at which others could open it.
@@ -89,11 +89,12 @@ package final class Socket {
   {
     var address: sockaddr_un = sockaddr_un()
     let limit: Int = MemoryLayout.size(ofValue: address.sun_path) - 1
-    guard path.utf8.count <= limit else {
+    let bytes = path.forSystem.dropLast().map(UInt8.init(truncatingIfNeeded:))
+    guard bytes.count <= limit else {
       throw .invalid(.overLimit, "\(path): a socket's path has at most \(limit) bytes")
     }
     address.sun_family = sa_family_t(AF_UNIX)
-    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: bytes) }
     return withUnsafeBytes(of: address) {
       call(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
     }

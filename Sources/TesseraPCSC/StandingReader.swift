@@ -1,5 +1,6 @@
 import Glibc
 import TesseraISO7816
+import TesseraSupport
 import TesseraTerminals
 
 /// Keeps a card in a reader of a pcscd that is not ours, until a signal ends that.
@@ -19,7 +20,11 @@ package enum StandingReader {
     at path: String, slot: CardSlot, controlPath: String, notify: (Event) throws(TesseraError) -> Void
   ) throws(TesseraError) {
     var server = try ReaderServer(slot: slot, listeningAt: path, controlPath: controlPath)
-    defer { for socket in [path, controlPath] { unlink(socket) } }
+    defer { for socket in [path, controlPath] { unlink(socket.forSystem) } }
+    if HardenedDaemon.isWelcome(at: path), chmod(path.forSystem, 0o660) != 0 {
+      throw .system(SystemError(), "cannot let pcscd open \(path)")
+    }
+    defer { slot.warnOfUnmetFaults() }
     try notify(.serving(controlPath: controlPath))
     while goesOn(after: server.serve()) {}
   }
@@ -29,10 +34,11 @@ package enum StandingReader {
     host: String, port: UInt16, slot: CardSlot, controlPath: String?, notify: (Event) throws(TesseraError) -> Void
   ) throws(TesseraError) {
     let folder = controlPath == nil ? try PrivateReader.makeFolder() : nil
-    defer { if let folder { rmdir(folder) } }
+    defer { if let folder { rmdir(folder.forSystem) } }
     let controlPath = controlPath ?? "\(folder ?? "")/control"
     var server = try ReaderServer(slot: slot, listeningAt: nil, controlPath: controlPath)
-    defer { unlink(controlPath) }
+    defer { unlink(controlPath.forSystem) }
+    defer { slot.warnOfUnmetFaults() }
     try notify(.serving(controlPath: controlPath))
 
     // Nil until the first try. Waiting comes before each later one, so a listener that hangs up cannot make this spin.

@@ -67,3 +67,8 @@ extension TesseraError.Code {
   /// The plugin's descriptor is incomplete or contradicts itself.
   public static let invalidDescriptor: Self = Self("invalidDescriptor")
 }
+
+extension Plugin: CustomStringConvertible {
+  /// Its name and version.
+  public var description: String { "\(name) \(version)" }
+}

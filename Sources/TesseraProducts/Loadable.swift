@@ -39,16 +39,14 @@ package enum Loadable: Sendable {
   /// Whether the card has any of its instances. For a plugin, that is an instance under any AID.
   func isInstalled(in registry: Registry) -> Bool {
     switch self {
-    case .product(let product):
-      product.instances.map(\.installation).contains { wanted in
-        registry.index(of: wanted.aid).map { registry[$0].module.isBuild(of: wanted.module) } == true
-      }
+    case .product(let product): product.instances.contains { $0.isInstalled(in: registry) }
     case .plugin(let plugin): registry.entries.contains { plugin.modules.contains(where: $0.module.isBuild) }
     }
   }
 
   private static func isProductFile(_ path: String) throws(TesseraError) -> Bool {
-    if path.lowercased().hasSuffix(".json") { return true }
+    // A pipe can be read only once, and a library cannot come through one.
+    if path.lowercased().hasSuffix(".json") || Path.isPipe(path) && !path.hasSuffix(".so") { return true }
     do throws(TesseraError) {
       let start: [UInt8] = try RegularFile(path: path).read(256)
       // White space, byte-order marks and the zeros of UTF-16 are all outside this range.
@@ -58,5 +56,11 @@ package enum Loadable: Sendable {
       let samples: String = Product.Sample.allCases.map(\.name).joined(separator: ", ")
       throw TesseraError(error.code, "\(path): \(error.reason), and it is not one of the samples (\(samples))")
     }
+  }
+}
+
+extension Product.Instance {
+  func isInstalled(in registry: Registry) -> Bool {
+    registry.index(of: installation.aid).map { registry[$0].module.isBuild(of: installation.module) } == true
   }
 }

@@ -17,3 +17,8 @@ extension Product {
     public static var allCases: [Sample] { [payment, transit, badge] }
   }
 }
+
+extension Product.Sample: CustomStringConvertible {
+  /// Its name.
+  public var description: String { name }
+}

@@ -29,7 +29,7 @@ public struct Product: Sendable {
   /// Its plugins, loaded.
   public let plugins: [Plugin]
 
-  package let instances: [Instance]
+  package var instances: [Instance]
 
   /// The AIDs that its instances get, in order.
   public var instanceAIDs: [AID] { instances.map(\.installation.aid) }
@@ -40,7 +40,8 @@ extension Product {
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     let root: JSONField = try JSONField(
       parsing: TextFile(path: path, kind: "product file"), name: path, failingWith: .invalidProduct)
-    self = try ProductFile(folder: Path.folder(of: path) ?? ".", isolation: isolation).product(from: root)
+    let folder = Path.isPipe(path) ? nil : Path.folder(of: path)
+    self = try ProductFile(folder: folder ?? ".", isolation: isolation).product(from: root)
   }
 
   /// One of the products that come with Tessera. Its plugin must have been built beside the running program.
@@ -58,4 +59,9 @@ extension TesseraError.Code {
 extension TesseraError: LocalizedError {
   /// The reason.
   public var errorDescription: String? { reason }
+}
+
+extension Product: CustomStringConvertible {
+  /// Its name.
+  public var description: String { name }
 }

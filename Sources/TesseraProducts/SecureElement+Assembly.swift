@@ -24,10 +24,27 @@ extension SecureElement {
   /// Installs and personalizes every instance of a product: all of them, or none.
   public func install(_ product: Product) throws(TesseraError) { try install([.product(product)]) }
 
-  /// Installs those that the card lacks: all of them, or none.
+  /// Installs what the card lacks: all of it, or none.
+  ///
+  /// A product gets each instance that is missing. A plugin's instances may have any AID, and one that was deleted
+  /// cannot be told from one that was never wanted. So a plugin that has any instance gets no more, and the trace
+  /// says which of its modules have none.
   package func installWhatIsMissing(of loads: [Loadable]) throws(TesseraError) {
     let registry = read(\.registry)
-    try install(loads.filter { !$0.isInstalled(in: registry) })
+    var missing: [Loadable] = []
+    for load in loads {
+      switch load {
+      case _ where !load.isInstalled(in: registry): missing.append(load)
+      case .product(var product):
+        product.instances.removeAll { $0.isInstalled(in: registry) }
+        if !product.instances.isEmpty { missing.append(.product(product)) }
+      case .plugin(let plugin):
+        for module in plugin.modules where !registry.entries.contains(where: { $0.module.isBuild(of: module) }) {
+          record(.warning(.moduleNotInstalled(module: module.name, plugin: plugin.path)))
+        }
+      }
+    }
+    try install(missing)
   }
 
   /// All of them, or none. An instance whose AID is in `aliases` gets the other one.

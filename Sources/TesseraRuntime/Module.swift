@@ -63,3 +63,8 @@ public final class Module: Sendable {
 
   package var transientSize: Int { clearOnDeselectSize + clearOnResetSize }
 }
+
+extension Module: CustomStringConvertible {
+  /// Its name and AID.
+  public var description: String { "\(name) (\(aid))" }
+}

@@ -15,19 +15,26 @@ public struct PluginCrash: Hashable, Sendable, CustomStringConvertible {
 
   /// Whether it was stopped at its deadline.
   package let isHang: Bool
+  /// The file and line of the plugin's innermost frame, if its debug data tell.
+  private let source: String?
 
   /// Room for a backtrace and what came just before it.
   private static var lineLimit: Int { 40 }
 
-  package init(plugin: String, instance: AID, activity: String, cause: String, isHang: Bool, output: [String]) {
+  package init(
+    plugin: String, instance: AID, activity: String, cause: String, isHang: Bool, output: [String], source: String?
+  ) {
     self.plugin = plugin
     self.instance = instance
     self.activity = activity
     self.cause = cause
     self.isHang = isHang
+    self.source = source
     self.output = output.suffix(Self.lineLimit)
   }
 
   /// One sentence, without the output.
-  public var description: String { "\(plugin) \(cause), in \(activity) of \(instance)" }
+  public var description: String {
+    "\(plugin) \(cause), in \(activity) of \(instance)" + (source.map { ", at " + $0 } ?? "")
+  }
 }

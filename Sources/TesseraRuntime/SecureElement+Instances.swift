@@ -61,3 +61,8 @@ extension SecureElement {
     try manage { rights throws(TesseraError) in try rights.setActivated(isActivated, for: aid) }
   }
 }
+
+extension SecureElement.Instance: CustomStringConvertible {
+  /// Its AID, and its module's name.
+  public var description: String { "\(aid) (\(module.name))" }
+}

@@ -11,7 +11,8 @@ extension SecureElement {
     try withEngine { engine throws(TesseraError) in
       guard !engine.workers.holdRAM else {
         throw TesseraError(
-          .conditionsNotSatisfied, "a module keeps its RAM in globals, which cannot be copied; call loseField() first")
+          .conditionsNotSatisfied,
+          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
       }
       return Snapshot(state: engine.card)
     }
@@ -35,4 +36,9 @@ extension SecureElement {
     if let seed { state.random = CardRandom(seed: seed) }
     return SecureElement(state: state)
   }
+}
+
+extension SecureElement.Snapshot: CustomStringConvertible {
+  /// The card's UID.
+  public var description: String { "snapshot of card \(state.uid.hex)" }
 }

@@ -67,6 +67,15 @@ public final class SecureElement: Sendable {
     try dispatcher.withLock { dispatcher throws(TesseraError) in try dispatcher.engine.power.schedule(cut) }
   }
 
+  /// Cancels a cut that has not happened yet, with a warning: whoever set it has not tested what they meant to.
+  package func abandonCut() {
+    withEngine { engine in
+      guard let warning = engine.power.unmetCut else { return }
+      try? engine.power.schedule(nil)
+      engine.warn(warning)
+    }
+  }
+
   /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
   public var writeCount: Int { dispatcher.withLock { $0.engine.power.writeCount } }
 

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// Results in the XML that CI servers read.
 package struct JUnitReport {
@@ -6,6 +7,12 @@ package struct JUnitReport {
     let name: String
     let failure: String?
     let details: [String]
+    /// Whether it could not be run at all.
+    var isError: Bool = false
+  }
+
+  private static let kind: OutputFile.Kind = OutputFile.Kind("a JUnit report") {
+    $0.firstRange(of: "<testsuite".utf8) != nil
   }
 
   private let name: String
@@ -13,17 +20,31 @@ package struct JUnitReport {
 
   package init(name: String) { self.name = name }
 
+  /// The report of a run that gave no results.
+  package init(name: String, error: String) {
+    self.name = name
+    cases = [Case(name: name, failure: error, details: [], isError: true)]
+  }
+
+  /// It replaces only an empty file or an earlier report.
+  package func write(to path: String) throws(TesseraError) {
+    try OutputFile(path: path, kind: Self.kind).write(Array((xml + "\n").utf8))
+  }
+
   package mutating func add(_ name: String, failure: String? = nil, details: [String] = []) {
     cases.append(Case(name: name, failure: failure, details: details))
   }
 
   package var xml: String {
-    let counts: String = "tests=\"\(cases.count)\" failures=\"\(cases.count { $0.failure != nil })\" errors=\"0\""
+    let errors = cases.count(where: \.isError)
+    let failures = cases.count { $0.failure != nil } - errors
+    let counts = "tests=\"\(cases.count)\" failures=\"\(failures)\" errors=\"\(errors)\""
     let body: [String] = cases.map { test in
       let head: String = "    <testcase classname=\"\(name.markupEscaped)\" name=\"\(test.name.markupEscaped)\""
       guard let failure = test.failure else { return head + "/>" }
       let text: String = test.details.map(\.markupEscaped).joined(separator: "\n")
-      return head + ">\n      <failure message=\"\(failure.markupEscaped)\">\(text)</failure>\n    </testcase>"
+      let element = test.isError ? "error" : "failure"
+      return head + ">\n      <\(element) message=\"\(failure.markupEscaped)\">\(text)</\(element)>\n    </testcase>"
     }
     return
       ([

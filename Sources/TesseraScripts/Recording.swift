@@ -5,40 +5,43 @@ import TesseraPlugins
 package enum Recording {
   /// An expectation that was met is kept, with its wildcards.
   package static func rewrite(_ text: String, with outcomes: [ScriptRunner.Outcome]) -> String {
-    let original = text.lines
-    var lines = original.map { String($0.content + $0.end) }
-    for outcome in outcomes where needsRecording(outcome) {
-      var index: Int = outcome.step.line - 1
-      var line: ScriptParser.Line = ScriptParser.Line(original[index].content)
-      while line.isContinued, line.expectation.isEmpty {
-        index += 1
-        line = ScriptParser.Line(original[index].content)
+    let replies = Dictionary(outcomes.filter(needsRecording).map { ($0.step.line, $0.reply) }) { first, _ in first }
+    var result = ""
+    // The reply for the step that is being copied, and whether its old expectation goes on.
+    var waiting: Reply?
+    var isInOldExpectation = false
+    for original in Lines(of: text) {
+      waiting = waiting ?? replies[original.number]
+      guard waiting != nil || isInOldExpectation else {
+        result += original.content + original.end
+        continue
       }
-      let gap: String = line.step.last?.isWhitespace == false ? " " : ""
-      lines[index] = "\(line.step)\(gap)-> \(outcome.reply)\(line.comment)\(original[index].end)"
-      // Of an old expectation's further lines, only the comments stay.
-      while line.isContinued {
-        index += 1
-        line = ScriptParser.Line(original[index].content)
-        lines[index] = line.comment.trimmed.isEmpty ? "" : String(line.comment.trimmed + original[index].end)
+      let line = ScriptParser.Line(original.content)
+      if isInOldExpectation {
+        // Of its further lines, only the comments stay.
+        if !line.comment.trimmed.isEmpty { result += line.comment.trimmed + original.end }
+        isInOldExpectation = line.isContinued
+      } else if line.isContinued, line.expectation.isEmpty {
+        result += original.content + original.end
+      } else if let reply = waiting.take() {
+        let gap = line.step.last?.isWhitespace == false ? " " : ""
+        result += "\(line.step)\(gap)-> \(reply)\(line.comment)\(original.end)"
+        isInOldExpectation = line.isContinued
       }
     }
-    return lines.joined()
+    return result
   }
 
   /// Changes the number in a script's `seed` line, or adds that line.
   package static func setting(seed: UInt64, in text: String) -> String {
-    let original = text.lines
-    var lines = original.map { String($0.content + $0.end) }
-    let steps = original.map { ScriptParser.Line($0.content).step.words }
-    if let index = steps.firstIndex(where: { $0.count == 2 && $0[0].lowercased() == "seed" }) {
-      let (line, number) = (original[index], steps[index][1])
-      lines[index] = line.content[..<number.startIndex] + "\(seed)" + line.content[number.endIndex...] + line.end
-    } else {
-      let end = original.first { !$0.end.isEmpty }?.end ?? "\n"
-      lines.insert("seed \(seed)\(end)", at: original.first?.content.hasPrefix("#!") == true ? 1 : 0)
+    for line in Lines(of: text) where !line.content.isPlainlyEmpty {
+      let words = ScriptParser.Line(line.content).step.words
+      guard words.count == 2, words[0].lowercased() == "seed" else { continue }
+      return text[..<words[1].startIndex] + "\(seed)" + text[words[1].endIndex...]
     }
-    return lines.joined()
+    let first = Lines(of: text).first { !$0.end.isEmpty }
+    let place = first.flatMap { $0.content.hasPrefix("#!") ? $0.end.endIndex : nil } ?? text.startIndex
+    return text[..<place] + "seed \(seed)\(first?.end ?? "\n")" + text[place...]
   }
 
   package static func needsRecording(_ outcome: ScriptRunner.Outcome) -> Bool {

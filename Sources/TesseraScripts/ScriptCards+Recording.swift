@@ -5,13 +5,16 @@ import TesseraTerminals
 
 extension ScriptCards {
   package enum RecordingResult {
-    case recorded(expectations: Int)
+    case recorded(expectations: Int, warnings: [String])
     /// A crash or an open transaction is never recorded, so the file is as it was.
     case pluginAtFault(ScriptRunner.Outcome)
   }
 
   /// Throws unless the script's format has a place for expectations.
   package static func checkRecordable(_ script: Script) throws(TesseraError) {
+    guard !Path.isPipe(script.name) else {
+      throw .invalid(.wrongArguments, "\(script.name): --record writes into its script, so that cannot be a pipe")
+    }
     guard script.format == .tessera else {
       throw .invalid(
         .wrongArguments, "\(script.name): the \(script.format) format has no place for --record's expectations")
@@ -30,15 +33,18 @@ extension ScriptCards {
       return .pluginAtFault(bad)
     }
     let changes = outcomes.count(where: Recording.needsRecording)
-    guard changes > 0 else { return .recorded(expectations: 0) }
+    guard changes > 0 else { return .recorded(expectations: 0, warnings: runner.warnings) }
 
     var text = Recording.rewrite(file.text, with: outcomes)
     let seed = runner.reader.card.seed
     if script.seed != seed, try dependsOnSeed(Script(text: text, name: script.name, format: .tessera), seed: seed) {
       text = Recording.setting(seed: seed, in: text)
     }
+    guard try TextFile(path: script.name, kind: "script").text == file.text else {
+      throw .invalid(.wrongMoment, "\(script.name) has changed since it was read, so nothing was recorded")
+    }
     try OutputFile.replace(script.name, with: file.bytes(for: text))
-    return .recorded(expectations: changes)
+    return .recorded(expectations: changes, warnings: runner.warnings)
   }
 
   /// A reply of one random byte can repeat by chance, so this takes three other seeds. An image has a seed of its own.

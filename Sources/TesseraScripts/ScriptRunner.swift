@@ -10,8 +10,10 @@ package final class ScriptRunner {
   package struct Outcome: Sendable {
     package let step: Script.Step
     package let reply: Reply
-    /// All that the card did in this step.
+    /// What the card did in this step.
     package let events: [CardEvent]
+    /// How many more events there were, of a plugin that ran wild.
+    fileprivate let omittedEvents: Int
     /// Why the step fails, in one line.
     package let failure: String?
     /// What the expectation's variable held.
@@ -28,14 +30,10 @@ package final class ScriptRunner {
     package var leftTransactionOpen: Bool { instanceEvents.contains(.fault(.transactionLeftOpen)) }
   }
 
-  private final class Listener: CardObserver {
-    let events: Lock<[CardEvent]> = Lock([])
-
-    func record(_ event: CardEvent) { events.withLock { $0.append(event) } }
-  }
-
   package let reader: FaultyReader
-  private let listener: Listener = Listener()
+  /// What went oddly in the last whole script, though no step failed. Each names its place.
+  package private(set) var warnings: [String] = []
+  private let listener: StepLog = StepLog()
   private var variables: [String: Reply] = [:]
 
   package init(_ card: SecureElement, interface: CardInterface) {
@@ -47,12 +45,12 @@ package final class ScriptRunner {
 
   /// A step with no expectation fails if a plugin crashes or leaves a transaction open, or if a hook refuses.
   package func run(_ step: Script.Step) throws(TesseraError) -> Outcome {
-    listener.events.withLock { $0 = [] }
+    _ = listener.take()
     let reply: Reply = try step.action.perform(on: reader)
-    let events: [CardEvent] = listener.events.withLock { $0 }
+    let (events, omitted) = listener.take()
     let earlier: Reply? = step.expectation?.variable.flatMap { variables[$0] }
     func outcome(_ failure: String?) -> Outcome {
-      Outcome(step: step, reply: reply, events: events, failure: failure, earlier: earlier)
+      Outcome(step: step, reply: reply, events: events, omittedEvents: omitted, failure: failure, earlier: earlier)
     }
     let plain: Outcome = outcome(nil)
     // A hook that crashes has no reply either, and must not pass for one that refuses.
@@ -76,15 +74,25 @@ package final class ScriptRunner {
     throws(TesseraError) -> [Outcome]
   {
     var failures: [Outcome] = []
+    warnings = []
     for step in script.steps where failures.isEmpty || keepingOn {
       let outcome: Outcome
       do { outcome = try run(step) } catch { throw error.at("\(script.name):\(step.line)") }
       try each(outcome)
       if outcome.failure != nil { failures.append(outcome) }
+      noteWarnings(outcome.events, at: "\(script.name):\(step.line)")
+    }
+    if failures.isEmpty, let cut = script.steps.last(where: \.action.isCutWithoutPattern) {
+      reader.card.abandonCut()
+      noteWarnings(listener.take().events, at: "\(script.name):\(cut.line)")
     }
     guard failures.isEmpty, let unmet = unmetFault(in: script) else { return failures }
     try each(unmet)
     return [unmet]
+  }
+
+  private func noteWarnings(_ events: [CardEvent], at place: @autoclosure () -> String) {
+    for case .warning(let warning) in events { warnings.append("\(place()): \(warning)") }
   }
 
   /// A mistyped pattern must not give a test that passes and has tested nothing.
@@ -95,7 +103,9 @@ package final class ScriptRunner {
         if case .inject(let fault, _) = $0.action { pending.contains(fault) } else { false }
       })
     else { return nil }
-    return Outcome(step: step, reply: .value(.nothing), events: [], failure: "no command met this fault", earlier: nil)
+    return Outcome(
+      step: step, reply: .value(.nothing), events: [], omittedEvents: 0, failure: "no command met this fault",
+      earlier: nil)
   }
 
   private static func shortened(_ text: String) -> String {
@@ -104,11 +114,20 @@ package final class ScriptRunner {
 }
 
 extension ScriptRunner.Outcome {
+  private static let shownAtEachEnd: Int = 50
+
   /// The command, what the applet did and logged, and both replies, decoded.
   package var details: [String] {
     var formatter: TextFormatter = TextFormatter(showingSecrets: true)
     var lines: [String] = step.action.command == nil ? ["> \(step.action)".printable] : []
-    for event in events where !event.isResponse { lines += formatter.lines(for: event).map(\.text) }
+    let told = events.filter { !$0.isResponse }
+    let skipped = Self.shownAtEachEnd..<max(told.count - Self.shownAtEachEnd, Self.shownAtEachEnd)
+    for (position, event) in told.enumerated() {
+      if position == skipped.lowerBound, skipped.count + omittedEvents > 0 {
+        lines.append("... \(skipped.count + omittedEvents) more events, which --trace would show")
+      }
+      if !skipped.contains(position) { lines += formatter.lines(for: event).map(\.text) }
+    }
     func decoded(_ reply: Reply) -> [String] {
       var formatter: TextFormatter = formatter
       return switch reply {
@@ -133,4 +152,10 @@ extension ScriptRunner.Outcome {
 
 extension CardEvent {
   fileprivate var isResponse: Bool { if case .response = self { true } else { false } }
+}
+
+extension Action {
+  fileprivate var isCutWithoutPattern: Bool {
+    if case .inject(let fault, nil) = self, case .cutPower = fault.kind { true } else { false }
+  }
 }

@@ -78,7 +78,8 @@ package struct ProjectTemplate {
 
   private static func copy(_ source: String, to target: String, edit: (String) -> String) throws(TesseraError) {
     guard let names = try? Path.names(in: source) else {
-      return try OutputFile(path: target).write(Array(edit(TextFile(path: source, kind: "template").text).utf8))
+      return try OutputFile(path: target, kind: .new).write(
+        Array(edit(TextFile(path: source, kind: "template").text).utf8))
     }
     try Path.makeFolders(target)
     for name in names where !name.hasPrefix(".") {

@@ -4,6 +4,7 @@ import TesseraRuntime
 /// A reader with a card in it, or on it.
 ///
 /// As in PC/SC, it answers class FF itself: `FFCA0000` with the card's UID, and `FFCA0100` with its historical bytes.
+/// Any other command of that class gets `6A81`.
 public struct Reader: CardConnection {
   private let card: SecureElement
   private let interface: CardInterface
@@ -17,13 +18,15 @@ public struct Reader: CardConnection {
   /// Sends one command exactly as given, and returns the answer.
   public func transmit(_ command: [UInt8]) throws(TesseraError) -> ResponseAPDU {
     guard command.first == 0xFF else { return try card.transmit(command, over: interface) }
-    guard let header = CommandHeader(parsing: command.span), header.nc == 0 else {
-      return ResponseAPDU(status: .wrongLength)
-    }
+    guard let header = CommandHeader(parsing: command.span) else { return ResponseAPDU(status: .wrongLength) }
     guard header.ins == .getData, header.p1 <= 1, header.p2 == 0 else {
       return ResponseAPDU(status: .functionNotSupported)
     }
+    guard header.nc == 0 else { return ResponseAPDU(status: .wrongLength) }
     let data: [UInt8] = header.p1 == 0 ? card.uid : card.profile.atr.historicalBytes
-    return header.ne > 0 && header.ne < data.count ? ResponseAPDU(status: .wrongLe(data.count)) : ResponseAPDU(data)
+    // An Le of 00, in either form, asks for all that there is.
+    if header.ne % 256 == 0 || header.ne == data.count { return ResponseAPDU(data) }
+    let endOfData: StatusWord = 0x6282
+    return header.ne < data.count ? ResponseAPDU(status: .wrongLe(data.count)) : ResponseAPDU(data, status: endOfData)
   }
 }

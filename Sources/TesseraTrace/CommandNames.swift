@@ -7,8 +7,8 @@ package enum CommandNames {
     let data: ArraySlice<UInt8> = command[header.dataRange]
     let code: UInt8 = header.ins.rawValue
     if header.isAppletSelection {
-      let target: String =
-        data.isEmpty ? "the card manager" : (data.elementsEqual("2PAY.SYS.DDF01".utf8) ? "PPSE" : data.hex)
+      let name = data.count <= 32 ? data.hex : "\(data.prefix(16).hex)... (\(data.count) bytes)"
+      let target = data.isEmpty ? "the card manager" : (data.elementsEqual("2PAY.SYS.DDF01".utf8) ? "PPSE" : name)
       return "SELECT \(header.asksForNextOccurrence ? "next " : "")\(target)"
     }
     let name: String? =

@@ -12,6 +12,7 @@ extension InstanceEvent {
     case .log: .log
     case .printed: .printed
     case .explanation: .refusal
+    case .ignored: .warning
     case .fault: .fault
     case .crashed: .crash
     }
@@ -45,6 +46,7 @@ extension InstanceEvent {
     case .crashed(let crash): "crash: \(crash)"
     case .hook(let call): "hook: \(call)"
     case .log(let text): "log: \(text)"
+    case .ignored(let text): "ignores \(text)"
     case .explanation(let text): "refuses: \(text)"
     case .fault(let fault): "error: \(fault)"
     }

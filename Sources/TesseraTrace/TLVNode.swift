@@ -15,7 +15,8 @@ struct TLVNode: Encodable {
 
   /// Nil if the bytes are not a row of data objects.
   static func tree(of bytes: [UInt8]) -> [TLVNode]? {
-    bytes.isEmpty ? nil : (try? TLV.parse(bytes))?.map { TLVNode($0, parent: nil, depth: 0) }
+    guard let objects = try? TLV.parse(bytes), !objects.isEmpty else { return nil }
+    return objects.map { TLVNode($0, parent: nil, depth: 0) }
   }
 
   private init(_ object: TLV, parent: TLV.Tag?, depth: Int) {
@@ -23,7 +24,9 @@ struct TLVNode: Encodable {
     name = parent.flatMap { Self.namesInside[$0]?[object.tag] } ?? Self.names[object.tag]
     // PIV nests objects in the primitive 53, and puts opaque values under constructed tags inside it.
     let isNested: Bool = parent != Self.pivObject && (object.tag.isConstructed || object.tag == Self.pivObject)
-    if isNested, depth < Self.depthLimit, let objects = try? object.children {
+    if isNested, depth < Self.depthLimit, let objects = try? object.children,
+      objects.isEmpty == object.value.isEmpty
+    {
       children = objects.map { TLVNode($0, parent: object.tag, depth: depth + 1) }
     } else {
       bytes = object.value

@@ -23,6 +23,8 @@ public final class Trace: CardObserver, CustomStringConvertible {
   }
 
   /// Saves it. The path ends in `.txt`, `.jsonl`, `.pcapng` or `.html`, which chooses the format.
+  ///
+  /// It replaces only an empty file or an earlier trace.
   public func write(to path: String, showingSecrets: Bool = false) throws(TesseraError) {
     let file: TraceFile = try TraceFile(path: path, showingSecrets: showingSecrets)
     for event in events { file.record(event) }

@@ -14,7 +14,7 @@ package final class TraceFile: CardObserver {
 
   package init(path: String, showingSecrets: Bool) throws(TesseraError) {
     let encoder = try TraceEncoder(path: path, showingSecrets: showingSecrets)
-    file = try OutputFile(path: path, isPrivate: true)
+    file = try OutputFile(path: path, kind: encoder.kind, isPrivate: true)
     state = Lock(State(encoder: encoder))
     try file.write(encoder.start)
   }

@@ -1,6 +1,7 @@
 /* tessera-worker PLUGIN MEMORY-LIMIT sandboxed|open [LIBRARY-FOLDER...]: loads the plugin, and runs its callbacks. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <hook_call.h>
 #include <loader.h>
@@ -12,7 +13,7 @@
 
 #include "worker.h"
 
-enum { RESPONSE_CAPACITY = 65536 };
+enum { RESPONSE_CAPACITY = 65536, SCRATCH_LENGTH = 256 };
 
 /* When the lifeline's other end closes, the kernel kills this process, whatever it is doing. PR_SET_PDEATHSIG would
  * not do: it follows the thread that started the worker, and a pool's threads come and go. */
@@ -60,6 +61,11 @@ static tessera_status send_command(const tessera_module *module, const tessera_i
 /* The host calls only those callbacks that the module has. */
 static void run_callback(const tessera_module *module, const message *call) {
   static uint8_t data[RESPONSE_CAPACITY];
+  static const tessera_module *last_writer;
+  static size_t used;
+  /* As in the host's ReplyBuffer: no earlier reply stays, and nothing at all that another module wrote. */
+  memset(data, 0, module != last_writer || used > sizeof data ? sizeof data : used);
+  last_writer = module;
   tessera_response response = {.size = sizeof response, .capacity = sizeof data, .data = data};
   tessera_status status = TESSERA_SW_SUCCESS;
   tessera_selection selection = {0};
@@ -73,6 +79,7 @@ static void run_callback(const tessera_module *module, const message *call) {
   if (parts[0].length == sizeof selection) memcpy(&selection, parts[0].bytes, sizeof selection);
 
   const tessera_instance *self = begin_callback(module, call->numbers[1], parts[2]);
+  errno = 0; /* A crash is put down to memory only if an allocation has failed in this callback. */
   switch (call->type) {
   case tessera_message_install: status = module->install(self, &fields); break;
   case tessera_message_uninstall: module->uninstall(self); break;
@@ -85,6 +92,7 @@ static void run_callback(const tessera_module *module, const message *call) {
     break;
   default: status = send_command(module, self, call, &response);
   }
+  used = response.length > SCRATCH_LENGTH ? response.length : SCRATCH_LENGTH;
   response.data = data;
   response.capacity = sizeof data;
   end_callback(status, &response);

@@ -1,6 +1,7 @@
 /* Landlock limits which files can be read, and seccomp allows little but computing and talking to the host. */
 #define _GNU_SOURCE
 #include <dirent.h>
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
@@ -25,13 +26,25 @@ static void allow_reading(int ruleset, int folder, const char *path, bool may_be
   close(rule.parent_fd);
 }
 
+/* By its content: a name proves nothing, since it may be a link to any file. */
+static bool is_library(int folder, const char *name) {
+  struct stat status;
+  Elf64_Ehdr header;
+  if (fstatat(folder, name, &status, 0) != 0 || !S_ISREG(status.st_mode)) return false;
+  const int file = openat(folder, name, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool is_whole = read(file, &header, sizeof header) == sizeof header;
+  close(file);
+  return is_whole && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type == ET_DYN;
+}
+
 /* Only the libraries, since such a folder may be the user's own. */
 static void allow_libraries(int ruleset, const char *path) {
   DIR *folder = opendir(path);
   if (!folder) return;
   for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
     const char *suffix = strstr(entry->d_name, ".so");
-    if (suffix && strspn(suffix + 3, ".0123456789") == strlen(suffix + 3)) {
+    if (suffix && strspn(suffix + 3, ".0123456789") == strlen(suffix + 3) && is_library(dirfd(folder), entry->d_name)) {
       allow_reading(ruleset, dirfd(folder), entry->d_name, false);
     }
   }

@@ -84,6 +84,8 @@ def test_the_debian_package_has_the_same_files_and_names_its_libraries(prefix, t
     output("diff", "-r", tmp_path / "usr", prefix)
     depends = output("dpkg-deb", "--field", package, "Depends")
     assert all(name in depends for name in ("libc6 (>=", "libssl3", "libsqlite3-0", "libffi8", "libseccomp2"))
+    # The builder's own patch level is not demanded.
+    assert output("dpkg-query", "--show", "--showformat=${source:Upstream-Version}", "libssl-dev") not in depends
     assert "Inst tessera" in output("apt-get", "install", "--simulate", package)
 
 

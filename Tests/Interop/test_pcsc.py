@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import TESSERA, eventually
+from conftest import ROOT, TESSERA, eventually
 
 UID = "opensc-tool -c default -s FFCA000000"
 
@@ -109,3 +109,50 @@ def test_a_missing_or_broken_pcscd_is_explained(temporary, monkeypatch, program,
     monkeypatch.setenv("TESSERA_PCSCD", program)
     process = pcsc(temporary, "true", stderr=subprocess.PIPE)
     assert message in process.communicate()[1] and process.returncode == 2
+
+
+@pytest.mark.parametrize("mode", ["--deadline=0", "--in-process"])
+@pytest.mark.parametrize("count", [1, 2])
+def test_signals_end_it_while_a_plugin_hangs(temporary, tmp_path, mode, count):
+    plugin, trace = tmp_path / "careless.so", tmp_path / "trace.txt"
+    source = ROOT / "Tests/Fixtures/careless.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", ROOT / "SDK/C", source, "-o", plugin], check=True)
+    client = ["opensc-tool", "-c", "default", "-s", "00A4040006F00000000D01", "-s", "80070000"]
+    command = [TESSERA, "pcsc", mode, "--load", plugin, "--trace", trace, "--", *client]
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(temporary)}) as process:
+        try:
+            eventually(lambda: trace.exists() and "80070000" in trace.read_text())
+            for number in [signal.SIGINT, signal.SIGTERM][-count:]:
+                process.send_signal(number)
+            assert process.wait(timeout=30) in (128 + signal.SIGTERM, 128 + signal.SIGINT)
+        finally:
+            process.kill()
+    eventually(lambda: processes_naming(temporary) + processes_naming(plugin) == [])
+
+
+@pytest.mark.parametrize("has_polkit", [True, False])
+def test_polkit_is_turned_off_only_where_pcscd_has_the_option(tmp_path, has_polkit):
+    pcscd = tmp_path / "pcscd"
+    usage = "--disable-polkit" if has_polkit else "--foreground"
+    pcscd.write_text(f'#!/bin/sh\nif [ "$1" = --help ]; then echo {usage}; else echo "$@" > "$0.arguments"; fi\n')
+    pcscd.chmod(0o755)
+    subprocess.run([TESSERA, "pcsc", "--", "true"], env={**os.environ, "TESSERA_PCSCD": str(pcscd)}, check=False)
+    assert ("--disable-polkit" in (tmp_path / "pcscd.arguments").read_text().split()) == has_polkit
+
+
+def test_the_command_gets_its_arguments_and_variables_byte_for_byte():
+    command = [TESSERA, "pcsc", "--", "sh", "-c", 'printf %s "$0$NAME"', b"caf\xe9"]
+    assert subprocess.check_output(command, env={**os.environb, b"NAME": b"\xff"}) == b"caf\xe9\xff"
+
+
+def test_faults_that_never_happened_are_warnings():
+    requests = [f'{{"version": 1, "verb": "inject", "fault": "{name}"}}' for name in ("cut after write 2", "lose reply")]
+    client = """import os, socket, sys
+control = socket.socket(socket.AF_UNIX)
+control.connect(os.environ["TESSERA_CONTROL"])
+for request in sys.argv[1:]:
+    control.sendall(request.encode() + b"\\n")
+    control.recv(1000)"""
+    command = [TESSERA, "pcsc", "--", "python3", "-c", client, *requests]
+    errors = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "the power cut after write 2 never came" in errors and 'no command met the fault "lose reply"' in errors

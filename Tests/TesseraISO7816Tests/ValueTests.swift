@@ -3,17 +3,36 @@ import TestSupport
 import Testing
 
 @Suite struct ValueTests {
-  @Test(arguments: ["00A4ff", "00 a4 FF", "00:A4:FF", "0x00 0xA4 0XFF", "0x00A4FF", "\t00\u{A0}A4FF\r\n"])
+  @Test(arguments: [
+    "00A4ff", "00 a4 FF", "00:A4:FF", "0x00 0xA4 0XFF", "0x00A4FF", "\t00\u{A0}A4FF\r\n",
+    "0x00, 0xA4, 0xFF,", "00,A4,FF", "00-A4-FF", "0x0 0xa4 0xff", "0x0,(byte)0xA4, (byte) 0xFF",
+  ])
   func hexIsReadAsPeopleWriteIt(text: String) throws {
     #expect(try [UInt8](hex: text) == [0x00, 0xA4, 0xFF])
   }
 
   @Test(arguments: [
-    ("00A", "column 3 is half a byte"), ("0 0A4", "column 1 is half a byte"), ("0x4 0x0", "column 3 is half a byte"),
+    ("00A", "column 3 is half a byte"), ("0 0A4", "column 1 is half a byte"), ("0x4A0", "column 5 is half a byte"),
+    ("10, -92", "'-' at column 5"), ("0, 164, 4", "column 1 is half a byte"), ("0-0", "column 1 is half a byte"),
     ("00G4", "'G' at column 3"), ("00 0x", "0x at column 4 has no digits"), ("００", "'\\u{FF10}' at column 1"),
   ])
   func badHexNamesItsColumn(text: String, cause: String) throws {
     #expect(try failure { try [UInt8](hex: text) }.reason.contains(cause))
+  }
+
+  /// ISO 7816-4, 6.3, and EMV Book 3, annex B.
+  @Test func zerosAroundDataObjectsArePadding() throws {
+    #expect(try TLV.parse(bytes("00 500100 0000 5A0142 00")) == [TLV(0x50, [0]), TLV(0x5A, [0x42])])
+    #expect(try TLV(bytes: bytes("00 7005 00 5A0142 00 00"))[0x5A]?.value == [0x42])
+    #expect(try TLV.parse([0, 0, 0]).isEmpty)
+    #expect(throws: StatusWord.wrongData) { try TLV(bytes: [0, 0]) }
+  }
+
+  @Test func largeValuesDescribeThemselvesInAFewWords() throws {
+    let card = try SecureElement.probing("a")
+    let values: [Any] = try [Product.Sample.badge, Fixtures.probe, card.instances[3], TLV(0x5A, [1, 2])]
+    #expect(values.map { "\($0)" } == ["badge", "Probe 1", "F00000000101 (a)", "5A 0102"])
+    #expect(try "\(Product(.badge))" == Product(.badge).name)
   }
 
   @Test func anAIDHasFiveToSixteenBytesAndSortsByThem() throws {

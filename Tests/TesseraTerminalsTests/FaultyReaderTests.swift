@@ -37,6 +37,16 @@ import Testing
       ])
   }
 
+  /// PC/SC part 3, 3.2.2.1.
+  @Test func theReadersOwnClassHasOnlyGetData() async throws {
+    let uid = reader.card.uid.hex
+    let exchanges = [
+      ("FF82000006A0A1A2A3A4A5", "6A81"), ("FF860000050100046000", "6A81"), ("FFCA00000A", uid + "6282"),
+      ("FFCA000007", uid + "9000"), ("FFCA0000000000", uid + "9000"), ("FFCA000004", "6C07"), ("FFCA000001AA", "6700"),
+    ]
+    for (command, answer) in exchanges { #expect(try await reader.transmit(bytes(command)).description == answer) }
+  }
+
   @Test func causesThatShareACodeHaveTheirOwnDetail() throws {
     let errors = try [
       failure { try reader.restore("never taken") }, failure { try reader.inject(.loseReply, on: "0G") },

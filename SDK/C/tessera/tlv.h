@@ -16,8 +16,11 @@ typedef struct tessera_tlv {
 } tessera_tlv;
 
 /* Parses the data object at `*offset` and moves the offset past it. Tags and long-form lengths take up to four bytes.
- * Returns false, leaving the offset alone, at the end or at a malformed object: `*offset == length` tells which. */
+ * Bytes of 00 before an object are padding, and are skipped. Returns false, with the offset past that padding alone, at
+ * the end or at a malformed object: `*offset == length` tells which. */
 static inline bool tessera_tlv_next(const uint8_t *bytes, uint32_t length, uint32_t *offset, tessera_tlv *out) {
+  while (*offset < length && bytes[*offset] == 0)
+    ++*offset;
   uint32_t at = *offset;
   if (at >= length) return false;
   uint32_t tag = bytes[at++];

@@ -82,7 +82,7 @@ enum Card: Subcommand {
   {
     let card = try SecureElement(
       image: path, supplying: loads, isolation: arguments.isolation(), toleratesMissingCode: true)
-    card.onWarning(Output.warn)
+    card.onWarning(Output.warn(of:))
     return card
   }
 }

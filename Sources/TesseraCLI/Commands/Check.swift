@@ -52,11 +52,11 @@ enum CheckCommand: Subcommand {
     check.findings.removeAll { ignored.contains($0.kind) }
     let report: CheckReport = CheckReport(check, of: name, seed: seed)
     try report.print(asJSON: arguments.has(.json))
-    if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
-    if let folder = arguments.value(of: save), !check.findings.isEmpty {
-      try Path.makeFolders(folder)
-      for (number, finding) in zip(1..., check.findings) {
-        try Output(OutputFile(path: "\(folder)/finding-\(number)-\(finding.kind.rawValue).apdu")).write(finding.text)
+    if let junit { try report.junit.write(to: junit) }
+    if let folder = arguments.value(of: save) {
+      let earlier = try Finding.save(check.findings, in: folder)
+      if !earlier.isEmpty {
+        Output.warn("\(folder) also holds, from an earlier check: " + earlier.joined(separator: ", "))
       }
     }
     return check.findings.isEmpty ? .done : .checkFailed

@@ -45,6 +45,7 @@ enum Run: Subcommand {
         .nothingToTest, "\(invariant.name): an invariant with no expectation would hold whatever happened")
     }
     let junit: String? = try arguments.junitPath()
+    warnOfIdleSetUp(in: scripts, invariant: invariant, arguments)
     let (cards, trace) = try cards(arguments)
     guard !arguments.has(record) else {
       let status = try record(scripts, on: cards)
@@ -62,6 +63,7 @@ enum Run: Subcommand {
         result.add(outcome)
         if !arguments.has(.json), let text = echo(of: outcome) { try Output.standard.write(text) }
       }
+      for warning in runner.warnings { Output.warn(warning) }
       if let invariant, result.failures.isEmpty {
         result.add(
           try await ScriptTears(of: script, invariant: invariant, cards: cards, seed: card.seed), of: invariant)
@@ -70,7 +72,7 @@ enum Run: Subcommand {
       report.scripts.append(result)
     }
     if arguments.has(.json) { try report.print(asJSON: true) }
-    if let junit { try Output(OutputFile(path: junit)).write(report.junit.xml) }
+    if let junit { try report.junit.write(to: junit) }
     try trace?.check()
     if report.scripts.allSatisfy(\.failures.isEmpty) { return .done }
     if !arguments.has(.load), !arguments.has(.card) {
@@ -79,10 +81,20 @@ enum Run: Subcommand {
     return .checkFailed
   }
 
+  /// `seed` and `install` say how to make a card, so they do nothing in a script that is given one.
+  private static func warnOfIdleSetUp(in scripts: [Script], invariant: Script?, _ arguments: Arguments) {
+    for script in scripts where script.seed != nil && arguments.has(.card) && !arguments.has(.seed) {
+      Output.warn("\(script.name): its seed is not used, since the image has its own; --seed replaces that")
+    }
+    if let invariant, invariant.seed != nil || !invariant.aliases.isEmpty {
+      Output.warn("\(invariant.name): an invariant runs on the script's card, so its seed and install lines do nothing")
+    }
+  }
+
   private static func cards(_ arguments: Arguments) throws(TesseraError) -> (ScriptCards, TraceFile?) {
     let seed = try arguments.seed()
     guard !arguments.has(.card) else {
-      let options = try CardOptions(arguments, reportsCrashes: false)
+      let options = try CardOptions(arguments, reportsIncidents: false)
       return (ScriptCards(.shared(options.card), interface: arguments.interface, seed: seed), options.trace)
     }
     let loads = try arguments.loads()
@@ -95,7 +107,8 @@ enum Run: Subcommand {
     var status = ExitStatus.done
     for script in scripts {
       switch try cards.record(script) {
-      case .recorded(let count):
+      case .recorded(let count, let warnings):
+        for warning in warnings { Output.warn(warning) }
         try Output.standard.write("\(script.name.printable): \(counted(count, "expectation")) recorded")
       case .pluginAtFault(let outcome):
         let failure = RunReport.Failure(

@@ -1,6 +1,6 @@
-import FoundationEssentials
 import Tessera
 import TesseraPCSC
+import TesseraSupport
 
 enum Serve: Subcommand {
   static let name: String = "serve"
@@ -27,7 +27,7 @@ enum Serve: Subcommand {
     }
     let options: CardOptions = try CardOptions(arguments)
     let slot: CardSlot = CardSlot(card: options.card, interface: options.interface, complain: Output.complain)
-    let named: String? = ProcessInfo.processInfo.environment["TESSERA_CONTROL"].flatMap { $0.isEmpty ? nil : $0 }
+    let named: String? = Invocation.variable("TESSERA_CONTROL").flatMap { $0.isEmpty ? nil : $0 }
     if let address = arguments.value(of: vpcd) {
       guard let colon = address.lastIndex(of: ":"), let port = UInt16(address[colon...].dropFirst()), port > 0 else {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
@@ -38,12 +38,14 @@ enum Serve: Subcommand {
       }
     } else {
       let path = try socketPath(arguments)
-      let entry = try ReaderConfiguration.text(socket: path, driver: ReaderConfiguration.driverPath())
+      let driver = try ReaderConfiguration.driverPath()
+      let entry = try ReaderConfiguration.text(socket: path, driver: driver)
       try StandingReader.listen(at: path, slot: slot, controlPath: named ?? path + ".control") {
         event throws(TesseraError) in
         tell(event)
         Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
         try Output.standard.write(String(entry.dropLast()))
+        for advice in HardenedDaemon.advice(socket: path, driver: driver) { Output.warn(advice) }
       }
     }
     try options.checkTrace()
@@ -54,9 +56,9 @@ enum Serve: Subcommand {
   private static func socketPath(_ arguments: Arguments) throws(TesseraError) -> String {
     guard
       let path = arguments.value(of: socket)
-        ?? ProcessInfo.processInfo.environment["XDG_RUNTIME_DIR"].map({ $0 + "/tessera.sock" })
+        ?? Invocation.variable("XDG_RUNTIME_DIR").map({ $0 + "/tessera.sock" })
     else { throw arguments.usageError("XDG_RUNTIME_DIR is not set, so give --socket PATH") }
-    return path.hasPrefix("/") ? path : FileManager.default.currentDirectoryPath + "/" + path
+    return path.hasPrefix("/") ? path : "\(Path.resolve(".") ?? ".")/\(path)"
   }
 
   private static func tell(_ event: StandingReader.Event, vpcd: String = "") {

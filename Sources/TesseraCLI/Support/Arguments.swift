@@ -16,10 +16,12 @@ struct Arguments {
   private var values: [String: [String]] = [:]
   private(set) var operands: [String] = []
   private let command: String
+  /// The first thing that is wrong with them. The words after it are still sorted, so that outputs can be told of it.
+  private(set) var mistake: TesseraError?
 
-  init(_ words: [String], options: [Option], command: String) throws(TesseraError) {
+  init(_ words: [String], options: [Option], command: String) {
     self.command = command
-    var rest: ArraySlice<String> = words[...]
+    var rest = words[...]
     while let word = rest.popFirst() {
       if word == "--" {
         operands += rest
@@ -29,22 +31,28 @@ struct Arguments {
         operands.append(word)
         continue
       }
-      let name: String = String(word.prefix { $0 != "=" })
-      guard let option = options.first(where: { $0.name == name }) else {
-        throw usageError(
-          "there is no option \(name)"
-            + (name.nearest(among: options.map(\.name)).map { " (did you mean \($0)?)" } ?? ""))
-      }
-      guard option.isRepeatable || values[name] == nil else { throw usageError("\(name) is given twice") }
-      var value: String? = name == word ? nil : String(word.dropFirst(name.count + 1))
-      if let placeholder = option.value {
-        if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
-        guard value?.isEmpty == false else { throw usageError("\(name) needs a value: \(name) \(placeholder)") }
-      } else if value != nil {
-        throw usageError("\(name) takes no value")
-      }
-      values[name, default: []].append(value ?? "")
+      do { try takeOption(word, from: &rest, among: options) } catch { mistake = mistake ?? error }
     }
+  }
+
+  private mutating func takeOption(_ word: String, from rest: inout ArraySlice<String>, among options: [Option])
+    throws(TesseraError)
+  {
+    let name = String(word.prefix { $0 != "=" })
+    guard let option = options.first(where: { $0.name == name }) else {
+      throw usageError(
+        "there is no option \(name)" + (name.nearest(among: options.map(\.name)).map { " (did you mean \($0)?)" } ?? "")
+      )
+    }
+    guard option.isRepeatable || values[name] == nil else { throw usageError("\(name) is given twice") }
+    var value = name == word ? nil : String(word.dropFirst(name.count + 1))
+    if let placeholder = option.value {
+      if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
+      guard value?.isEmpty == false else { throw usageError("\(name) needs a value: \(name) \(placeholder)") }
+    } else if value != nil {
+      throw usageError("\(name) takes no value")
+    }
+    values[name, default: []].append(value ?? "")
   }
 
   func has(_ option: Option) -> Bool { values[option.name] != nil }

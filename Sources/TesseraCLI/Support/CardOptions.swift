@@ -37,7 +37,8 @@ struct CardOptions {
   let interface: CardInterface
   let trace: TraceFile?
 
-  init(_ arguments: Arguments, reportsCrashes: Bool = true) throws(TesseraError) {
+  /// - Parameter reportsIncidents: Whether to print crashes and warnings as they happen, once the card is ready.
+  init(_ arguments: Arguments, reportsIncidents: Bool = true) throws(TesseraError) {
     interface = arguments.interface
     let seed: UInt64? = try arguments.seed()
     // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
@@ -50,9 +51,9 @@ struct CardOptions {
     }
     trace = try arguments.trace()
     if let trace { card.add(trace) }
-    card.onWarning(Output.warn)
+    card.onWarning(Output.warn(of:))
     try arguments.has(.card) ? card.installWhatIsMissing(of: loads) : card.install(loads)
-    if reportsCrashes { card.onCrash(report) }
+    if reportsIncidents { card.onCrash(report) } else { card.onWarning { _ in } }
   }
 
   /// Throws if the trace could not be written.

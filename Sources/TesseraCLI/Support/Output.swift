@@ -33,7 +33,9 @@ struct Output: Sendable {
     try? standardError.write("tessera: " + message.printable)
   }
 
-  @Sendable static func warn(_ warning: CardWarning) { complain("warning: \(warning)") }
+  static func warn(_ message: String) { complain("warning: " + message) }
+
+  @Sendable static func warn(of warning: CardWarning) { warn(warning.description) }
 
   func styled(_ text: String, _ style: Style?) -> String {
     guard hasColour, let style else { return text }

@@ -79,7 +79,7 @@ struct DomainSession: Sendable {
       try SCP03(keys: set.keys, hostChallenge: command.data, cardChallenge: challenge)
     }
     security = .initialized(channel)
-    let diversificationData: [UInt8] = (repeatElement(0, count: 10) + services.uid).suffix(10)
+    let diversificationData = DomainData(domain.records, uid: services.uid).diversificationData
     return ResponseAPDU(
       diversificationData + [set.version] + Self.protocolAndOptions + challenge + channel.cardCryptogram)
   }

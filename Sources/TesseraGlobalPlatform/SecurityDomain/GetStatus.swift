@@ -1,19 +1,29 @@
 import TesseraISO7816
 import TesseraRuntime
 
-/// The data field of a GET STATUS: the start of the AIDs to list, and perhaps the tags to list for each.
+/// The data field of a GET STATUS: the start of the AIDs to list, perhaps other values to look for, and perhaps the tags
+/// to list for each.
 struct SearchCriteria {
-  let prefix: [UInt8]
+  /// Each entry must have this tag, with a value that starts with this one.
+  private let conditions: [TLV]
   private let tags: Set<TLV.Tag>?
 
-  init(_ data: [UInt8]) throws(StatusWord) {
+  /// - Parameter searchable: The tags that entries have, beside the AID.
+  init(_ data: [UInt8], searchable: Set<TLV.Tag>, services: borrowing AppletServices) throws(StatusWord) {
     let objects: [TLV] = try TLV.parse(data)
-    guard let prefix = objects.first(where: { $0.tag == .aid })?.value else { throw .wrongData }
-    self.prefix = prefix
+    guard let prefix = objects.first(where: { $0.tag == .aid }) else { throw .wrongData }
+    let conditions = [prefix] + objects.filter { searchable.contains($0.tag) }
+    self.conditions = conditions
+    services.noteIgnored(
+      objects.filter { $0 != prefix && $0.tag != .tagList && !searchable.contains($0.tag) }, of: "the search criteria")
     var reader: ByteReader = ByteReader(objects.first { $0.tag == .tagList }?.value ?? [])
     var tags: Set<TLV.Tag> = []
     while !reader.isAtEnd { tags.insert(try TLV.Tag(from: &reader)) }
     self.tags = tags.isEmpty ? nil : tags
+  }
+
+  func matches(_ objects: [TLV]) -> Bool {
+    conditions.allSatisfy { wanted in objects.contains { $0.tag == wanted.tag && $0.value.starts(with: wanted.value) } }
   }
 
   func wanted(_ objects: [TLV]) -> [TLV] { objects.filter { tags?.contains($0.tag) != false } }
@@ -27,7 +37,13 @@ extension DomainCommand {
     let details: [TLV]
     /// What follows the state in the old form.
     let oldDetails: [UInt8]
+
+    var objects: [TLV] { [TLV(.aid, aid.bytes), TLV(.lifeCycleState, [state])] + details }
   }
+
+  private static let searchableTags: Set<TLV.Tag> = [
+    .lifeCycleState, .privileges, .implicitSelection, .loadFileAID, .loadFileVersion, .moduleAID, .associatedDomain,
+  ]
 
   func getStatus(_ session: inout DomainSession, _ host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let (continues, isTagged): (Bool, Bool) = (apdu.p2 & 0x01 != 0, apdu.p2 & 0x02 != 0)
@@ -39,15 +55,10 @@ extension DomainCommand {
       return try Pages.next(of: &session.pages)
     }
     session.pages = nil
-    let criteria: SearchCriteria = try SearchCriteria(apdu.data)
-    let lines: [[UInt8]] = try entries(subject, host).filter {
-      subject == .card || $0.aid.bytes.starts(with: criteria.prefix)
-    }.map {
+    let criteria = try SearchCriteria(apdu.data, searchable: Self.searchableTags, services: host.services)
+    let lines = try entries(subject, host).filter { subject == .card || criteria.matches($0.objects) }.map {
       guard isTagged else { return $0.aid.lengthPrefixed + [$0.state] + $0.oldDetails }
-      return TLV(
-        .registryEntry,
-        children: criteria.wanted([TLV(.aid, $0.aid.bytes), TLV(.lifeCycleState, [$0.state])] + $0.details)
-      ).bytes
+      return TLV(.registryEntry, children: criteria.wanted($0.objects)).bytes
     }
     (session.pages, session.pagedSubject) = (try Pages(lines[...]), apdu.p1)
     return try Pages.next(of: &session.pages)

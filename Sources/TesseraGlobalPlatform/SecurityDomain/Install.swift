@@ -10,6 +10,7 @@ extension DomainCommand {
     let application: [UInt8]
     let privileges: Privileges?
     let parameters: [TLV]
+    let token: [UInt8]
 
     init(_ data: [UInt8]) throws(StatusWord) {
       var reader: ByteReader = ByteReader(data)
@@ -17,6 +18,7 @@ extension DomainCommand {
         [0, 1, 3].contains(fields[3].count)
       else { throw .wrongData }
       (source, module, application, parameters) = (fields[0], fields[1], fields[2], try TLV.parse(fields[4]))
+      token = fields[5]
       privileges =
         fields[3].isEmpty ? nil : UInt32(bigEndianBytes: (fields[3] + [0, 0]).prefix(3)).map(Privileges.init)
     }
@@ -27,6 +29,7 @@ extension DomainCommand {
     guard purpose != .load else { throw Self.refuseLoading(host) }
     let fields: Fields = try Fields(apdu.data)
     if purpose != .personalize { try host.requireCardManager() }
+    for field in Self.unusedFields(fields, for: purpose) { host.services.noteIgnored("INSTALL's " + field) }
     switch purpose {
     case .personalize:
       let target: Registry.Entry = host.rights.registry[try host.governedInstance(fields.application)]
@@ -35,10 +38,31 @@ extension DomainCommand {
       }
       session.storage = StoreDataSequence(target: target.aid)
     case .makeSelectable: try makeSelectable(fields, host)
+    case .extradite where fields.source.isEmpty:
+      throw host.services.refusal(.wrongData, "extradition needs the AID of a domain")
     case .extradite, .updateRegistry: try update(fields, host)
     default: try instantiate(fields, isSelectable: purpose == .installAndMakeSelectable, host)
     }
     return ResponseAPDU([0])
+  }
+
+  /// The names of the fields that were given, and have no effect.
+  private static func unusedFields(_ fields: Fields, for purpose: InstallPurpose) -> [String] {
+    let installs = purpose == .install || purpose == .installAndMakeSelectable
+    let effective: Privileges =
+      switch purpose {
+      case .personalize: []
+      case .makeSelectable: .cardReset
+      default: [.securityDomain, .cardReset, .finalApplication]
+      }
+    let idle = (fields.privileges ?? []).subtracting(effective)
+    var names: [String] = []
+    if !fields.source.isEmpty, purpose == .personalize || purpose == .makeSelectable { names.append("first AID") }
+    if !fields.module.isEmpty, !installs { names.append("module AID") }
+    if !idle.isEmpty { names.append("privileges \(idle.bytes.hex), which grant nothing here") }
+    if !fields.parameters.isEmpty, purpose == .personalize { names.append("parameters") }
+    if !fields.token.isEmpty { names.append("token") }
+    return names
   }
 
   private func instantiate(_ fields: Fields, isSelectable: Bool, _ host: borrowing BuiltInHost) throws(StatusWord) {
@@ -55,22 +79,26 @@ extension DomainCommand {
     }
     var installation: Installation = Installation(module: module, aid: aid)
     (installation.privileges, installation.isSelectable) = (privileges, isSelectable)
-    try installation.apply(fields.parameters)
+    try installation.apply(fields.parameters, services: host.services)
     try host.services.attempt { () throws(TesseraError) in try host.rights.install(installation) }
   }
 
   private func makeSelectable(_ fields: Fields, _ host: borrowing BuiltInHost) throws(StatusWord) {
     let index: InstanceIndex = try host.governedInstance(fields.application)
     guard host.rights.registry[index].lifeCycle == .installed else { throw .conditionsNotSatisfied }
+    var changed = host.rights.registry[index].installation
+    changed.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset))
+    changed.isActivated = host.rights.registry[index].isActivated
+    try changed.applySettings(fields.parameters, services: host.services)
     try host.services.attempt { () throws(TesseraError) in
       try host.rights.atomically { () throws(TesseraError) in
-        try host.rights.update(index) { $0.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset)) }
+        try host.rights.update(index, andActivation: changed)
         host.rights.setLifeCycle(.selectable, of: index)
       }
     }
   }
 
-  /// Moves an application to another domain, or changes its privileges. Whether it is a domain cannot change.
+  /// Moves an application to another domain, or changes its privileges and settings. Whether it is a domain cannot change.
   private func update(_ fields: Fields, _ host: borrowing BuiltInHost) throws(StatusWord) {
     let index: InstanceIndex = try host.governedInstance(fields.application)
     var changed: Installation = host.rights.registry[index].installation
@@ -84,9 +112,24 @@ extension DomainCommand {
       changed.domain = domain == host.rights.registry.cardManager ? nil : host.rights.registry[domain].aid
     }
     if let privileges = fields.privileges {
+      guard changed.privileges.contains(.securityDomain) || !privileges.contains(.securityDomain) else {
+        throw host.services.refusal(.conditionsNotSatisfied, "an application cannot become a domain")
+      }
       changed.privileges = privileges.subtracting(.securityDomain).union(
         changed.privileges.intersection(.securityDomain))
     }
-    try host.services.attempt { () throws(TesseraError) in try host.rights.update(index) { $0 = changed } }
+    changed.isActivated = host.rights.registry[index].isActivated
+    try changed.applySettings(fields.parameters, services: host.services)
+    try host.services.attempt { () throws(TesseraError) in
+      try host.rights.atomically { () throws(TesseraError) in try host.rights.update(index, andActivation: changed) }
+    }
+  }
+}
+
+extension RegistryRights {
+  /// `update` alone keeps an instance's present activation.
+  fileprivate func update(_ index: InstanceIndex, andActivation changed: Installation) throws(TesseraError) {
+    try update(index) { $0 = changed }
+    if changed.isActivated != registry[index].isActivated { try setActivated(changed.isActivated, for: changed.aid) }
   }
 }

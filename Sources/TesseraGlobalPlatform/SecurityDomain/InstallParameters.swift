@@ -14,26 +14,44 @@ extension TLV.Tag {
 }
 
 extension Installation {
-  /// Takes the settings in INSTALL's parameters. Those that it does not know are ignored.
-  mutating func apply(_ objects: [TLV]) throws(StatusWord) {
-    guard let own = objects.first(where: { $0.tag == .appletParameters }) else { throw .wrongData }
-    parameters = own.value
-    let system: TLV = objects.first { $0.tag == .systemParameters } ?? TLV(.systemParameters, [])
-    for object in try system.children {
+  /// Takes the applet's own parameters and the settings beside them.
+  mutating func apply(_ objects: [TLV], services: borrowing AppletServices) throws(StatusWord) {
+    guard let position = objects.firstIndex(where: { $0.tag == .appletParameters }) else { throw .wrongData }
+    var others = objects
+    parameters = others.remove(at: position).value
+    if privileges.contains(.securityDomain), !parameters.isEmpty {
+      services.noteIgnored("a domain's own parameters (C9); every domain has SCP03, and takes extradition")
+    }
+    try applySettings(others, services: services)
+  }
+
+  /// Takes the settings in INSTALL's parameters. Those that it does not know are noted in the trace.
+  mutating func applySettings(_ objects: [TLV], services: borrowing AppletServices) throws(StatusWord) {
+    var ignored = objects.filter { $0.tag != .systemParameters }
+    var settings: [TLV] = []
+    for object in objects where object.tag == .systemParameters { settings += try object.children }
+    for object in settings {
       switch object.tag {
       case .volatileQuota:
         let quota: Int = try number(object)
         guard module.transientSize <= quota else { throw .notEnoughMemory }
       case .persistentQuota: memoryQuota = try number(object)
-      case .implicitSelection: defaultOn += try channels(object)
-      case .contactlessParameters: isActivated = object[.initialActivation]?.value != [0]
+      case .implicitSelection:
+        let channels = try channels(object)
+        if channels.isEmpty { ignored.append(object) }
+        defaultOn += channels.filter { !defaultOn.contains($0) }
+      case .contactlessParameters:
+        if let activation = object[.initialActivation] { isActivated = activation.value != [0] }
+        ignored += ((try? object.children) ?? [object]).filter { $0.tag != .initialActivation }
       case .userInteractionParameters where object[.applicationFamily]?.value == [Self.financialFamily]:
         let entry: TLV =
           object[.discretionaryData]?[.fciDiscretionary]?[.applicationTemplate] ?? TLV(.applicationTemplate, [])
         directoryEntry = try entry.children.filter { $0.tag != .aid }
-      default: break
+        ignored += try object.children.filter { $0.tag != .applicationFamily && $0.tag != .discretionaryData }
+      default: ignored.append(object)
       }
     }
+    services.noteIgnored(ignored, of: "the install parameters")
   }
 
   private static let financialFamily: UInt8 = 0x20

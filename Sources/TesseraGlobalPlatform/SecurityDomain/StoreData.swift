@@ -30,14 +30,54 @@ struct StoreDataSequence: Sendable {
   private mutating func deliver(_ block: CommandAPDU, key: BlockCipher, host: borrowing BuiltInHost) throws(StatusWord)
     -> [UInt8]
   {
-    guard block.p1 & StoreDataBits.format == StoreDataBits.dataGroups else {
-      guard partial.isEmpty else { throw .wrongLength }
-      if target == nil { try Self.keep(TLV.parse(block.data), host) }
-      return try forward(block.data, p1: block.p1, host)
+    let encryption = block.p1 & StoreDataBits.encrypted
+    let isEncrypted = encryption == StoreDataBits.encrypted
+    guard target != nil || encryption == 0 || isEncrypted else {
+      throw host.services.refusal(.wrongP1P2, "a domain has no encryption of its own; P1 = 60 is for its DEK")
     }
-    var reader: ByteReader = ByteReader(partial + block.data)
+    var own = DomainData(host.domain.records, uid: host.services.uid)
+    guard holdsGroups(block) else {
+      guard partial.isEmpty else { throw .wrongLength }
+      guard !isEncrypted else { throw host.services.refusal(.wrongP1P2, "only data groups can be encrypted") }
+      guard target == nil else { return try forward(block.data, p1: block.p1, host) }
+      for object in try TLV.parse(block.data) { try own.add(object, services: host.services) }
+      try own.save(host)
+      return []
+    }
+
+    var groups = try wholeGroups(endingIn: block, host)
+    if isEncrypted {
+      groups = try groups.map { group throws(StatusWord) in try Self.decrypt(group, with: key, host) }
+    }
+    guard target != nil else {
+      for group in groups { try own.add(group, services: host.services) }
+      try own.save(host)
+      return []
+    }
+    var answer: [UInt8] = []
+    for (position, group) in groups.enumerated() {
+      let dropped = (isEncrypted ? StoreDataBits.encrypted : 0) | (position < groups.count - 1 ? StoreDataBits.last : 0)
+      answer += try forward(group.bytes, p1: block.p1 & ~dropped | StoreDataBits.dataGroups, host)
+    }
+    return answer
+  }
+
+  /// Hosts such as GlobalPlatformPro send data groups with no format in P1. Only groups can be encrypted, and no tag
+  /// starts with 00. An application's other blocks are its own to make sense of.
+  private func holdsGroups(_ block: CommandAPDU) -> Bool {
+    let format = block.p1 & StoreDataBits.format
+    guard format == 0 else { return format == StoreDataBits.dataGroups }
+    return block.p1 & StoreDataBits.encrypted == StoreDataBits.encrypted
+      || (target == nil && (block.data.first == 0 || !partial.isEmpty))
+  }
+
+  /// The groups that this block completes. It keeps the start of the next.
+  private mutating func wholeGroups(endingIn block: CommandAPDU, _ host: borrowing BuiltInHost) throws(StatusWord)
+    -> [DataGroup]
+  {
+    var reader = ByteReader(partial + block.data)
     var groups: [DataGroup] = []
-    var ahead: ByteReader = reader
+    var ahead = reader
     while let group = try? DataGroup(from: &ahead) {
       groups.append(group)
       reader = ahead
@@ -46,20 +86,15 @@ struct StoreDataSequence: Sendable {
     guard partial.isEmpty || block.p1 & StoreDataBits.last == 0 else {
       throw host.services.refusal(.wrongLength, "the last block ends inside a data group")
     }
+    return groups
+  }
 
-    var answer: [UInt8] = []
-    for (position, group) in groups.enumerated() {
-      let isEncrypted: Bool = block.p1 & StoreDataBits.encrypted == StoreDataBits.encrypted
-      let clear: DataGroup = try host.services.attempt { () throws(TesseraError) in
-        guard isEncrypted else { return group }
-        return try DataGroup(identifier: group.identifier, value: key.decrypt(group.value, iv: key.zeroBlock))
-      }
-      if target == nil { try Self.keep(clear, host) }
-      let dropped: UInt8 =
-        (isEncrypted ? StoreDataBits.encrypted : 0) | (position < groups.count - 1 ? StoreDataBits.last : 0)
-      answer += try forward(clear.bytes, p1: block.p1 & ~dropped, host)
+  private static func decrypt(_ group: DataGroup, with key: BlockCipher, _ host: borrowing BuiltInHost)
+    throws(StatusWord) -> DataGroup
+  {
+    try host.services.attempt { () throws(TesseraError) in
+      try DataGroup(identifier: group.identifier, value: key.decrypt(group.value, iv: key.zeroBlock))
     }
-    return answer
   }
 
   private mutating func forward(_ data: [UInt8], p1: UInt8, _ host: borrowing BuiltInHost) throws(StatusWord) -> [UInt8]
@@ -71,16 +106,5 @@ struct StoreDataSequence: Sendable {
       try host.rights.personalize(
         target, p1: p1, p2: number, data: data, on: host.services.channel ?? Channel(basicOf: .contact))
     }
-  }
-
-  /// A domain keeps what it is given. GET DATA returns data objects, which may come in the group 0070.
-  private static func keep(_ group: DataGroup, _ host: borrowing BuiltInHost) throws(StatusWord) {
-    let dataObjects: UInt16 = 0x0070
-    guard group.identifier != dataObjects else { return try keep(TLV.parse(group.value), host) }
-    try host.services.store(group.value, as: "group/\(group.identifier.bigEndianBytes.hex)")
-  }
-
-  private static func keep(_ objects: [TLV], _ host: borrowing BuiltInHost) throws(StatusWord) {
-    for object in objects { try host.services.store(object.value, as: object.tag.recordKey) }
   }
 }

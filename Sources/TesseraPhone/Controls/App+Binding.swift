@@ -39,7 +39,7 @@ extension Phone.App {
   }
 
   private static let fromEnvironment: Result<Phone.App?, TesseraError> = Result { () throws(TesseraError) in
-    guard let list = ProcessInfo.processInfo.environment["TESSERA_LOAD"], !list.isEmpty else { return nil }
+    guard let list = Invocation.variable("TESSERA_LOAD"), !list.isEmpty else { return nil }
     let phone: Phone = Phone(clock: VirtualClock(followsRealTime: true))
     for item in list.split(separator: ",") {
       let name: String = String(item.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())

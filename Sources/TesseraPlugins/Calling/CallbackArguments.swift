@@ -41,10 +41,10 @@ extension tessera_command {
 }
 
 extension tessera_response {
-  init(filling reply: borrowing ReplyBuffer) {
+  init(filling storage: UnsafeMutablePointer<UInt8>) {
     self.init()
     size = abiSize(of: Self.self)
     capacity = UInt32(ReplyBuffer.capacity)
-    data = reply.storage
+    data = storage
   }
 }

@@ -121,10 +121,11 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
   private func crash(
     _ failure: WorkerFailure, during activity: String, output: [String], _ services: borrowing AppletServices
   ) -> Outcome {
+    let (output, source) = library.sourceLines.annotate(output)
     services.noteCrash(
       PluginCrash(
         plugin: library.path, instance: services.aid, activity: activity, cause: failure.cause, isHang: failure.isHang,
-        output: output))
+        output: output, source: source))
     return Outcome(status: .unknownFault)
   }
 }

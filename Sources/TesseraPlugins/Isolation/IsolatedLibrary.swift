@@ -9,6 +9,7 @@ final class IsolatedLibrary: Sendable {
   let path: String
   /// Tells this build of the file, with these limits, from any other. A card has one worker for each.
   let identity: String
+  let sourceLines: SourceLines
   private let version: String
   private let isolation: Isolation
   /// The worker whose descriptor was read, until a card takes it.
@@ -16,6 +17,7 @@ final class IsolatedLibrary: Sendable {
 
   init(_ file: borrowing RegularFile, isolation: Isolation) {
     (path, version, self.isolation) = (file.resolvedPath, file.version, isolation)
+    sourceLines = SourceLines(library: file.resolvedPath)
     identity = "\(version) \(isolation.hashValue)"
   }
 
@@ -49,15 +51,15 @@ final class IsolatedLibrary: Sendable {
 
   private func start() throws(TesseraError) -> (worker: WorkerProcess, descriptor: UnsafeRawPointer?) {
     let program: String = (Library.homeFolder ?? ".") + "/tessera-worker"
-    guard access(program, X_OK) == 0 else {
+    guard access(program.forSystem, X_OK) == 0 else {
       throw TesseraError(
         .isolationUnavailable,
         "\(program) is missing; in a Swift package, add the product tessera-worker to your dependencies")
     }
     // Of the user's environment, a worker gets only the path to libraries. A Swift plugin finds our runtime through it.
-    let runtime: String? = tessera_library_with("swift_retain").flatMap { Path.folder(of: String(cString: $0)) }
+    let runtime: String? = tessera_library_with("swift_retain").flatMap { Path.folder(of: String(fromSystem: $0)) }
     let libraryPath: [String] =
-      (getenv("LD_LIBRARY_PATH").map { String(cString: $0) } ?? "").split(separator: ":").map(String.init)
+      (Invocation.variable("LD_LIBRARY_PATH") ?? "").split(separator: ":").map(String.init)
       + [runtime].compactMap { $0 }
     let folders: [String] = [Path.folder(of: path)].compactMap { $0 } + libraryPath
     let worker: WorkerProcess = try WorkerProcess(
@@ -75,17 +77,24 @@ final class IsolatedLibrary: Sendable {
         worker, message.parts[0].withUnsafeBytes { UnsafeRawPointer(bitPattern: $0.loadUnaligned(as: UInt.self)) }
       )
     case tessera_message_unopenable:
-      let error: TesseraError = Library.explain(message.text, path: path)
-      guard let limit = isolation.memoryLimit, message.text.hasSuffix("failed to map segment from shared object") else {
-        throw error
-      }
-      throw TesseraError(error.code, "\(error.reason); the worker's memory limit of \(limit >> 20) MiB may be too low")
+      throw explain(String(fromSystem: message.parts[0].map(CChar.init(truncatingIfNeeded:)) + [0]))
     case tessera_message_entryless: throw Library.missingEntryPoint
     case tessera_message_unsandboxed:
       let advice: String = "to run it without one, use --no-sandbox, or Isolation(isSandboxed: false)"
       throw TesseraError(.isolationUnavailable, "its sandbox cannot be set up: \(message.text.printable); \(advice)")
     default: throw TesseraError(.pluginCrashed, "while it was loading, the plugin sent a message that makes no sense")
     }
+  }
+
+  /// The loader's message, and the limit of the worker that may be behind it.
+  private func explain(_ message: String) -> TesseraError {
+    let error = Library.explain(message, path: path)
+    if let limit = isolation.memoryLimit, message.hasSuffix("failed to map segment from shared object") {
+      return TesseraError(error.code, "\(error.reason); the worker's memory limit of \(limit >> 20) MiB may be too low")
+    }
+    guard isolation.isSandboxed, message.firstRange(of: "cannot open shared object file") != nil else { return error }
+    let advice = "the sandbox lets it load only the system's libraries, and those beside it or on LD_LIBRARY_PATH"
+    return TesseraError(error.code, "\(error.reason); if that exists, note that \(advice)")
   }
 
   private static func loading<Value>(_ worker: WorkerProcess, _ body: () throws(WorkerFailure) -> Value)

@@ -35,9 +35,9 @@ final class WorkerProcess: WorkerLink, @unchecked Sendable {
 
   init(arguments: [String], environment: [String], isolation: Isolation) throws(TesseraError) {
     var (child, ends): (pid_t, [Int32]) = (0, [0, 0, 0])
-    let (words, variables) = (arguments.map { strdup($0) }, environment.map { strdup($0) })
-    defer { for string in words + variables { free(string) } }
-    let result: Int32 = tessera_start_worker(words + [nil], variables + [nil], &child, &ends)
+    let result = withCStrings(arguments) { words in
+      withCStrings(environment) { variables in tessera_start_worker(words, variables, &child, &ends) }
+    }
     guard result == 0 else {
       throw .system(SystemError(result), "cannot start \(arguments[0])", code: .isolationUnavailable)
     }
@@ -158,10 +158,12 @@ final class WorkerProcess: WorkerLink, @unchecked Sendable {
 
   private func describe(crash: WorkerMessage) -> String {
     if crash.numbers[1] != 0 { return "overflowed its stack" }
-    if crash.numbers[2] != 0, let limit = isolation.memoryLimit {
+    let signal = Int32(truncatingIfNeeded: crash.numbers[0])
+    // These are how a failed allocation ends: in C, in Swift, and in Rust or C++.
+    if crash.numbers[2] != 0, [SIGSEGV, SIGILL, SIGTRAP, SIGABRT].contains(signal), let limit = isolation.memoryLimit {
       return "ran out of memory at its limit of \(limit >> 20) MiB"
     }
-    switch Int32(truncatingIfNeeded: crash.numbers[0]) {
+    switch signal {
     case SIGSEGV, SIGBUS: return "crashed on a bad memory access"
     case SIGILL, SIGTRAP: return "hit a trap"
     case SIGFPE: return "crashed on an arithmetic fault"

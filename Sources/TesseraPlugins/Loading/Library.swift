@@ -14,7 +14,7 @@ package enum Library {
   private static let loaded: Lock<[String: Plugin]> = Lock([:])
 
   /// The folder of the program or library that Tessera is linked into, where a build puts the plugins too.
-  package static let homeFolder: String? = tessera_own_path().flatMap { Path.folder(of: String(cString: $0)) }
+  package static let homeFolder: String? = tessera_own_path().flatMap { Path.folder(of: String(fromSystem: $0)) }
 
   static var missingEntryPoint: TesseraError {
     TesseraError(.missingEntryPoint, "it is not a Tessera plugin: it does not export \(entryPoint)")
@@ -37,8 +37,8 @@ package enum Library {
 
   /// A module whose globals are RAM runs in a worker all the same.
   private static func open(_ library: IsolatedLibrary) throws(TesseraError) -> Plugin {
-    guard let handle = tessera_open_library(library.path) else {
-      throw explain(dlerror().map { String(cString: $0) } ?? "dlopen gave no reason", path: library.path)
+    guard let handle = tessera_open_library(library.path.forSystem) else {
+      throw explain(dlerror().map { String(fromSystem: $0) } ?? "dlopen gave no reason", path: library.path)
     }
     guard let symbol = dlsym(handle, entryPoint) else { throw missingEntryPoint }
     let entry: @convention(c) (UInt32) -> UnsafeRawPointer? = unsafeBitCast(

@@ -4,11 +4,19 @@ import TesseraISO7816
 package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
   /// An instance now runs the code of a plugin with another name.
   case codeReplaced(instance: AID, from: String, to: String)
+  /// A plugin was named for a card that has instances of its other modules only.
+  case moduleNotInstalled(module: String, plugin: String)
+  /// A power cut was dropped, after this many writes had been made.
+  case cutNeverCame(PowerCut, writes: Int)
 
   package var description: String {
     switch self {
     case .codeReplaced(let instance, let old, let new):
       "\(instance) was installed from the plugin \"\(old)\", and now runs \"\(new)\", which has the same AIDs"
+    case .moduleNotInstalled(let module, let plugin):
+      "the card has instances of \(plugin), but none of its module \(module); a product file can add one"
+    case .cutNeverCame(let cut, let writes):
+      "the power cut \(cut.moment) never came: there \(writes == 1 ? "was 1 write" : "were \(writes) writes")"
     }
   }
 }
@@ -36,5 +44,14 @@ struct Incidents: Sendable {
   mutating func note(_ warning: CardWarning) {
     warnings = warnings.suffix(Self.limit - 1) + [warning]
     onWarning?(warning)
+  }
+}
+
+extension PowerCut {
+  fileprivate var moment: String {
+    switch self {
+    case .beforeWrite(let number): "before write \(number)"
+    case .afterWrite(let number): "after write \(number)"
+    }
   }
 }

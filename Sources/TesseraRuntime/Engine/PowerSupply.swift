@@ -17,6 +17,8 @@ struct PowerSupply: Sendable {
   private(set) var writeCount: Int = 0
   /// With its number counted from the card's first write.
   private(set) var cut: PowerCut?
+  /// The cut as it was asked for, and how many writes had been made by then.
+  private var request: (cut: PowerCut, start: Int)?
   /// What a cut falls back to, while an operation runs that is all or nothing.
   var checkpoint: SetAside?
   private var survivor: SetAside?
@@ -34,6 +36,13 @@ struct PowerSupply: Sendable {
     case .afterWrite(let number): self.cut = .afterWrite(try absolute(number))
     case nil: self.cut = nil
     }
+    request = cut.map { ($0, writeCount) }
+  }
+
+  /// What to say if the cut that is set were dropped now.
+  var unmetCut: CardWarning? {
+    guard cut != nil, let request else { return nil }
+    return .cutNeverCame(request.cut, writes: writeCount - request.start)
   }
 
   fileprivate mutating func countWrite() {

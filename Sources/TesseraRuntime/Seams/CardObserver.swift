@@ -59,6 +59,8 @@ package enum InstanceEvent: Equatable, Sendable {
   case crashed(PluginCrash)
   /// The applet's own reason for a refusal.
   case explanation(String)
+  /// A part of a command that was accepted, and has no effect.
+  case ignored(String)
   case fault(AppletFault)
 }
 

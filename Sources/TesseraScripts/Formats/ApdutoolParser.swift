@@ -15,11 +15,11 @@ struct ApdutoolParser {
   private var commentStart: Int?
   private var isExtended: Bool = false
 
-  static func parse(_ lines: [Substring], name: String) throws(TesseraError) -> [Script.Step] {
+  static func parse(_ text: String, name: String) throws(TesseraError) -> [Script.Step] {
     var parser: ApdutoolParser = ApdutoolParser()
-    for (number, line) in zip(1..., lines) {
-      do { try parser.read(line, number: number) } catch {
-        throw error.at("\(name):\(parser.tokens.isEmpty ? number : parser.start)")
+    for line in Lines(of: text) where !line.content.isEmpty {
+      do { try parser.read(line.content, number: line.number) } catch {
+        throw error.at("\(name):\(parser.tokens.isEmpty ? line.number : parser.start)")
       }
     }
     if let line = parser.commentStart { throw invalid("this comment never ends").at("\(name):\(line)") }

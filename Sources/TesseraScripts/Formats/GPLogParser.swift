@@ -38,13 +38,14 @@ enum GPLogParser {
 
   static func isExchange(_ line: Substring) -> Bool { Exchange(line) != nil }
 
-  static func parse(_ lines: [Substring], name: String) throws(TesseraError) -> [Script.Step] {
+  static func parse(_ text: String, name: String) throws(TesseraError) -> [Script.Step] {
     var steps: [Script.Step] = []
-    for (number, line) in zip(1..., lines) {
+    for line in Lines(of: text) where !line.content.isEmpty {
+      let number = line.number
       do throws(TesseraError) {
-        guard let exchange = Exchange(line) else {
+        guard let exchange = Exchange(line.content) else {
           // A log of several runs connects anew for each.
-          if !steps.isEmpty, line.lowercased().firstRange(of: "scardconnect(") != nil {
+          if !steps.isEmpty, line.content.lowercased().firstRange(of: "scardconnect(") != nil {
             steps.append(Script.Step(.reset, line: number))
           }
           continue

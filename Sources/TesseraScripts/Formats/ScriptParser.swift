@@ -35,30 +35,30 @@ enum ScriptParser {
     "seed": "seed N", "install": "install AID as AID",
   ]
 
-  static func parse(_ lines: [Substring], into script: inout Script) throws(TesseraError) {
-    var rest: ArraySlice<Substring> = lines[...]
-    while !rest.isEmpty {
-      let number: Int = rest.startIndex + 1
+  static func parse(_ text: String, into script: inout Script) throws(TesseraError) {
+    var rest = Lines(of: text)
+    while let first = rest.next() {
+      if first.content.isPlainlyEmpty { continue }
       do throws(TesseraError) {
-        let line: Line = Line(try statement(from: &rest)[...])
+        let line = Line(try statement(startingWith: first, from: &rest)[...])
         if line.step.trimmed.lowercased() == "exit" { return }
-        try add(line, number: number, to: &script)
+        try add(line, number: first.number, to: &script)
       } catch {
-        throw error.at("\(script.name):\(number)")
+        throw error.at("\(script.name):\(first.number)")
       }
     }
   }
 
   /// Joins the lines that end in a backslash.
-  private static func statement(from rest: inout ArraySlice<Substring>) throws(TesseraError) -> String {
-    var text: String = ""
-    while let line = rest.popFirst().map(Line.init) {
-      text += line.step + line.expectation
-      guard line.isContinued else { return text }
-      text.removeLast()
-      text += " "
+  private static func statement(startingWith first: Lines.Line, from rest: inout Lines) throws(TesseraError) -> String {
+    var text = ""
+    var line = Line(first.content)
+    while line.isContinued {
+      text += (line.step + line.expectation).dropLast() + " "
+      guard let next = rest.next() else { throw .invalid(.malformedText, "the file ends after a backslash") }
+      line = Line(next.content)
     }
-    throw .invalid(.malformedText, "the file ends after a backslash")
+    return text + line.step + line.expectation
   }
 
   private static func add(_ line: Line, number: Int, to script: inout Script) throws(TesseraError) {
@@ -82,8 +82,8 @@ enum ScriptParser {
 
   private static func command(_ text: Substring, verb: String) throws(TesseraError) -> Action {
     do { return .send(try [UInt8](hex: text)) } catch {
-      guard text.firstRange(of: "//") == nil else {
-        throw .invalid(.malformedText, "a comment starts with #, not //")
+      if let mark = ["//", "/*", "--", ";"].first(where: { text.firstRange(of: $0) != nil }) {
+        throw .invalid(.malformedText, "a comment starts with #, not \(mark)")
       }
       guard verb.allSatisfy(\.isLetter), !verb.allSatisfy(\.isHexDigit) else { throw error }
       let advice: String = verb.nearest(among: usage.keys.sorted()).map { "; did you mean \($0)?" } ?? ""

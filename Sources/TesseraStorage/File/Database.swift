@@ -16,7 +16,7 @@ final class Database {
 
   /// A file's path must be absolute, so that SQLite can take it neither for a URI nor for `:memory:`.
   init(path: String) throws(TesseraError) {
-    try check(sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
+    try check(sqlite3_open_v2(path.forSystem, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
     // Only a program that does not know our own locks can be in the way.
     sqlite3_busy_timeout(connection, 5_000)
   }

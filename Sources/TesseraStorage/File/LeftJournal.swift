@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Glibc
 import TesseraISO7816
 import TesseraRuntime
@@ -27,7 +26,7 @@ struct LeftJournal {
     let alone = try? ImageReader.contents(of: Database(copyOf: image), blank: blank)
     // The digest shows that the file is one whole state: a backup, or the card before or after the cut-off commit.
     if alone?.format == ImageFormat.version {
-      guard fsync(file.descriptor) == 0, unlink(path) == 0 || errno == ENOENT else {
+      guard fsync(file.descriptor) == 0, unlink(path.forSystem) == 0 || errno == ENOENT else {
         throw .system(SystemError(), "cannot remove \(path)", code: .saveFailed)
       }
       return
@@ -51,11 +50,11 @@ struct LeftJournal {
 
   /// What the image would be with the journal played into it, or nil if it would be no sound image.
   private func playedBack(into image: [UInt8], blank: BlankCard) throws(TesseraError) -> Version? {
-    let folder = try Path.makePrivateFolder(in: FileManager.default.temporaryDirectory.path)
-    defer { try? FileManager.default.removeItem(atPath: folder) }
+    let folder = try Path.makePrivateFolder(in: Invocation.variable("TMPDIR").flatMap(Path.resolve) ?? "/tmp")
+    defer { Path.removeFolder(folder) }
     let copy = folder + "/card"
-    try OutputFile(path: copy).write(image)
-    try OutputFile(path: copy + "-journal").write(RegularFile(path: path).readAll())
+    try OutputFile(path: copy, kind: .new).write(image)
+    try OutputFile(path: copy + "-journal", kind: .new).write(RegularFile(path: path).readAll())
     guard let contents = try? ImageReader.contents(of: Database(path: copy), blank: blank) else { return nil }
     return (contents, try ImageHeader(of: RegularFile(path: copy)).changeCounter)
   }

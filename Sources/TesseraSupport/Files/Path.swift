@@ -10,12 +10,17 @@ package enum Path {
 
   /// The absolute path with no links, or nil if there is no such file.
   package static func resolve(_ path: String) -> String? {
-    guard let resolved = realpath(path, nil) else { return nil }
+    guard let resolved = realpath(path.forSystem, nil) else { return nil }
     defer { free(resolved) }
-    return String(cString: resolved)
+    return String(fromSystem: resolved)
   }
 
-  package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+  package static func exists(_ path: String) -> Bool { access(path.forSystem, F_OK) == 0 }
+
+  package static func isPipe(_ path: String) -> Bool {
+    var status = stat()
+    return stat(path.forSystem, &status) == 0 && status.st_mode & S_IFMT == S_IFIFO
+  }
 
   /// The absolute path of the folder that holds a file, or nil if there is no such file.
   package static func folder(of path: String) -> String? {
@@ -24,12 +29,12 @@ package enum Path {
 
   /// What a folder holds, in order.
   package static func names(in folder: String) throws(SystemError) -> [String] {
-    guard let stream = opendir(folder) else { throw SystemError() }
+    guard let stream = opendir(folder.forSystem) else { throw SystemError() }
     defer { closedir(stream) }
     var names: [String] = []
     while let entry = readdir(stream) {
       let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-      names.append(String(cString: start.assumingMemoryBound(to: CChar.self)))
+      names.append(String(fromSystem: start.assumingMemoryBound(to: CChar.self)))
     }
     return names.filter { $0 != "." && $0 != ".." }.sorted()
   }
@@ -38,21 +43,29 @@ package enum Path {
   package static func makeFolders(_ path: String) throws(TesseraError) {
     for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {
       let folder = String(path[..<end])
-      guard exists(folder) || mkdir(folder, 0o777) == 0 else {
+      guard exists(folder) || mkdir(folder.forSystem, 0o777) == 0 else {
         throw .system(SystemError(), "cannot make the folder \(folder)")
       }
     }
   }
 
   package static func makeLink(at path: String, to target: String) throws(TesseraError) {
-    guard symlink(target, path) == 0 else { throw .system(SystemError(), "cannot write \(path)") }
+    guard symlink(target.forSystem, path.forSystem) == 0 else { throw .system(SystemError(), "cannot write \(path)") }
   }
 
   /// Makes a folder with a new name, which only its owner can enter, and returns its path.
   package static func makePrivateFolder(in parent: String) throws(TesseraError) -> String {
     let folder = "\(parent)/\(uniqueName())"
-    guard mkdir(folder, 0o700) == 0 else { throw .system(SystemError(), "cannot make a folder in \(parent)") }
+    guard mkdir(folder.forSystem, 0o700) == 0 else { throw .system(SystemError(), "cannot make a folder in \(parent)") }
     return folder
+  }
+
+  /// Removes a folder of ours, with all that it holds. It follows no link.
+  package static func removeFolder(_ folder: String) {
+    for name in (try? names(in: folder)) ?? [] where unlink("\(folder)/\(name)".forSystem) != 0 && errno == EISDIR {
+      removeFolder("\(folder)/\(name)")
+    }
+    rmdir(folder.forSystem)
   }
 
   /// A name for a temporary file, which nobody can guess.

@@ -14,16 +14,19 @@ package struct RegularFile: ~Copyable {
   /// - Parameter writableIfAllowed: Whether to open it for writing too, where its permissions allow that.
   package init(path: String, writableIfAllowed: Bool = false) throws(TesseraError) {
     try Path.check(path)
-    guard let resolved = Path.resolve(path) else { throw .unreadable(SystemError()) }
     var status: stat = stat()
-    guard stat(resolved, &status) == 0 else { throw .unreadable(SystemError()) }
-    guard status.st_mode & S_IFMT == S_IFREG else {
-      throw TesseraError(
-        .unreadableFile, status.st_mode & S_IFMT == S_IFDIR ? "it is a folder" : "it is not a regular file")
+    guard stat(path.forSystem, &status) == 0 else { throw .unreadable(SystemError()) }
+    switch status.st_mode & S_IFMT {
+    case S_IFREG: break
+    case S_IFDIR: throw TesseraError(.unreadableFile, "it is a folder")
+    case S_IFIFO: throw TesseraError(.unreadableFile, "it is not a regular file, but a pipe")
+    default: throw TesseraError(.unreadableFile, "it is not a regular file")
     }
-    var descriptor = writableIfAllowed ? open(resolved, O_RDWR | O_CLOEXEC) : -1
+    // A file that has no name any more, such as a shell's here-document, can still be opened through /dev/stdin.
+    let resolved = Path.resolve(path) ?? path
+    var descriptor = writableIfAllowed ? open(resolved.forSystem, O_RDWR | O_CLOEXEC) : -1
     let isWritable = descriptor >= 0
-    if !isWritable { descriptor = open(resolved, O_RDONLY | O_CLOEXEC) }
+    if !isWritable { descriptor = open(resolved.forSystem, O_RDONLY | O_CLOEXEC) }
     guard descriptor >= 0 else { throw .unreadable(SystemError()) }
     self.descriptor = descriptor
     self.isWritable = isWritable

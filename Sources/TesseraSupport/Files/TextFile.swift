@@ -31,14 +31,20 @@ package struct TextFile: Sendable {
     }
   }
 
-  /// Reads a file of at most 32 MiB. `kind` is what the error calls it, such as "script".
+  /// Reads a file or a pipe of at most 32 MiB. `kind` is what the error calls it, such as "script".
   package init(path: String, kind: String) throws(TesseraError) {
     do throws(TesseraError) {
-      let file = try RegularFile(path: path)
-      guard file.size <= Self.sizeLimit else {
-        throw .invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+      let tooLarge = TesseraError.invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+      let bytes: [UInt8]
+      if Path.isPipe(path) {
+        bytes = try Pipe.read(path, upTo: Self.sizeLimit + 1)
+      } else {
+        let file = try RegularFile(path: path)
+        guard file.size <= Self.sizeLimit else { throw tooLarge }
+        bytes = try file.read(file.size)
       }
-      self.init(bytes: try file.read(file.size))
+      guard bytes.count <= Self.sizeLimit else { throw tooLarge }
+      self.init(bytes: bytes)
     } catch {
       throw error.at(path)
     }

@@ -4,6 +4,9 @@ import TesseraISO7816
 ///
 /// Its accessors throw errors that name the file, the line and the path to the value.
 package struct JSONField {
+  /// More than a card has room for records.
+  private static let listLimit: Int = 2_000_000
+
   private let value: JSONValue
   private let source: JSONSource
   private let path: String
@@ -52,6 +55,7 @@ package struct JSONField {
   package func elements(allowingNone: Bool = true) throws(TesseraError) -> [JSONField] {
     guard case .array(let elements) = value.content else { throw mismatch("a list") }
     guard allowingNone || !elements.isEmpty else { throw error("the list is empty") }
+    guard elements.count <= Self.listLimit else { throw error("a list has at most \(Self.listLimit) entries") }
     return elements.enumerated().map { JSONField(value: $1, source: source, path: "\(path)[\($0)]") }
   }
 

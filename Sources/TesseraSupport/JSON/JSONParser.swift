@@ -30,15 +30,27 @@ struct JSONParser {
   ]
 
   private let source: JSONSource
-  private var rest: Substring.UnicodeScalarView
+  private let scalars: String.UnicodeScalarView
+  private var position: String.Index
+  /// The scalar at `position`, or nil at the end.
+  private var current: Unicode.Scalar?
   private var line: Int = 1
   private var column: Int = 1
 
+  private var rest: Substring.UnicodeScalarView { scalars[position...] }
+
+  private init(_ text: String, source: JSONSource) {
+    self.source = source
+    scalars = text.unicodeScalars
+    position = scalars.startIndex
+    current = scalars.first
+  }
+
   static func parse(_ text: String, from source: JSONSource) throws(TesseraError) -> JSONValue {
-    var parser: JSONParser = JSONParser(source: source, rest: text[...].unicodeScalars)
+    var parser: JSONParser = JSONParser(text, source: source)
     let value: JSONValue = try parser.value(depth: 1)
     parser.skipSpace()
-    guard parser.rest.isEmpty else { throw parser.unexpected("the end of the file") }
+    guard parser.current == nil else { throw parser.unexpected("the end of the file") }
     return value
   }
 
@@ -46,7 +58,7 @@ struct JSONParser {
     skipSpace()
     guard depth <= Self.depthLimit else { throw error("the values are nested more than \(Self.depthLimit) deep") }
     let start: Int = line
-    switch rest.first {
+    switch current {
     case "{": return JSONValue(content: .object(try members(depth: depth)), line: start)
     case "[": return JSONValue(content: .array(try elements(depth: depth)), line: start)
     case "\"": return JSONValue(content: .string(try string()), line: start)
@@ -58,7 +70,7 @@ struct JSONParser {
     var members: [(key: String, value: JSONValue)] = []
     var keys: Set<String> = []
     try list(closedBy: "}") { parser throws(TesseraError) in
-      guard parser.rest.first == "\"" else { throw parser.unexpected("a key in double quotes") }
+      guard parser.current == "\"" else { throw parser.unexpected("a key in double quotes") }
       let key: String = try parser.string()
       guard keys.insert(key.lowercased()).inserted else {
         throw parser.error("the key \"\(key.printable)\" appears twice")
@@ -82,7 +94,7 @@ struct JSONParser {
     if take(close) { return }
     repeat {
       skipSpace()
-      guard rest.first != close else { throw error("JSON allows no comma before '\(close)'") }
+      guard current != close else { throw error("JSON allows no comma before '\(close)'") }
       try item(&self)
     } while take(",")
     guard take(close) else { throw unexpected("',' or '\(close)'") }
@@ -92,8 +104,8 @@ struct JSONParser {
     advance()
     // UTF-16, since an escape may be half of a surrogate pair.
     var units: [UInt16] = []
-    while rest.first != "\"" {
-      guard let scalar = rest.first, scalar >= " " else { throw unexpected("the closing '\"'") }
+    while current != "\"" {
+      guard let scalar = current, scalar >= " " else { throw unexpected("the closing '\"'") }
       advance()
       if scalar == "\\" { units.append(try escape()) } else { units += scalar.utf16 }
     }
@@ -102,12 +114,12 @@ struct JSONParser {
   }
 
   private mutating func escape() throws(TesseraError) -> UInt16 {
-    if let scalar = rest.first.flatMap({ Self.escapes[$0] }) {
+    if let scalar = current.flatMap({ Self.escapes[$0] }) {
       advance()
       return UInt16(scalar.value)
     }
     let digits: Substring.UnicodeScalarView = rest.dropFirst().prefix(4)
-    guard rest.first == "u", digits.count == 4, digits.allSatisfy(\.properties.isASCIIHexDigit),
+    guard current == "u", digits.count == 4, digits.allSatisfy(\.properties.isASCIIHexDigit),
       let unit = UInt16(String(digits), radix: 16)
     else { throw unexpected("an escape such as \\\\ or \\u00E9") }
     for _ in 0..<5 { advance() }
@@ -116,40 +128,54 @@ struct JSONParser {
 
   /// Numbers are checked where they are used, since a product has only whole ones.
   private mutating func literal() throws(TesseraError) -> String {
-    let word: String = String(
-      rest.prefix(64).prefix {
-        $0.isASCII && ($0.properties.isAlphabetic || "+-.0123456789".unicodeScalars.contains($0))
-      })
-    guard ["true", "false", "null"].contains(word) || word.first.map({ $0 == "-" || $0.isNumber }) == true else {
-      throw unexpected("a value")
+    let start = (position: position, current: current, column: column)
+    var word = ""
+    while let scalar = current, scalar.canBeInLiteral, word.utf8.count < 64 {
+      word.unicodeScalars.append(scalar)
+      advance()
     }
-    for _ in word.unicodeScalars { advance() }
-    return word
+    if let first = start.current, first == "-" || "0"..."9" ~= first { return word }
+    if ["true", "false", "null"].contains(word) { return word }
+    (position, current, column) = start
+    throw unexpected("a value")
   }
 
   private mutating func take(_ scalar: Unicode.Scalar) -> Bool {
     skipSpace()
-    guard rest.first == scalar else { return false }
+    guard current == scalar else { return false }
     advance()
     return true
   }
 
   /// Any Unicode space counts, such as the non-breaking ones that come with text pasted from a document.
   private mutating func skipSpace() {
-    while let scalar = rest.first, scalar == " " || scalar.properties.isWhitespace { advance() }
+    while let scalar = current, scalar == " " || (!("!"..."~" ~= scalar) && scalar.properties.isWhitespace) {
+      advance()
+    }
   }
 
   private mutating func advance() {
-    let scalar: Unicode.Scalar? = rest.popFirst()
-    let endsLine: Bool = scalar == "\n" || (scalar == "\r" && rest.first != "\n")
+    guard let scalar = current else { return }
+    scalars.formIndex(after: &position)
+    current = position < scalars.endIndex ? scalars[position] : nil
+    let endsLine: Bool = scalar == "\n" || (scalar == "\r" && current != "\n")
     (line, column) = endsLine ? (line + 1, 1) : (line, column + 1)
   }
 
   private func unexpected(_ expected: String) -> TesseraError {
-    error("expected \(expected), found \(rest.first.map { "'\(String($0).printable)'" } ?? "the end of the file")")
+    error("expected \(expected), found \(current.map { "'\(String($0).printable)'" } ?? "the end of the file")")
   }
 
   private func error(_ cause: String) -> TesseraError {
     source.error(cause).at("\(source.name):\(line):\(column)")
+  }
+}
+
+extension Unicode.Scalar {
+  fileprivate var canBeInLiteral: Bool {
+    switch self {
+    case "0"..."9", "a"..."z", "A"..."Z", "+", "-", ".": true
+    default: false
+    }
   }
 }

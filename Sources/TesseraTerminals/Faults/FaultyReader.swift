@@ -80,13 +80,17 @@ public final class FaultyReader: CardConnection {
   ///
   /// A pattern is hex, with `?` for any digit and `*` for any bytes. A command takes the first fault that matches it. A
   /// power cut that has a pattern is for that command alone; one without counts writes on into later commands.
+  /// A cut that is dropped before its write comes leaves one of the card's `warnings`.
   public func inject(_ fault: Fault, on pattern: String? = nil) throws(TesseraError) {
     try inject(fault, matching: pattern.map { text throws(TesseraError) in try BytePattern(text) })
   }
 
   package func inject(_ fault: Fault, matching pattern: BytePattern?) throws(TesseraError) {
     try fault.validate()
-    if case .cutPower(let cut) = fault.kind, pattern == nil { return try card.cutPower(cut) }
+    if case .cutPower(let cut) = fault.kind, pattern == nil {
+      card.abandonCut()
+      return try card.cutPower(cut)
+    }
     try state.withLock { state throws(TesseraError) in
       guard state.faults.count < Self.limit else {
         throw TesseraError.invalid(.overLimit, "at most \(Self.limit) faults can wait")
@@ -126,8 +130,9 @@ public final class FaultyReader: CardConnection {
         try remove(&state)
         throw Self.absence
       case .cutPower(let cut):
+        card.abandonCut()
         try card.cutPower(cut)
-        defer { try? card.cutPower(nil) }
+        defer { card.abandonCut() }
         return (try reader.transmit(command), .zero)
       case .loseReply:
         _ = try reader.transmit(command)

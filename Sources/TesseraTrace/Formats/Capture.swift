@@ -27,8 +27,9 @@ struct Capture: Sendable {
 
   /// No bytes for an entry that does not cross the link. A masked byte is zero.
   mutating func packet(for entry: TraceEntry) -> [UInt8] {
-    let line: [UInt8] = Array(
-      (TextFormatter.lines(for: entry).first { !$0.text.isEmpty }?.text ?? "").drop { $0 == " " }.utf8)
+    // An option's length has 16 bits, so a comment must stay well below that.
+    let text = TextFormatter.lines(for: entry).first { !$0.text.isEmpty }?.text ?? ""
+    let line = Array(String(text.unicodeScalars.drop { $0 == " " }.prefix(Self.noteLimit)).utf8)
     guard [.command, .response, .reset].contains(entry.kind) else {
       if notes.count + line.count < Self.noteLimit { notes += Array("; ".utf8) + line }
       return []

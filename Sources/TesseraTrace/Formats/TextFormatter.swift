@@ -35,7 +35,7 @@ package struct TextFormatter: Sendable {
     case .card, .reset, .power, .restore, .outcome: return [line(.note, "* " + entry.text)]
     case .heading: return [line(.note, ""), line(.heading, "== " + entry.text)]
     case .reader: return [line(.failure, "* reader: " + entry.text)]
-    case .warning: return [line(.failure, "* warning: " + entry.text)]
+    case .warning where entry.source == nil: return [line(.failure, "* warning: " + entry.text)]
     case .phone:
       let time: Int = entry.milliseconds ?? 0
       return [

@@ -22,6 +22,18 @@ package struct TraceEncoder: Sendable {
     (self.format, decoder) = (format, TraceDecoder(showingSecrets: showingSecrets))
   }
 
+  /// How an earlier trace in this format starts, from any release.
+  var kind: OutputFile.Kind {
+    OutputFile.Kind("a trace") { [format] start in
+      switch format {
+      case .txt: start.drop { $0 == UInt8(ascii: " ") }.starts(with: "* card with seed ".utf8)
+      case .jsonl: start.prefix { $0 != 0x0A }.firstRange(of: #""text":"card with seed "#.utf8) != nil
+      case .pcapng: start.starts(with: Capture.start)
+      case .html: start.firstRange(of: "<title>Tessera trace</title>".utf8) != nil
+      }
+    }
+  }
+
   /// What comes before the first event.
   package var start: [UInt8] {
     switch format {

@@ -1,0 +1,68 @@
+import TesseraSupport
+
+/// Finds where in a plugin's source the frames of a backtrace are. It needs debug data in the library, and `addr2line`.
+final class SourceLines: Sendable {
+  private static let frameLimit: Int = 24
+  private static let cacheLimit: Int = 1000
+
+  private let library: String
+  /// By address. `tessera check` meets the same crash many times.
+  private let known: Lock<[String: String?]> = Lock([:])
+
+  init(library: String) { self.library = library }
+
+  /// A crashed worker's output, with a place after each of the plugin's frames that has one, and the first such place.
+  func annotate(_ output: [String]) -> (output: [String], source: String?) {
+    let allFrames = output.indices.filter { Self.isFrame(output[$0]) }.suffix(Self.frameLimit)
+    var addresses: [Int: String] = [:]
+    for index in allFrames { addresses[index] = address(in: output[index], isInnermost: index == allFrames.first) }
+    let places = lookUp(Set(addresses.values))
+
+    var annotated = output
+    var source: String?
+    for index in allFrames {
+      guard let address = addresses[index], case let place?? = places[address] else { continue }
+      annotated[index] += " at " + place
+      // A header of the SDK is seldom where the fault is.
+      if source == nil || source?.firstRange(of: ".h:") != nil { source = place }
+    }
+    return (annotated, source)
+  }
+
+  private static func isFrame(_ line: String) -> Bool { line.hasSuffix("]") && line.firstRange(of: ")[0x") != nil }
+
+  /// From a frame such as `counter.so(+0x11f3)[0x7f...]` or `counter.so(verify+0x1c)[0x7f...]`.
+  private func address(in frame: String, isInnermost: Bool) -> String? {
+    // The worker's output is read as UTF-8, so its spelling of the path is too.
+    let start = String(decoding: library.forSystem.dropLast().map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self) + "("
+    guard let text = frame.firstRange(of: start).map({ frame[$0.upperBound...].prefix { $0 != ")" } }),
+      let plus = text.firstRange(of: "+0x"), let offset = UInt32(text[plus.upperBound...], radix: 16)
+    else { return nil }
+    // The plugin may have printed this itself, and it must not pass for an option.
+    let symbol = text[..<plus.lowerBound]
+    guard symbol.allSatisfy({ $0.isLetter || $0.isNumber || $0 == "_" || $0 == "$" }) else { return nil }
+    // A caller's frame has the address after its call, which may be another line's.
+    let exact = isInnermost || offset == 0 ? offset : offset - 1
+    return (symbol.isEmpty ? "" : symbol + "+") + "0x" + String(exact, radix: 16)
+  }
+
+  private func lookUp(_ addresses: Set<String>) -> [String: String?] {
+    known.withLock { known in
+      if known.count > Self.cacheLimit { known = [:] }
+      let new = addresses.filter { known[$0] == nil }.sorted()
+      guard !new.isEmpty else { return known }
+      let answers = Tool.output(of: ["addr2line", "-e", library] + new)?.split(separator: "\n") ?? []
+      for (position, address) in new.enumerated() {
+        known[address] = .some(answers.count == new.count ? Self.place(answers[position]) : nil)
+      }
+      return known
+    }
+  }
+
+  /// `addr2line` answers `file:line`, perhaps with a remark in brackets, or has `?` or 0 where it knows nothing.
+  private static func place(_ answer: Substring) -> String? {
+    let text = answer.firstRange(of: " (discriminator").map { answer[..<$0.lowerBound] } ?? answer
+    guard let colon = text.lastIndex(of: ":"), let line = Int(text[colon...].dropFirst()), line > 0 else { return nil }
+    return String(text)
+  }
+}

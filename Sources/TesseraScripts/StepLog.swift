@@ -1,0 +1,48 @@
+import TesseraRuntime
+import TesseraSupport
+
+/// Keeps the events of one step. Of a plugin that logs or writes without end, it keeps the first and the last.
+final class StepLog: CardObserver {
+  private struct State {
+    var first: [CardEvent] = []
+    var size: Int = 0
+    var last: ArraySlice<CardEvent> = []
+    var omitted: Int = 0
+  }
+
+  /// In bytes, of the first events. Each counts for at least the longest line of a log.
+  private static let sizeLimit: Int = 16 << 20
+  private static let leastSize: Int = 1024
+  /// The last events hold the crash or the fault that ended the step.
+  private static let lastCount: Int = 60
+
+  private let state: Lock<State> = Lock(State())
+
+  func record(_ event: CardEvent) {
+    state.withLock { state in
+      guard state.size >= Self.sizeLimit else {
+        state.first.append(event)
+        state.size += max(Self.leastSize, Self.writtenBytes(in: event))
+        return
+      }
+      state.last.append(event)
+      if state.last.count > Self.lastCount {
+        state.last.removeFirst()
+        state.omitted += 1
+      }
+    }
+  }
+
+  /// The events since this was last asked, and how many are missing from their middle.
+  func take() -> (events: [CardEvent], omitted: Int) {
+    let taken = state.withLock { exchange(&$0, with: State()) }
+    return (taken.first + taken.last, taken.omitted)
+  }
+
+  private static func writtenBytes(in event: CardEvent) -> Int {
+    switch event {
+    case .instance(_, _, .wrote(_, _, let bytes, _)), .instance(_, _, .wroteCardMemory(_, let bytes, _)): bytes.count
+    default: 0
+    }
+  }
+}

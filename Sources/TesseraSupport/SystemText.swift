@@ -1,0 +1,55 @@
+import Glibc
+import TesseraISO7816
+
+/// Paths, arguments and variables are bytes to the system, and need not be UTF-8. These two keep every byte.
+extension String {
+  package init(fromSystem text: UnsafePointer<CChar>) {
+    if let valid = String(validatingCString: text), valid.unicodeScalars.allSatisfy({ $0.standsForByte == nil }) {
+      self = valid
+    } else {
+      let bytes = UnsafeRawBufferPointer(start: text, count: strlen(text))
+      self.init(String.UnicodeScalarView(bytes.map(Unicode.Scalar.init(standingFor:))))
+    }
+  }
+
+  /// As a C string, for a system call.
+  package var forSystem: [CChar] {
+    var bytes: [UInt8] = []
+    for scalar in unicodeScalars {
+      if let byte = scalar.standsForByte { bytes.append(byte) } else { bytes += scalar.utf8 }
+    }
+    return bytes.map(CChar.init(truncatingIfNeeded:)) + [0]
+  }
+}
+
+/// What this process was started with.
+package enum Invocation {
+  /// Without the program's name.
+  package static var arguments: [String] { Array(strings(CommandLine.unsafeArgv).dropFirst()) }
+
+  /// Each is `NAME=VALUE`.
+  package static var environment: [String] { strings(environ) }
+
+  package static func variable(_ name: String) -> String? { getenv(name).map { String(fromSystem: $0) } }
+
+  /// Fills the place of each standard stream that is closed, or else the next file to be opened would get its text.
+  /// Using such a stream still fails.
+  package static func reserveStandardStreams() {
+    for stream in [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] where fcntl(stream, F_GETFD) < 0 {
+      _ = open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY)
+    }
+  }
+
+  private static func strings(_ list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>) -> [String] {
+    var strings: [String] = []
+    while let next = list[strings.count] { strings.append(String(fromSystem: next)) }
+    return strings
+  }
+}
+
+/// Lends `body` a list such as a program's arguments, which ends in a null pointer.
+package func withCStrings<Result>(_ strings: [String], _ body: ([UnsafeMutablePointer<CChar>?]) -> Result) -> Result {
+  let copies = strings.map { strdup($0.forSystem) }
+  defer { for copy in copies { free(copy) } }
+  return body(copies + [nil])
+}

@@ -1,0 +1,44 @@
+import Glibc
+
+/// Another program that answers one question.
+package enum Tool {
+  private static let patience: Duration = .seconds(5)
+  private static let outputLimit: Int = 64 << 10
+
+  /// What it prints, or nil if it cannot be started. It is found on the PATH, and is stopped if it takes too long.
+  package static func output(of command: [String]) -> String? {
+    var ends: [Int32] = [0, 0]
+    let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+    guard socketpair(AF_UNIX, kind, 0, &ends) == 0 else { return nil }
+    defer { close(ends[0]) }
+    let child = start(command, printingTo: ends[1])
+    close(ends[1])
+    guard let child else { return nil }
+
+    let deadline = ContinuousClock.now + patience
+    var output: [UInt8] = []
+    var buffer = [UInt8](repeating: 0, count: 4096)
+    while output.count < outputLimit, .now < deadline {
+      var stream = pollfd(fd: ends[0], events: Int16(POLLIN), revents: 0)
+      guard poll(&stream, 1, 100) > 0 else { continue }
+      let count = read(ends[0], &buffer, buffer.count)
+      guard count > 0 else { break }
+      output += buffer.prefix(count)
+    }
+    kill(child, SIGKILL)
+    while waitpid(child, nil, 0) < 0, errno == EINTR {}
+    return String(decoding: output, as: UTF8.self)
+  }
+
+  private static func start(_ command: [String], printingTo stream: Int32) -> pid_t? {
+    var actions = posix_spawn_file_actions_t()
+    posix_spawn_file_actions_init(&actions)
+    defer { posix_spawn_file_actions_destroy(&actions) }
+    posix_spawn_file_actions_adddup2(&actions, stream, STDOUT_FILENO)
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
+    var child: pid_t = 0
+    let result = withCStrings(command) { posix_spawnp(&child, command[0].forSystem, &actions, nil, $0, environ) }
+    return result == 0 ? child : nil
+  }
+}
