@@ -4,17 +4,15 @@ import TesseraRuntime
 extension CardState {
   /// A card with the card manager, the PPSE and the contactless registry, whose applets can borrow a secure channel.
   package static func globalPlatform(profile: CardProfile, seed: UInt64, uid: [UInt8]?) -> CardState {
-    var card: CardState = CardState(profile: profile, seed: seed, uid: uid, builtIns: builtIns)
-    card.surroundings.providers = standardProviders
-    return card
+    CardState(profile: profile, seed: seed, uid: uid, like: blank)
   }
 
-  private static let builtIns: [Installation] = [
-    SecurityDomain.cardManager, PPSE.installation, ContactlessRegistry.installation,
-  ]
-  private static let standardProviders: [String: any ExtensionProvider] = [
-    SecureChannelProvider.name: SecureChannelProvider()
-  ]
+  private static let blank: CardState = {
+    let builtIns = [SecurityDomain.cardManager, PPSE.installation, ContactlessRegistry.installation]
+    var card = CardState(profile: .standard, seed: 0, uid: [0, 0, 0, 0], builtIns: builtIns)
+    card.surroundings.providers = [SecureChannelProvider.name: SecureChannelProvider()]
+    return card
+  }()
 }
 
 extension AppletServices {

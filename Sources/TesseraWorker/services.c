@@ -11,6 +11,11 @@ static uint32_t refusals[TESSERA_SERVICE_LIMIT];
 /* The blocks that the host has lent to the running callback. */
 static storage block_storage[BLOCK_COUNT];
 static part lent_blocks[BLOCK_COUNT];
+/* The call that got each of them. A block stays in place, so the same call need not be sent again. */
+static struct {
+  uint32_t service;
+  uint32_t argument;
+} lenders[BLOCK_COUNT];
 
 static uintptr_t call_service(uint32_t service, const uintptr_t *arguments);
 
@@ -59,6 +64,10 @@ static uintptr_t call_service(uint32_t service, const uintptr_t *arguments) {
   static storage buffer;
   if (!live) return refusals[service];
   const bool has_right_handle = arguments[0] == (uintptr_t)live;
+  for (int i = 0; i < BLOCK_COUNT && has_right_handle; i++) {
+    const bool is_repeat = lenders[i].service == service && lenders[i].argument == (uint32_t)arguments[1];
+    if (is_repeat && lent_blocks[i].bytes) return (uintptr_t)lent_blocks[i].bytes;
+  }
   const part words = {arguments, TESSERA_ARGUMENT_LIMIT * sizeof arguments[0]};
   send_message((message){tessera_message_call, {service, has_right_handle}, {words, read_ahead(service, arguments)}});
   message answer = receive_message(&buffer);
@@ -68,7 +77,10 @@ static uintptr_t call_service(uint32_t service, const uintptr_t *arguments) {
   }
   store(answer.parts[0]);
   switch (answer.type) {
-  case tessera_message_block: return (uintptr_t)take_block(answer.numbers[0], answer.parts[1]);
+  case tessera_message_block:
+    lenders[answer.numbers[0]].service = service;
+    lenders[answer.numbers[0]].argument = (uint32_t)arguments[1];
+    return (uintptr_t)take_block(answer.numbers[0], answer.parts[1]);
   case tessera_message_table: return (uintptr_t)make_table(answer.parts[1]);
   default: return answer.numbers[0];
   }

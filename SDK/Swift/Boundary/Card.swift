@@ -99,11 +99,18 @@ public struct Card {
   }
 
   func readBytes(_ key: String) throws(StatusWord) -> [UInt8]? {
+    // Most records are short, and one call reads those whole. In a worker, each call is a round trip.
+    var bytes = [UInt8](repeating: 0, count: 256)
     var length: UInt32 = 0
-    let result: tessera_result = host.pointee.record_length(handle, try checked(key), &length)
+    let result = host.pointee.record_read(handle, try checked(key), 0, &bytes, UInt32(bytes.count), &length)
     guard result != TESSERA_E_NOT_FOUND else { return nil }
     try check(result)
-    var bytes: [UInt8] = [UInt8](repeating: 0, count: Int(length))
+    guard length == bytes.count else {
+      bytes.removeLast(bytes.count - Int(length))
+      return bytes
+    }
+    try check(host.pointee.record_length(handle, key, &length))
+    bytes = [UInt8](repeating: 0, count: Int(length))
     try check(host.pointee.record_read(handle, key, 0, &bytes, length, &length))
     return bytes
   }

@@ -35,6 +35,14 @@ package struct CardState: Sendable {
     for installation in builtIns { add(installation, isBuiltIn: true) }
   }
 
+  /// A new card with the same built-in applets as a blank one, which is quicker than installing them again.
+  package init(profile: CardProfile, seed: UInt64, uid: [UInt8]?, like blank: borrowing CardState) {
+    self.init(profile: profile, seed: seed, uid: uid, builtIns: [])
+    registry = blank.registry
+    memories = blank.memories
+    surroundings = blank.surroundings
+  }
+
   package var persistentMemoryUsed: Int { instanceMemoryUsed + cardMemory.count + registry.loadFiles.footprint }
 
   /// Whether SELECT, default selection and the PPSE can see an instance on an interface.

@@ -3,31 +3,30 @@ import TesseraSupport
 /// The one buffer in which a card's response data is written. A card keeps it, so a command allocates nothing.
 @usableFromInline package struct ReplyBuffer: ~Copyable, @unchecked Sendable {
   /// The memory, and what is known of what it holds.
-  private struct Block: @unchecked Sendable {
-    let start: UnsafeMutablePointer<UInt8>
-    /// The longest that its reply has been since it was cleared.
-    var used: Int = 0
+  @usableFromInline struct Block: @unchecked Sendable {
+    @usableFromInline let start: UnsafeMutablePointer<UInt8>
+    /// The longest of the earlier replies since it was cleared.
+    @usableFromInline var used: Int = 0
     /// The code that last had it in hand.
-    var lastWriter: UnsafeRawPointer?
+    @usableFromInline var lastWriter: UnsafeRawPointer?
   }
 
   @inlinable package static var capacity: Int { 65_536 }
   /// Applets work in the buffer before they know their reply's length, so this much is cleared in any case.
-  private static var scratchLength: Int { 256 }
+  @inlinable static var scratchLength: Int { 256 }
   /// Clearing a whole block takes longer than making a card, so a few outlive their cards.
   private static let spares: Lock<[Block]> = Lock([])
   private static var spareLimit: Int { 8 }
 
-  private var block: Block
+  @usableFromInline var block: Block
   /// More than the capacity after an overflow.
-  package var count: Int = 0 {
-    didSet { block.used = max(block.used, count) }
-  }
+  @usableFromInline package var count: Int = 0
 
   package init() { block = Self.spares.withLock { $0.popLast() } ?? Block(start: .allocate(capacity: Self.capacity)) }
 
   deinit {
-    let block = block
+    var block = block
+    block.used = max(block.used, count)
     Self.spares.withLock { spares in
       if spares.count < Self.spareLimit { spares.append(block) } else { block.start.deallocate() }
     }
@@ -41,13 +40,18 @@ import TesseraSupport
     }
   }
 
-  mutating func removeAll() { count = 0 }
+  @inlinable mutating func removeAll() {
+    block.used = max(block.used, count)
+    count = 0
+  }
 
   /// The memory, for C code to fill in place before `count` is set. It holds no earlier reply, and nothing at all that
   /// other code wrote. A worker clears its own buffer by the same rule.
   ///
   /// - Parameter writer: An address that stands for that code for as long as the process lives.
+  @inlinable @inline(__always)
   package mutating func clearedStorage(for writer: UnsafeRawPointer) -> UnsafeMutablePointer<UInt8> {
+    removeAll()
     let length = writer == block.lastWriter ? min(max(block.used, Self.scratchLength), Self.capacity) : Self.capacity
     block.start.initialize(repeating: 0, count: length)
     block.used = 0
@@ -56,6 +60,7 @@ import TesseraSupport
   }
 
   package mutating func replace(with bytes: Span<UInt8>) {
+    removeAll()
     count = bytes.count
     guard !hasOverflowed else { return }
     let target = UnsafeMutableBufferPointer(start: block.start, count: count)

@@ -17,6 +17,15 @@ package struct AppletServices: ~Copyable {
   let index: InstanceIndex
   /// The channel of the command that the instance is processing. It is nil in every other callback.
   package let channel: Channel?
+  /// How many callbacks the card has made, with this one.
+  package let callNumber: Int
+
+  init(address: CardEngine.Address, index: InstanceIndex, channel: Channel?) {
+    self.address = address
+    self.index = index
+    self.channel = channel
+    callNumber = address.pointee.callCount
+  }
 
   var engine: CardEngine {
     unsafeAddress { UnsafePointer(address) }
@@ -28,8 +37,6 @@ package struct AppletServices: ~Copyable {
   package var module: Module { engine.card.registry[index].module }
   package var uid: [UInt8] { engine.card.uid }
   package var profile: CardProfile { engine.card.profile }
-  /// How many callbacks the card has made, with this one.
-  package var callNumber: Int { engine.callCount }
 
   // MARK: Saying why
 
