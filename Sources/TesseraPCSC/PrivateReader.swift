@@ -130,11 +130,10 @@ package struct PrivateReader {
   private static func findPCSCD() throws(TesseraError) -> String {
     let folders = (Invocation.variable("PATH") ?? "").split(separator: ":") + ["/usr/sbin", "/usr/local/sbin"]
     let named = Invocation.variable("TESSERA_PCSCD")
-    if let named, access(named.forSystem, X_OK) != 0 {
-      throw .system(SystemError(), "pcscd was not found at \(named), which TESSERA_PCSCD names", code: .unreadableFile)
-    }
-    guard let program = named ?? folders.map({ "\($0)/pcscd" }).first(where: { access($0.forSystem, X_OK) == 0 }) else {
-      throw TesseraError(.unreadableFile, "pcscd was not found. On Debian or Ubuntu: sudo apt-get install pcscd")
+    let candidates = named.map { [$0] } ?? folders.map { "\($0)/pcscd" }
+    guard let program = candidates.first(where: { access($0.forSystem, X_OK) == 0 }) else {
+      let place = named.map { " at \($0), which TESSERA_PCSCD names" } ?? ""
+      throw TesseraError(.unreadableFile, "pcscd was not found\(place). On Debian or Ubuntu: sudo apt-get install pcscd")
     }
     return program
   }
