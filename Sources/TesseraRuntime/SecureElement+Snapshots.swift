@@ -7,16 +7,7 @@ extension SecureElement {
   }
 
   /// The card as it is now. It throws while a module whose globals are RAM has run since the last reset.
-  public func snapshot() throws(TesseraError) -> Snapshot {
-    try withEngine { engine throws(TesseraError) in
-      guard !engine.workers.holdRAM else {
-        throw TesseraError(
-          .conditionsNotSatisfied,
-          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
-      }
-      return Snapshot(state: engine.card)
-    }
-  }
+  public func snapshot() throws(TesseraError) -> Snapshot { Snapshot(state: try copyOfState()) }
 
   /// Makes the card exactly what it was, so that the same commands give the same bytes again.
   public func restore(_ snapshot: Snapshot) throws(TesseraError) {
@@ -32,9 +23,20 @@ extension SecureElement {
   ///
   /// It draws the same random bytes as this card would, unless it is given a seed of its own.
   public func fork(seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
-    var state: CardState = try snapshot().state
+    var state = try copyOfState()
     if let seed { state.random = CardRandom(seed: seed) }
     return SecureElement(state: state)
+  }
+
+  private func copyOfState() throws(TesseraError) -> CardState {
+    try withEngine { engine throws(TesseraError) in
+      guard !engine.workers.holdRAM else {
+        throw TesseraError(
+          .conditionsNotSatisfied,
+          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
+      }
+      return engine.card
+    }
   }
 }
 

@@ -7,7 +7,7 @@ import TesseraSupport
 public final class SecureElement: Sendable {
   private let dispatcher: Lock<Dispatcher>
 
-  package init(state: CardState) {
+  package init(state: consuming CardState) {
     dispatcher = Lock(Dispatcher(card: state))
   }
 

@@ -9,7 +9,7 @@ struct Dispatcher: ~Copyable, Sendable {
   /// The data of the last response.
   var reply: ReplyBuffer = ReplyBuffer()
 
-  init(card: CardState) { engine = CardEngine(card: card) }
+  init(card: consuming CardState) { engine = CardEngine(card: card) }
 
   /// Answers any bytes with a status word, and leaves the response data in `reply`.
   @inline(__always) mutating func transmit(_ bytes: Span<UInt8>, over interface: CardInterface) throws(TesseraError)

@@ -19,7 +19,7 @@ struct CardEngine: Sendable {
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
   var explanation: String?
 
-  init(card: CardState) { self.card = card }
+  init(card: consuming CardState) { self.card = card }
 
   /// Whether the latest callback ended in a crash of its plugin.
   var hasJustCrashed: Bool { incidents.lastCrashedCall == callCount }
