@@ -85,7 +85,7 @@ kills:
 	TESSERA_KILLS=1000 swift test $(SWIFT_FLAGS) --filter KillTests
 
 fuzz:
-	@scripts/packages build
+	@scripts/packages build test
 	scripts/fuzz $(TIME) $(SEED)
 
 lint:

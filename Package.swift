@@ -60,6 +60,7 @@ let package: Package = Package(
     .target(name: "CTesseraLoader", dependencies: ["CTesseraABI"], linkerSettings: [.linkedLibrary("ffi")]),
     .target(name: "CTesseraProcess"),
     .systemLibrary(name: "CTesseraSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CTesseraZlib", providers: [.apt(["zlib1g-dev"])]),
     layer("TesseraSupport", imports: ["TesseraISO7816"]),
     layer("TesseraCrypto", imports: ["CTesseraOpenSSL", "TesseraISO7816"]),
     layer(
@@ -71,6 +72,7 @@ let package: Package = Package(
         "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime",
         "TesseraSupport",
       ]),
+    layer("TesseraJavaCard", imports: ["CTesseraZlib", "TesseraISO7816", "TesseraSupport"]),
     layer("TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraRuntime"]),
     layer(
       "TesseraStorage",
@@ -134,7 +136,8 @@ let package: Package = Package(
     .executableTarget(
       name: "TesseraCLI",
       dependencies: [
-        "CoreNFC", "SecureElementCredential", "Tessera", "TesseraPCSC", "TesseraSupport", "TesseraTemplates",
+        "CoreNFC", "SecureElementCredential", "Tessera", "TesseraJavaCard", "TesseraPCSC", "TesseraSupport",
+        "TesseraTemplates",
       ],
       swiftSettings: [runsOnCallersActor]),
 
@@ -155,6 +158,7 @@ let package: Package = Package(
     tests("SecureElementCredentialTests", imports: ["SecureElementCredential", "Tessera"]),
     tests("TesseraCLITests", imports: ["Tessera"]),
     tests("TesseraChecksTests", imports: ["Tessera"]),
+    tests("TesseraJavaCardTests", imports: ["Tessera", "TesseraJavaCard"]),
     tests("TesseraCryptoTests", imports: ["TesseraCrypto", "TesseraISO7816"]),
     tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),
     tests("TesseraISO7816Tests", imports: ["Tessera"]),
@@ -176,7 +180,10 @@ let package: Package = Package(
 if let fuzzer = Context.environment["TESSERA_FUZZER"] {
   package.targets.append(
     .executableTarget(
-      name: "Fuzz", dependencies: ["Tessera", "TesseraPCSC", "TesseraPlugins", "TesseraRuntime", "TesseraSupport"],
+      name: "Fuzz",
+      dependencies: [
+        "Tessera", "TesseraJavaCard", "TesseraPCSC", "TesseraPlugins", "TesseraRuntime", "TesseraSupport",
+      ],
       path: "Tests/Fuzz", exclude: ["Seeds"],
       linkerSettings: [.linkedLibrary("stdc++"), .unsafeFlags(["-Xlinker", fuzzer, "-Xlinker", "--export-dynamic"])]))
 }

@@ -1,11 +1,12 @@
 import Foundation
 import Tessera
+import TesseraJavaCard
 import TesseraPCSC
 import TesseraSupport
 
 /// What is fuzzed. Beyond a crash or a sanitizer's report, a finding is a failed precondition or an error that escapes.
 enum Target: String, CaseIterable {
-  case apdu, tlv, product, worker, frames, script, control, payment, transit, badge
+  case apdu, tlv, product, worker, frames, script, control, cap, payment, transit, badge
 
   private static let samples = Result {
     try Dictionary(
@@ -41,6 +42,7 @@ enum Target: String, CaseIterable {
     case .product:
       try Data(input).write(to: URL(filePath: "product.json"))
       try? SecureElement(seed: 1).install(Product(path: "product.json"))
+    case .cap: _ = try? CAPFile(bytes: input)
     case .worker: try WorkerMessages.deliver(input)
     case .script:
       // What is written out must read as the same steps.

@@ -1,0 +1,130 @@
+import TesseraISO7816
+import TesseraSupport
+
+/// A Java Card load file, parsed: format 2.1, 2.2 or 2.3, compact or extended. Nothing in it is linked yet.
+package struct CAPFile: Sendable {
+  package struct Version: Comparable, Sendable, CustomStringConvertible {
+    package let major: Int
+    package let minor: Int
+
+    package var description: String { "\(major).\(minor)" }
+
+    package static func < (left: Version, right: Version) -> Bool {
+      (left.major, left.minor) < (right.major, right.minor)
+    }
+  }
+
+  package struct Package: Sendable {
+    package let version: Version
+    package let aid: AID
+  }
+
+  package struct Flags: OptionSet, Sendable {
+    package let rawValue: UInt8
+
+    package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+    package static let usesInt: Flags = Flags(rawValue: 0x01)
+    static let hasExports: Flags = Flags(rawValue: 0x02)
+    static let hasApplets: Flags = Flags(rawValue: 0x04)
+    /// The file may hold several packages, and several blocks of code.
+    package static let extended: Flags = Flags(rawValue: 0x08)
+  }
+
+  package struct Header: Sendable {
+    package let format: Version
+    package let flags: Flags
+    /// The file as a whole. In the compact format, that is its one package.
+    package let identity: Package
+    /// What other files can import from it, in the order of the Export component.
+    package let packages: [Package]
+  }
+
+  package struct Applet: Sendable {
+    package let aid: AID
+    let install: CodeAddress
+  }
+
+  /// A class that other packages can name. Its position is its token, and so are the positions in its lists.
+  struct ExportedClass: Sendable {
+    let classOffset: Int
+    let staticFields: [Int]
+    let staticMethods: [CodeAddress]
+  }
+
+  /// Of an archive, which may hold class files too.
+  private static let fileLimit: Int = 64 << 20
+
+  package let header: Header
+  package let imports: [Package]
+  package let applets: [Applet]
+  package let blocks: [CodeBlock]
+  package let statics: StaticImage
+  /// By their offsets in the Class component.
+  let classes: [Int: ClassEntry]
+  let pool: [PoolEntry]
+  /// For each of the header's packages.
+  let exports: [[ExportedClass]]
+  let resources: [Int: [UInt8]]
+
+  /// Whether a file that starts with these bytes is meant to be an archive or a load file. Sixteen are enough.
+  package static func isRecognized(by start: [UInt8]) -> Bool {
+    start.starts(with: ZipArchive.signature) || Components.startsWithHeader(start)
+  }
+
+  package init(path: String) throws(TesseraError) {
+    do throws(TesseraError) {
+      let file = try RegularFile(path: path)
+      guard file.size <= Self.fileLimit else {
+        throw TesseraError(.invalidCAPFile, "a CAP file has at most \(Self.fileLimit >> 20) MiB", detail: .overLimit)
+      }
+      try self.init(bytes: file.readAll())
+    } catch {
+      throw error.at(path)
+    }
+  }
+
+  /// Parses an archive or a load file, and checks all that can be checked without the packages that it imports.
+  package init(bytes: [UInt8]) throws(TesseraError) {
+    let components = try Components(file: bytes)
+    let header = try components.read(.header, Header.init)
+    let blockCount = try components.read(.directory) { reader throws(TesseraError) in
+      try reader.directory(of: components, header)
+    }
+    self.header = header
+    imports = try components.read(.import) { reader throws(TesseraError) in
+      try reader.list(of: reader.u1(), Package.init)
+    }
+    blocks = try components.read(.method) { reader throws(TesseraError) in try reader.blocks(blockCount, header) }
+    statics = try components.read(.staticField, StaticImage.init)
+
+    // Each reference is checked as it is read, while its place is still known.
+    var targets = Targets(header: header, importCount: imports.count, blocks: blocks, staticSize: statics.size)
+    classes = try components.read(.class) { reader throws(TesseraError) in try reader.classes(&targets) }
+    pool = try components.read(.constantPool) { reader throws(TesseraError) in try reader.pool(&targets) }
+    applets =
+      try !header.flags.contains(.hasApplets)
+      ? []
+      : components.read(.applet) { reader throws(TesseraError) in
+        try reader.applets(&targets)
+      }
+    exports =
+      try !header.flags.contains(.hasExports)
+      ? []
+      : components.read(.export) { reader throws(TesseraError) in
+        try reader.exports(&targets)
+      }
+    resources =
+      try components[.staticResources] == nil
+      ? [:]
+      : components.read(.staticResources) {
+        reader throws(TesseraError) in try reader.resources()
+      }
+    methods = try CodeCheck(blocks: blocks, pool: pool).check(methodsAt: targets.methods)
+  }
+
+  /// Every method that a class, the pool, an applet or an export names, in the order of their addresses.
+  package let methods: [CheckedMethod]
+
+  package var classCount: Int { classes.count }
+}

@@ -1,0 +1,79 @@
+import TesseraISO7816
+
+/// The bodies of a CAP file's components, from either container: an archive, or a load file that has them end to end.
+struct Components {
+  /// Of all of them together. It is more than any chip holds.
+  static let sizeLimit: Int = 4 << 20
+  static let magic: [UInt8] = [0xDE, 0xCA, 0xFF, 0xED]
+  /// Tags from here on are vendors' own, and are passed over.
+  private static let firstVendorTag: UInt8 = 128
+
+  private var bodies: [Component: [UInt8]] = [:]
+
+  init(file: [UInt8]) throws(TesseraError) {
+    if file.starts(with: ZipArchive.signature) {
+      let entries = try Self.entries(of: ZipArchive(file))
+      guard let header = entries.first(where: Self.startsWithHeader) else {
+        throw .badCAPFile("the archive has no javacard/Header.cap; a JAR of class files must be converted first")
+      }
+      for entry in entries { try add(entry, isExtended: Self.isExtended(header)) }
+    } else {
+      guard Self.startsWithHeader(file) else { throw .badCAPFile("it is neither a ZIP archive nor a load file") }
+      guard file.count <= Self.sizeLimit else { throw Self.tooLarge }
+      try add(file, isExtended: Self.isExtended(file))
+    }
+  }
+
+  /// Whether the bytes start with a Header component, as a load file does.
+  static func startsWithHeader(_ bytes: [UInt8]) -> Bool {
+    bytes.first == Component.header.rawValue && bytes.dropFirst(3).starts(with: magic)
+  }
+
+  subscript(component: Component) -> ComponentReader? { bodies[component].map { ComponentReader(component, body: $0) } }
+
+  /// Reads all of a component that must be there.
+  func read<Value>(_ component: Component, _ body: (inout ComponentReader) throws(TesseraError) -> Value)
+    throws(TesseraError) -> Value
+  {
+    guard var reader = self[component] else { throw .badCAPFile("the \(component.name) component is missing") }
+    let value = try body(&reader)
+    try reader.requireEnd()
+    return value
+  }
+
+  private static func entries(of archive: ZipArchive) throws(TesseraError) -> [[UInt8]] {
+    let wanted = archive.entries.filter { entry in
+      let parts = entry.name.lowercased().split { $0 == "/" || $0 == "\\" }
+      // macOS packs a hidden file of attributes beside each real one.
+      guard let name = parts.last, parts.dropLast().last == "javacard", !name.hasPrefix(".") else { return false }
+      return name.hasSuffix(".cap") || name.hasSuffix(".capx")
+    }
+    guard wanted.reduce(0, { $0 + $1.size }) <= sizeLimit, wanted.count <= 256 else { throw tooLarge }
+    return try wanted.map(archive.contents)
+  }
+
+  /// The flags follow the tag, the size, the magic number and the format.
+  private static func isExtended(_ header: [UInt8]) -> Bool {
+    CAPFile.Flags(rawValue: header.dropFirst(9).first ?? 0).contains(.extended)
+  }
+
+  private mutating func add(_ bytes: [UInt8], isExtended: Bool) throws(TesseraError) {
+    var rest = bytes[...]
+    while let tag = rest.popFirst() {
+      let component = Component(rawValue: tag)
+      guard component != nil || tag >= Self.firstVendorTag else { throw .badCAPFile("no component has the tag \(tag)") }
+      let name = component?.name ?? "vendor's"
+      let width = component?.sizeWidth(isExtended: isExtended) ?? 2
+      let size = rest.prefix(width).reduce(0) { $0 << 8 | Int($1) }
+      guard width + size <= rest.count else { throw .badCAPFile("the \(name) component is cut short") }
+      if let component, bodies.updateValue(Array(rest.dropFirst(width).prefix(size)), forKey: component) != nil {
+        throw .badCAPFile("it has two \(name) components; each package needs a file of its own")
+      }
+      rest = rest.dropFirst(width + size)
+    }
+  }
+
+  private static var tooLarge: TesseraError {
+    TesseraError(.invalidCAPFile, "a CAP file's components have at most \(sizeLimit >> 20) MiB", detail: .overLimit)
+  }
+}
