@@ -133,7 +133,8 @@ package struct PrivateReader {
     let candidates = named.map { [$0] } ?? folders.map { "\($0)/pcscd" }
     guard let program = candidates.first(where: { access($0.forSystem, X_OK) == 0 }) else {
       let place = named.map { " at \($0), which TESSERA_PCSCD names" } ?? ""
-      throw TesseraError(.unreadableFile, "pcscd was not found\(place). On Debian or Ubuntu: sudo apt-get install pcscd")
+      let advice = "On Debian or Ubuntu: sudo apt-get install pcscd"
+      throw TesseraError(.unreadableFile, "pcscd was not found\(place). \(advice)")
     }
     return program
   }

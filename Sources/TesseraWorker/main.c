@@ -61,11 +61,11 @@ static tessera_status send_command(const tessera_module *module, const tessera_i
 /* The host calls only those callbacks that the module has. */
 static void run_callback(const tessera_module *module, const message *call) {
   static uint8_t data[RESPONSE_CAPACITY];
-  static const tessera_module *last_writer;
+  static uint32_t last_module;
   static size_t used;
   /* As in the host's ReplyBuffer: no earlier reply stays, and nothing at all that another module wrote. */
-  memset(data, 0, module != last_writer || used > sizeof data ? sizeof data : used);
-  last_writer = module;
+  memset(data, 0, call->numbers[0] != last_module || used > sizeof data ? sizeof data : used);
+  last_module = call->numbers[0];
   tessera_response response = {.size = sizeof response, .capacity = sizeof data, .data = data};
   tessera_status status = TESSERA_SW_SUCCESS;
   tessera_selection selection = {0};

@@ -146,7 +146,8 @@ def test_the_command_gets_its_arguments_and_variables_byte_for_byte():
 
 
 def test_faults_that_never_happened_are_warnings():
-    requests = [f'{{"version": 1, "verb": "inject", "fault": "{name}"}}' for name in ("cut after write 2", "lose reply")]
+    faults = ["cut after write 2", "lose reply"]
+    requests = [f'{{"version": 1, "verb": "inject", "fault": "{fault}"}}' for fault in faults]
     client = """import os, socket, sys
 control = socket.socket(socket.AF_UNIX)
 control.connect(os.environ["TESSERA_CONTROL"])

@@ -28,7 +28,7 @@ enum Operands {
     case 0x10, 0x12: self = .constant(width: 1)  // bspush, bipush
     case 0x11, 0x13: self = .constant(width: 2)  // sspush, sipush
     case 0x14: self = .constant(width: 4)  // iipush
-    case 0x15, 0x16, 0x28, 0x29: self = .variable(fixed: nil, cells: 1, constantWidth: 0)  // aload, sload, and their stores
+    case 0x15, 0x16, 0x28, 0x29: self = .variable(fixed: nil, cells: 1, constantWidth: 0)  // aload, sstore, ...
     case 0x17, 0x2A: self = .variable(fixed: nil, cells: 2, constantWidth: 0)  // iload, istore
     case 0x18...0x1F: self = .variable(fixed: (number - 0x18) % 4, cells: 1, constantWidth: 0)  // aload_n, sload_n
     case 0x20...0x23: self = .variable(fixed: number - 0x20, cells: 2, constantWidth: 0)  // iload_n

@@ -3,9 +3,9 @@ import TesseraISO7816
 // The components that list what a file is and has: Header, Directory, Applet, Export and StaticResources.
 
 extension CAPFile.Version {
-  static let v2_1: Self = Self(major: 2, minor: 1)
-  static let v2_2: Self = Self(major: 2, minor: 2)
-  static let v2_3: Self = Self(major: 2, minor: 3)
+  static let twoOne: Self = Self(major: 2, minor: 1)
+  static let twoTwo: Self = Self(major: 2, minor: 2)
+  static let twoThree: Self = Self(major: 2, minor: 3)
 
   /// The minor number comes first.
   init(from reader: inout ComponentReader) throws(TesseraError) {
@@ -28,23 +28,24 @@ extension CAPFile.Header {
     _ = try reader.bytes(Components.magic.count)
     format = try CAPFile.Version(from: &reader)
     flags = CAPFile.Flags(rawValue: UInt8(try reader.u1()))
-    guard (.v2_1 ... .v2_3).contains(format) else {
+    guard (.twoOne ... .twoThree).contains(format) else {
       throw Component.header.error(at: 4, "its format is \(format), and Tessera reads 2.1 to 2.3")
     }
-    guard format == .v2_3 || !flags.contains(.extended) else {
+    guard format == .twoThree || !flags.contains(.extended) else {
       throw Component.header.error(at: 6, "format \(format) cannot be extended")
     }
     identity = try CAPFile.Package(from: &reader)
     packages = flags.contains(.extended) ? try reader.list(of: reader.u1(), CAPFile.Package.init) : [identity]
     // Their names, which are usually empty.
-    for _ in packages where format >= .v2_2 { _ = try reader.counted() }
+    for _ in packages where format >= .twoTwo { _ = try reader.counted() }
   }
 }
 
 extension ComponentReader {
   /// Compares the Directory with the components that are there, and returns how many blocks of code there are.
   mutating func directory(of components: Components, _ header: CAPFile.Header) throws(TesseraError) -> Int {
-    let last: Component = header.format == .v2_1 ? .descriptor : (header.format == .v2_2 ? .debug : .staticResources)
+    let last: Component =
+      header.format == .twoOne ? .descriptor : (header.format == .twoTwo ? .debug : .staticResources)
     for other in Component.allCases where other.rawValue <= last.rawValue {
       let start = offset
       let stated = try number(width: other.sizeWidth(isExtended: header.isExtended))

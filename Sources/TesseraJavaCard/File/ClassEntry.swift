@@ -32,7 +32,7 @@ extension ComponentReader {
   /// By their offsets, which `targets` knows from then on.
   mutating func classes(_ targets: inout Targets) throws(TesseraError) -> [Int: ClassEntry] {
     // Signatures, which only RMI uses.
-    if targets.header.format >= .v2_2 { _ = try bytes(u2()) }
+    if targets.header.format >= .twoTwo { _ = try bytes(u2()) }
     var classes: [Int: ClassEntry] = [:]
     while !isAtEnd {
       let start = offset
@@ -62,8 +62,8 @@ extension ComponentReader {
       let interface = try classReference(targets)
       entry.interfaces.append(.init(interface: interface, virtualTokens: entry.isInterface ? [] : try counted()))
     }
-    if isRemote, targets.header.format >= .v2_2 { try skipRemotePart(ofInterface: entry.isInterface) }
-    if !entry.isInterface, targets.header.format >= .v2_3 {
+    if isRemote, targets.header.format >= .twoTwo { try skipRemotePart(ofInterface: entry.isInterface) }
+    if !entry.isInterface, targets.header.format >= .twoThree {
       entry.inheritedTokens = try bytes(entry.publicMethods.firstToken + entry.publicMethods.methods.count)
       // How many of them a file of an older format can inherit.
       _ = try u1()
