@@ -14,6 +14,9 @@ extension Array where Element == UInt8 {
     self = []
     reserveCapacity(scalars.count / 2)
     var index: Int = 0
+    // In source code, a number with no 0x beside others that have it is decimal, and must not be taken for hex.
+    let hasCast = scalars.indices.contains { scalars[$0] == "(" && scalars[$0...].starts(with: Self.javaCast) }
+    let isSourceCode = hasCast || scalars.contains(",") && scalars.contains { $0 == "x" || $0 == "X" }
     while index < scalars.count {
       // A hyphen joins two bytes. Anywhere else it is a minus sign, as in a Java array that was printed in decimal.
       let isHyphen = scalars[index] == "-" && index > 0 && scalars[index - 1].properties.isASCIIHexDigit
@@ -34,6 +37,9 @@ extension Array where Element == UInt8 {
         }
       }
       let high: UInt8 = try scalars[index].hexDigit(column: index + 1)
+      if isSourceCode, !hasPrefix, index == 0 || !scalars[index - 1].properties.isASCIIHexDigit {
+        throw .invalid(.malformedHex, "the number at column \(index + 1) has no 0x, so it may be meant as decimal")
+      }
       guard index + 1 < scalars.count, !scalars[index + 1].separatesBytes else {
         guard hasPrefix else {
           throw .invalid(.malformedHex, "odd number of hex digits: the one at column \(index + 1) is half a byte")

@@ -50,12 +50,22 @@ package struct ProjectTemplate {
     ]
   }
 
-  /// The folder must be new or empty.
+  /// The folder must be new or empty, and is left so if the project cannot be written whole.
   package func write(to folder: String) throws(TesseraError) {
     let sdk = try Self.findSDK()
     guard !Path.exists(folder) || (try? Path.names(in: folder)) == [] else {
       throw TesseraError(.fileExists, "\(folder): it exists, and is not an empty folder", detail: .pathInUse)
     }
+    let isNew = !Path.exists(folder)
+    do {
+      try fill(folder, from: sdk)
+    } catch {
+      if isNew { Path.removeFolder(folder) } else { Path.emptyFolder(folder) }
+      throw error
+    }
+  }
+
+  private func fill(_ folder: String, from sdk: String) throws(TesseraError) {
     for template in ["common", language.rawValue] {
       try Self.copy("\(sdk)/Templates/\(template)", to: folder) { Self.replacing(replacements[...], in: $0) }
     }

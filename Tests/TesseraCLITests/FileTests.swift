@@ -72,6 +72,11 @@ import Testing
     #expect(try shell(check).errors.contains("is not a saved finding") && text(name) == script)
   }
 
+  @Test func aProjectThatCannotBeWrittenWholeIsNotLeftInPart() throws {
+    let result = try shell("mkdir old; ulimit -f 2; tessera new old --lang c; tessera new new --lang c; find old new")
+    #expect(result.lines == ["old"] && result.errors.contains("file too large"))
+  }
+
   @Test func scriptsAndProductsComeThroughPipes() throws {
     let product = Paths.repository + "/Plugins/Badge/product.json"
     #expect(try shell("cat s.txt | tessera run --load <(cat '\(product)') /dev/stdin").status == 0)

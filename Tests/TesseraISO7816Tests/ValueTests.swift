@@ -14,6 +14,7 @@ import Testing
   @Test(arguments: [
     ("00A", "column 3 is half a byte"), ("0 0A4", "column 1 is half a byte"), ("0x4A0", "column 5 is half a byte"),
     ("10, -92", "'-' at column 5"), ("0, 164, 4", "column 1 is half a byte"), ("0-0", "column 1 is half a byte"),
+    ("0x80, 0x20, 16", "column 13 has no 0x"), ("(byte) 16", "column 8 has no 0x"),
     ("00G4", "'G' at column 3"), ("00 0x", "0x at column 4 has no digits"), ("００", "'\\u{FF10}' at column 1"),
   ])
   func badHexNamesItsColumn(text: String, cause: String) throws {

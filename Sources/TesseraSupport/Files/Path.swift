@@ -62,10 +62,14 @@ package enum Path {
 
   /// Removes a folder of ours, with all that it holds. It follows no link.
   package static func removeFolder(_ folder: String) {
+    emptyFolder(folder)
+    rmdir(folder.forSystem)
+  }
+
+  package static func emptyFolder(_ folder: String) {
     for name in (try? names(in: folder)) ?? [] where unlink("\(folder)/\(name)".forSystem) != 0 && errno == EISDIR {
       removeFolder("\(folder)/\(name)")
     }
-    rmdir(folder.forSystem)
   }
 
   /// A name for a temporary file, which nobody can guess.
