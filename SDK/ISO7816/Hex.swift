@@ -2,7 +2,7 @@ extension Array where Element == UInt8 {
   /// Parses hex in either letter case.
   ///
   /// White space, colons, commas, hyphens, `0x` and Java's `(byte)` may stand between bytes, but not inside one. After
-  /// `0x`, a byte may have one digit.
+  /// `0x`, a byte may have one digit, and a list may have its language's brackets and quotes.
   public init(hex text: some StringProtocol) throws(TesseraError) {
     try self.init(hexScalars: [Unicode.Scalar](String(text).unicodeScalars))
   }
@@ -10,13 +10,15 @@ extension Array where Element == UInt8 {
   private static var javaCast: String.UnicodeScalarView { "(byte)".unicodeScalars }
 
   /// Not generic, so that it is fast from any module.
-  private init(hexScalars scalars: [Unicode.Scalar]) throws(TesseraError) {
+  private init(hexScalars text: [Unicode.Scalar]) throws(TesseraError) {
     self = []
-    reserveCapacity(scalars.count / 2)
+    reserveCapacity(text.count / 2)
     var index: Int = 0
     // In source code, a number with no 0x beside others that have it is decimal, and must not be taken for hex.
-    let hasCast = scalars.indices.contains { scalars[$0] == "(" && scalars[$0...].starts(with: Self.javaCast) }
-    let isSourceCode = hasCast || scalars.contains(",") && scalars.contains { $0 == "x" || $0 == "X" }
+    let hasCast = text.indices.contains { text[$0] == "(" && text[$0...].starts(with: Self.javaCast) }
+    let isList = text.contains { $0 == "x" || $0 == "X" } && text.contains { $0 == "," || $0.enclosesList }
+    let isSourceCode = hasCast || isList
+    let scalars = isList ? text.map { $0.enclosesList ? " " : $0 } : text
     while index < scalars.count {
       // A hyphen joins two bytes. Anywhere else it is a minus sign, as in a Java array that was printed in decimal.
       let isHyphen = scalars[index] == "-" && index > 0 && scalars[index - 1].properties.isASCIIHexDigit
@@ -77,6 +79,8 @@ extension Unicode.Scalar {
   fileprivate var separatesBytes: Bool {
     self == ":" || self == " " || self == "," || self == "-" || (!("!"..."~" ~= self) && properties.isWhitespace)
   }
+
+  fileprivate var enclosesList: Bool { self == "[" || self == "]" || self == "{" || self == "}" || self == "'" }
 
   fileprivate func hexDigit(column: Int) throws(TesseraError) -> UInt8 {
     switch self {

@@ -51,16 +51,30 @@ enum Main {
     // A pipe keeps nothing stale, and must get only one report.
     let junit = try arguments.junitPath().flatMap { Path.isPipe($0) ? nil : $0 }
     if let junit { try JUnitReport(name: title, error: "it did not finish").write(to: junit) }
+    let trace = arguments.value(of: .trace)
+    var earlierTrace: String?
     do {
       if let mistake = arguments.mistake { throw mistake }
+      // This comes before the card, since opening an image may migrate it.
+      if let trace { try TraceFile.check(path: trace) }
+      earlierTrace = trace.flatMap(version)
       if arguments.has(.showSecrets), !arguments.has(.trace), command != Demo.self {
         Output.warn("--show-secrets does nothing without --trace")
       }
       return try await command.run(arguments)
     } catch {
       if let junit { try? JUnitReport(name: title, error: "\(error)").write(to: junit) }
+      if let trace, earlierTrace != nil, version(of: trace) == earlierTrace {
+        Output.warn("no card was made, so \(trace) is still an earlier run's")
+      }
       throw error
     }
+  }
+
+  /// It changes when the file is written. Nil if there is nothing in it.
+  private static func version(of path: String) -> String? {
+    guard let file = try? RegularFile(path: path), file.size > 0 else { return nil }
+    return "\(file.version) \(file.size)"
   }
 
   private static func command(named name: String) throws(TesseraError) -> any Subcommand.Type {

@@ -24,11 +24,19 @@ struct PluginSearch {
   private let offers: [Offer]
   private let isolation: Isolation?
   private let imageFolder: String?
+  /// Whether the image can open without a module's code, so that there is no need to make do with another's.
+  private let toleratesMissingCode: Bool
+  /// Of each library that another had to stand in for.
+  private(set) var warnings: [CardWarning] = []
   /// By path, so that each library is loaded once.
   private var tried: [String: Result<Plugin, TesseraError>] = [:]
 
   /// - Parameter registry: As the image has it.
-  init(for registry: Registry, supplied: [Loadable], isolation: Isolation?, imageFolder: String?) {
+  init(
+    for registry: Registry, supplied: [Loadable], isolation: Isolation?, imageFolder: String?,
+    toleratesMissingCode: Bool
+  ) {
+    self.toleratesMissingCode = toleratesMissingCode
     self.registry = registry
     self.isolation = isolation
     self.imageFolder = imageFolder
@@ -56,7 +64,11 @@ struct PluginSearch {
       if let module = try plugin.get().modules.first(where: absent.isBuild) { return module }
       throw TesseraError(.missingPlugin, "\(path) has no such module")
     } catch {
-      if let offered { return offered }
+      if let best, let offered, !toleratesMissingCode || seemsMoved(file, to: best.plugin) {
+        let warning = CardWarning.codeBorrowed(lost: file.origin.path ?? "", from: best.plugin.path)
+        if !warnings.contains(warning) { warnings.append(warning) }
+        return offered
+      }
       let what = "plugin \(file.origin.name) \(file.origin.version) (package \(file.aid), module \(absent.aid))"
       let advice =
         rivals(of: file, for: absent).isEmpty
@@ -94,6 +106,11 @@ struct PluginSearch {
       Path.fileName(of: offer.plugin.path) == Path.fileName(of: file.origin.path ?? ""),
     ]
     return signs.reduce(0) { 2 * $0 + ($1 ? 1 : 0) }
+  }
+
+  private func seemsMoved(_ file: LoadFile, to plugin: Plugin) -> Bool {
+    let saved = file.origin.path ?? ""
+    return !Path.exists(saved) && Path.fileName(of: saved) == Path.fileName(of: plugin.path)
   }
 
   private func isAtSavedPath(_ plugin: Plugin, _ file: LoadFile) -> Bool {

@@ -38,8 +38,12 @@ public struct Product: Sendable {
 extension Product {
   /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    let root: JSONField = try JSONField(
-      parsing: TextFile(path: path, kind: "product file"), name: path, failingWith: .invalidProduct)
+    let file = try TextFile(path: path, kind: "product file")
+    guard !file.text.utf8.starts(with: ELFHeader.magic) else {
+      let advice = Path.isPipe(path) ? "a plugin cannot come through a pipe" : "its name must not end in .json"
+      throw TesseraError(.invalidProduct, "\(path): it is a shared library, and not a product; \(advice)")
+    }
+    let root = try JSONField(parsing: file, name: path, failingWith: .invalidProduct)
     let folder = Path.isPipe(path) ? nil : Path.folder(of: path)
     self = try ProductFile(folder: folder ?? ".", isolation: isolation).product(from: root)
   }

@@ -38,7 +38,9 @@ extension SecureElement {
     saved.random = CardRandom(seed: seed ?? saved.random.seed, epoch: saved.random.epoch + 1)
     // The code is put back while the card is only in memory, so an upgrade that is refused leaves the file untouched.
     self.init(state: saved)
-    var search = PluginSearch(for: saved.registry, supplied: loads, isolation: isolation, imageFolder: image.folder)
+    var search = PluginSearch(
+      for: saved.registry, supplied: loads, isolation: isolation, imageFolder: image.folder,
+      toleratesMissingCode: toleratesMissingCode)
     for file in saved.registry.loadFiles.all where file.origin.source != .builtIn {
       let embedded = Result { () throws(TesseraError) in try file.embeddedModules(kinds: kinds) }
       for absent in file.modules {
@@ -54,11 +56,34 @@ extension SecureElement {
         }
       }
     }
+    for warning in search.warnings { warn(warning) }
+    do { try giveInstancesTheirProductsCode(loads) } catch { throw error.at(path) }
+    warnOfUnusedPlugins(in: loads.filter { $0.isInstalled(in: saved.registry) })
     try save { card throws(TesseraError) in
       try image.begin(with: card)
       return image
     }
     startAfresh()
+  }
+
+  /// One load file may hold the instances of two products, as all did in format 1. Each product says whose are whose.
+  private func giveInstancesTheirProductsCode(_ loads: [Loadable]) throws(TesseraError) {
+    var seen: Set<AID> = []
+    for case .product(let product) in loads {
+      for wanted in product.instances.map(\.installation) where seen.insert(wanted.aid).inserted {
+        try manage { rights throws(TesseraError) in
+          guard let index = rights.registry.index(of: wanted.aid) else { return }
+          let present = rights.registry[index].module
+          guard present.isBuild(of: wanted.module), !present.origin.isSameFile(as: wanted.module.origin) else { return }
+          try rights.move(index, to: wanted.module)
+        }
+      }
+    }
+  }
+
+  private func warnOfUnusedPlugins(in loads: [Loadable]) {
+    let paths = Set(read(\.registry).entries.map(\.module.origin.path))
+    for case .plugin(let plugin) in loads where !paths.contains(plugin.path) { warn(.pluginNotUsed(plugin.path)) }
   }
 
   /// Writes the card to a new image, and keeps it there from now on. It never overwrites a file.

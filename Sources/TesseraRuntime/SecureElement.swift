@@ -76,6 +76,8 @@ public final class SecureElement: Sendable {
     }
   }
 
+  package func warn(_ warning: CardWarning) { withEngine { $0.warn(warning) } }
+
   /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
   public var writeCount: Int { dispatcher.withLock { $0.engine.power.writeCount } }
 

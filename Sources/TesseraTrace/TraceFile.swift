@@ -19,6 +19,11 @@ package final class TraceFile: CardObserver {
     try file.write(encoder.start)
   }
 
+  /// Throws what making one would throw for that name, and changes nothing.
+  package static func check(path: String) throws(TesseraError) {
+    try OutputFile.checkReplaceable(path, kind: TraceEncoder(path: path, showingSecrets: false).kind)
+  }
+
   package func record(_ event: CardEvent) {
     state.withLock { state in
       do throws(TesseraError) { try file.write(state.encoder.bytes(for: event)) } catch { state.failure = error }

@@ -77,11 +77,34 @@ import Testing
     #expect(result.lines == ["old"] && result.errors.contains("file too large"))
   }
 
+  @Test func aTraceThatIsLeftFromAnEarlierRunIsNamed() throws {
+    let result = try shell(
+      "tessera run --load badge --trace t.txt s.txt; tessera run --load ./gone.so --trace t.txt s.txt")
+    #expect(result.errors.hasPrefix("tessera: warning: no card was made, so t.txt is still an earlier run's\n"))
+  }
+
+  @Test func aBadTraceNameMigratesNoImage() throws {
+    let old = Paths.repository + "/Tests/Fixtures/format-1.card"
+    #expect(
+      try shell("cp '\(old)' a.card; ! tessera apdu --card a.card --trace t.log reset && cmp '\(old)' a.card").status
+        == 0)
+  }
+
+  @Test func aFileWithAJournalsNameIsKept() throws {
+    let result = try shell(
+      "tessera card create a; tessera card copy a a-journal; tessera apdu --card a reset; cmp a a-journal")
+    #expect(result.status == 0 && result.errors.contains("a-journal is not a journal"))
+    let long = try shell("tessera card create \(String(repeating: "a", count: 248))")
+    #expect(long.status == 2 && long.errors.contains("file name too long"))
+  }
+
   @Test func scriptsAndProductsComeThroughPipes() throws {
     let product = Paths.repository + "/Plugins/Badge/product.json"
     #expect(try shell("cat s.txt | tessera run --load <(cat '\(product)') /dev/stdin").status == 0)
     #expect(try shell("tessera run --load badge <(sleep 1.5; cat s.txt)").status == 0)
     #expect(try shell("tessera run --record <(cat s.txt)").errors.contains("cannot be a pipe"))
+    #expect(
+      try shell("tessera inspect <(cat '\(Careless.path)')").errors.contains("a plugin cannot come through a pipe"))
     #expect(try shell("yes | tessera run /dev/stdin").errors.contains("at most 32 MiB"))
   }
 

@@ -5,7 +5,8 @@ import Testing
 @Suite struct ValueTests {
   @Test(arguments: [
     "00A4ff", "00 a4 FF", "00:A4:FF", "0x00 0xA4 0XFF", "0x00A4FF", "\t00\u{A0}A4FF\r\n",
-    "0x00, 0xA4, 0xFF,", "00,A4,FF", "00-A4-FF", "0x0 0xa4 0xff", "0x0,(byte)0xA4, (byte) 0xFF",
+    "0x00, 0xA4, 0xFF,", "00,A4,FF", "00-A4-FF", "['0x0', '0xa4', '0xff']", "{0x00, 0xA4, 0xFF}", "0x0 0xa4 0xff",
+    "0x0,(byte)0xA4, (byte) 0xFF",
   ])
   func hexIsReadAsPeopleWriteIt(text: String) throws {
     #expect(try [UInt8](hex: text) == [0x00, 0xA4, 0xFF])
@@ -14,7 +15,7 @@ import Testing
   @Test(arguments: [
     ("00A", "column 3 is half a byte"), ("0 0A4", "column 1 is half a byte"), ("0x4A0", "column 5 is half a byte"),
     ("10, -92", "'-' at column 5"), ("0, 164, 4", "column 1 is half a byte"), ("0-0", "column 1 is half a byte"),
-    ("0x80, 0x20, 16", "column 13 has no 0x"), ("(byte) 16", "column 8 has no 0x"),
+    ("0x80, 0x20, 16", "column 13 has no 0x"), ("[10, 20]", "'[' at column 1"), ("(byte) 16", "column 8 has no 0x"),
     ("00G4", "'G' at column 3"), ("00 0x", "0x at column 4 has no digits"), ("００", "'\\u{FF10}' at column 1"),
   ])
   func badHexNamesItsColumn(text: String, cause: String) throws {

@@ -70,6 +70,30 @@ import Testing
     #expect(try marks(SecureElement(image: image.path, isolation: Isolation()), first, second) == [1, 2])
   }
 
+  @Test(arguments: ["--in-process", "--no-sandbox"])
+  func anotherProductsCodeIsBorrowedOnlyToRunAndWithAWarning(mode: String) throws {
+    let one = try product("one", build("one.so", mark: 1), first)
+    let two = try product("two", build("two.so", mark: 2), second)
+    func savedMarks() throws -> [UInt8] {
+      let card = try SecureElement(image: image.path, isolation: Isolation())
+      defer { card.closeImage() }
+      return try marks(card, first, second)
+    }
+    try tessera("card", "create", image.path, "--load", one)
+    #expect(try tessera("card", "install", mode, image.path, "--load", two).errors == "" && savedMarks() == [1, 2])
+
+    try require(["rm", image.path])
+    try tessera("card", "create", image.path, "--load", one)
+    let borrowing = try tessera("apdu", mode, "--card", image.path, "--load", two, "reset")
+    #expect(
+      try borrowing.errors.contains("one.so could not be loaded, so its instances now run") && savedMarks() == [2, 2])
+    #expect(try tessera("apdu", "--card", image.path, "--load", one, "--load", two, "reset").errors == "")
+    #expect(try savedMarks() == [1, 2])
+
+    let stray = try tessera("apdu", "--card", image.path, "--load", build("three.so", mark: 3), "reset")
+    #expect(try stray.errors.contains("three.so is not used") && savedMarks() == [1, 2])
+  }
+
   @Test func aRebuildIsSilentAndAnotherPluginIsNot() throws {
     try tessera("card", "create", image.path, "--load", product("one", build("one.so", mark: 1), first))
     func run(_ plugin: String) throws -> ProcessResult {

@@ -4,6 +4,10 @@ import TesseraISO7816
 package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
   /// An instance now runs the code of a plugin with another name.
   case codeReplaced(instance: AID, from: String, to: String)
+  /// A load file's own library could not be loaded, so it has that of a product which is new to the card.
+  case codeBorrowed(lost: String, from: String)
+  /// A plugin was named as the code of a card's instances, and none of them got it.
+  case pluginNotUsed(String)
   /// A plugin was named for a card that has instances of its other modules only.
   case moduleNotInstalled(module: String, plugin: String)
   /// A power cut was dropped, after this many writes had been made.
@@ -13,6 +17,11 @@ package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
     switch self {
     case .codeReplaced(let instance, let old, let new):
       "\(instance) was installed from the plugin \"\(old)\", and now runs \"\(new)\", which has the same AIDs"
+    case .codeBorrowed(let lost, let other):
+      "\(lost) could not be loaded, so its instances now run \(other), which has the same AIDs. "
+        + "To give them their own again, load their product"
+    case .pluginNotUsed(let path):
+      "\(path) is not used, since the card has other plugins with its AIDs. Name it in the product of its instances"
     case .moduleNotInstalled(let module, let plugin):
       "the card has instances of \(plugin), but none of its module \(module); a product file can add one"
     case .cutNeverCame(let cut, let writes):

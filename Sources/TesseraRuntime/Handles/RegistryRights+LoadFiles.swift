@@ -67,6 +67,18 @@ extension RegistryRights {
     }
   }
 
+  /// Moves one instance to another build of its module, which becomes a load file of its own.
+  package func move(_ index: InstanceIndex, to module: Module) throws(TesseraError) {
+    let old = registry[index]
+    try atomically { () throws(TesseraError) in
+      let home = engine.card.registry.load(module.packageAID, from: module.origin, modules: [module])
+      engine.journal.append(.card)
+      try upgrade(index, to: module, in: home)
+    }
+    guard old.module.origin.name != module.origin.name else { return }
+    engine.warn(.codeReplaced(instance: old.aid, from: old.module.origin.name, to: module.origin.name))
+  }
+
   /// Throws if the card cannot take that load file beside those that it has. Returns the memory that it would take.
   func checkLoad(of aid: AID, from origin: LoadFile.Origin) throws(TesseraError) -> Int {
     guard engine.card.registry.loadFiles.file(aid, from: origin) == nil else { return 0 }

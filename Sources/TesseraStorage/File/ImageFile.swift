@@ -34,6 +34,9 @@ final class ImageFile {
   /// Makes a file that only its owner can read, all at once. It never overwrites one, and a failure leaves none.
   static func create(_ path: String, holding bytes: [UInt8]) throws(TesseraError) {
     try Path.check(path)
+    guard (Path.fileName(of: path) + LeftJournal.suffix).forSystem.count <= NAME_MAX + 1 else {
+      throw .unreadable(SystemError(ENAMETOOLONG))
+    }
     do { try OutputFile.create(path, holding: bytes) } catch {
       switch error.number {
       case EEXIST:

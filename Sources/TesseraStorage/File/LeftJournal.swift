@@ -11,17 +11,25 @@ struct LeftJournal {
   /// An image's contents, and how many commits made it.
   private typealias Version = (contents: ImageContents, changeCounter: UInt32)
 
+  static let suffix: String = "-journal"
+  /// SQLite writes zeros here at first, and these bytes once the journal is synced.
+  private static let magic: [UInt8] = [0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7]
+
   private let path: String
 
   /// Nil if there is none.
   init?(beside file: borrowing RegularFile) {
-    path = file.resolvedPath + "-journal"
+    path = file.resolvedPath + Self.suffix
     guard Path.exists(path) else { return nil }
   }
 
   /// Removes the journal if the image is whole without it, and leaves it for SQLite to play if the image needs it.
   /// In any other case it throws, and changes neither file. No one else may be using the image.
   func settle(beside file: borrowing RegularFile, blank: BlankCard) throws(TesseraError) {
+    let start = (try? RegularFile(path: path).read(Self.magic.count)) ?? []
+    guard Self.magic.starts(with: start) || start.allSatisfy({ $0 == 0 }) else {
+      throw .invalid(.pathInUse, "\(path) is not a journal, and the image needs that name for one; rename it")
+    }
     let image = try file.readAll()
     let alone = try? ImageReader.contents(of: Database(copyOf: image), blank: blank)
     // The digest shows that the file is one whole state: a backup, or the card before or after the cut-off commit.
@@ -54,7 +62,7 @@ struct LeftJournal {
     defer { Path.removeFolder(folder) }
     let copy = folder + "/card"
     try OutputFile(path: copy, kind: .new).write(image)
-    try OutputFile(path: copy + "-journal", kind: .new).write(RegularFile(path: path).readAll())
+    try OutputFile(path: copy + Self.suffix, kind: .new).write(RegularFile(path: path).readAll())
     guard let contents = try? ImageReader.contents(of: Database(path: copy), blank: blank) else { return nil }
     return (contents, try ImageHeader(of: RegularFile(path: copy)).changeCounter)
   }
