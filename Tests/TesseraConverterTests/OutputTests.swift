@@ -29,6 +29,13 @@ import Testing
           for (byte b : new byte[] {1, 1}) sum += b;
           apdu.setOutgoingAndSend((short) 0, Util.setShort(source.get(), (short) 0, sum));
           """),
+      "ints/A.java": JavaSources.applet(
+        "static int of(short s) { return s; }",
+        process: """
+          short s = Util.getShort(buffer, (short) 2);
+          Util.setShort(buffer, (short) 4, (short) (s * 1000 / 1000)); buffer[6] = (byte) (of(s) == 777 ? 1 : 0);
+          Util.setShort(buffer, (short) 0, (short) (of(s) >> 16)); apdu.setOutgoingAndSend((short) 0, (short) 7);
+          """),
       "pin/P.java": "public class P extends OwnerPIN { P() { super((byte) 3, (byte) 4); } }",
       "two/A.java": JavaSources.applet(), "two/B.java": JavaSources.applet().replacing(/\bA\b/, with: "B"),
       "checked/A.java": JavaSources.applet(
@@ -51,6 +58,12 @@ import Testing
     let values = try ["SQUARES", "sum", "isSet", "Other.pair"].map { try card.field($0, of: "F0000000AA01") }
     // 180 is -76 as a byte.
     #expect(values == [[0, 20, 80, 0xB4], 27, true, [0xFF, 0xFE, 0x12, 0x34]])
+  }
+
+  /// The Java Language Specification, 5.1.2. Only an optimized build of the machine can get this wrong.
+  @Test func aShortKeepsItsValueAsAnInt() throws {
+    try card(Self.sources.get().cap("ints", "--int")).expect(
+      script: "80000309 07 -> 00000309 0309 01 9000\n8000FFFE 07 -> FFFFFFFE FFFE 00 9000")
   }
 
   /// javac makes accessors, a bridge method and a check for null of these.

@@ -47,7 +47,7 @@ extension Machine {
         case .incrementInt:
           var variable = OperandStack(top: variables + index + 2)
           variable.push(variable.popInt() &+ value)
-        case .pop: stack.top -= count
+        case .pop: stack.drop(count)
         case .duplicateTop: stack.push(stack[0])
         case .duplicate: stack = stack.duplicating(count, under: index)
         case .exchange: stack.exchange(count, with: index)
@@ -143,7 +143,7 @@ extension Machine {
           }
         case .return:
           for cell in 0..<count { variables[cell] = stack[count - 1 - cell] }
-          stack.top = variables + count
+          stack = OperandStack(top: variables + count)
           depth -= 1
           if depth < base { return stack }
           (next, variables, identity) = (frame.next, frame.variables, frame.identity)

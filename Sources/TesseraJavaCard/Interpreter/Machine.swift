@@ -122,7 +122,7 @@ struct Machine: ~Copyable {
   /// Adds a frame for a method whose arguments are on top of `stack`.
   @inline(__always) mutating func enter(_ method: Method, _ stack: OperandStack) throws(Interruption) {
     guard let entry = method.entry else { throw halt("it calls an abstract method") }
-    let variables = stack.top - method.argumentCount
+    let variables = stack.base(ofTop: method.argumentCount)
     guard hasRoom(forCells: method.variableCount + method.stackSize, from: variables) else { throw overflow() }
     // Another context's values may lie here.
     for index in stride(from: method.argumentCount, to: method.variableCount, by: 1) { variables[index] = 0 }
@@ -136,7 +136,7 @@ struct Machine: ~Copyable {
     -> OperandStack
   {
     guard let native = method.native else { throw lacking(method) }
-    var after = OperandStack(top: stack.top - method.argumentCount)
+    var after = OperandStack(top: stack.base(ofTop: method.argumentCount))
     freeCell = stack.top
     runningNative = method
     let result = try native.call(Arguments(cells: after.top), on: &self)
