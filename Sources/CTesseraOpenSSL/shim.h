@@ -11,6 +11,7 @@
 #include <openssl/obj_mac.h>
 #include <openssl/objects.h>
 #include <openssl/pem.h>
+#include <openssl/provider.h>
 #include <openssl/ripemd.h>
 #include <openssl/sha.h>
 #include <openssl/x509.h>

@@ -83,7 +83,7 @@ package struct AuthenticatedCipher: SteppedOperation {
     guard mode == .gcm || plaintext.count >> (8 * (15 - nonce.count)) == 0,
       let count = Int32(exactly: plaintext.count), let headerCount = Int32(exactly: header.count)
     else { throw invalid("\(plaintext.count) bytes are too many for \(mode.name) with that nonce") }
-    let algorithm = try require(EVP_CIPHER_fetch(nil, "AES-\(8 * key.count)-\(mode.name)", nil))
+    let algorithm = try require(EVP_CIPHER_fetch(libraryContext, "AES-\(8 * key.count)-\(mode.name)", nil))
     defer { EVP_CIPHER_free(algorithm) }
     let context = try require(EVP_CIPHER_CTX_new())
     defer { EVP_CIPHER_CTX_free(context) }

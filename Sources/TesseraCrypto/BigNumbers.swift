@@ -21,7 +21,7 @@ final class BigNumbers {
 
   /// Runs `body`, which must not let a number escape.
   static func with<Result>(_ body: (BigNumbers) throws(TesseraError) -> Result) throws(TesseraError) -> Result {
-    let numbers: BigNumbers = BigNumbers(context: try require(BN_CTX_new()))
+    let numbers: BigNumbers = BigNumbers(context: try require(BN_CTX_new_ex(libraryContext)))
     defer { withExtendedLifetime(numbers) {} }
     return try body(numbers)
   }

@@ -12,9 +12,9 @@ package struct BlockCipher: Sendable {
 
     init(_ name: String, hasCTR: Bool = true) {
       cbcName = name + "-CBC"
-      ecb = Shared(pointer: EVP_CIPHER_fetch(nil, name + "-ECB", nil))
-      cbc = Shared(pointer: EVP_CIPHER_fetch(nil, cbcName, nil))
-      ctr = Shared(pointer: hasCTR ? EVP_CIPHER_fetch(nil, name + "-CTR", nil) : nil)
+      ecb = Shared(pointer: EVP_CIPHER_fetch(libraryContext, name + "-ECB", nil))
+      cbc = Shared(pointer: EVP_CIPHER_fetch(libraryContext, cbcName, nil))
+      ctr = Shared(pointer: hasCTR ? EVP_CIPHER_fetch(libraryContext, name + "-CTR", nil) : nil)
     }
 
     static let aes128: Variant = Variant("AES-128")
@@ -63,7 +63,9 @@ package struct BlockCipher: Sendable {
     guard let iv else {
       var mac = zeroBlock
       _ = try require(
-        EVP_Q_mac(nil, "CMAC", nil, variant.cbcName, nil, key, key.count, message, message.count, &mac, mac.count, nil))
+        EVP_Q_mac(
+          libraryContext, "CMAC", nil, variant.cbcName, nil, key, key.count, message, message.count, &mac, mac.count,
+          nil))
       return mac
     }
     try checkLength(ofIV: iv)

@@ -8,7 +8,7 @@ package final class Certificate: @unchecked Sendable {
   package init(der: [UInt8]) throws(TesseraError) {
     let parsed: OpaquePointer? = der.withUnsafeBufferPointer { buffer in
       var cursor: UnsafePointer<UInt8>? = buffer.baseAddress
-      return buffer.isEmpty ? nil : d2i_X509(nil, &cursor, buffer.count)
+      return buffer.isEmpty ? nil : Self.parse { d2i_X509($0, &cursor, buffer.count) }
     }
     guard let parsed else { throw invalid("it is not an X.509 certificate in DER") }
     certificate = parsed
@@ -21,13 +21,21 @@ package final class Certificate: @unchecked Sendable {
       }
       defer { BIO_free(text) }
       // With no callback, a file that claims to be encrypted would make OpenSSL ask the terminal for a password.
-      return PEM_read_bio_X509(text, nil, { _, _, _, _ in -1 }, nil)
+      return Self.parse { PEM_read_bio_X509(text, $0, { _, _, _, _ in -1 }, nil) }
     }
     guard let parsed else { throw invalid("it is not an X.509 certificate in PEM") }
     certificate = parsed
   }
 
   deinit { X509_free(certificate) }
+
+  /// Lets `read` fill a blank certificate of our library context. A reader that fails may have freed that, and says so.
+  private static func parse(_ read: (UnsafeMutablePointer<OpaquePointer?>) -> OpaquePointer?) -> OpaquePointer? {
+    var blank = X509_new_ex(libraryContext, nil)
+    if let parsed = read(&blank) { return parsed }
+    X509_free(blank)
+    return nil
+  }
 
   /// The subject's common name, if it has one.
   package var commonName: String? {
@@ -44,7 +52,7 @@ package final class Certificate: @unchecked Sendable {
   package func verify(issuedBy issuer: Certificate) throws(TesseraError) {
     let store: OpaquePointer = try require(X509_STORE_new())
     defer { X509_STORE_free(store) }
-    let context: OpaquePointer = try require(X509_STORE_CTX_new())
+    let context: OpaquePointer = try require(X509_STORE_CTX_new_ex(libraryContext, nil))
     defer { X509_STORE_CTX_free(context) }
     try check(X509_STORE_add_cert(store, issuer.certificate))
     // The trusted issuer need not be a root.
@@ -58,7 +66,7 @@ package final class Certificate: @unchecked Sendable {
   /// Whether the subject's key made `signature` over the hash `digest`.
   package func isValidSignature(_ signature: [UInt8], of digest: [UInt8]) throws(TesseraError) -> Bool {
     guard let key = X509_get0_pubkey(certificate) else { throw invalid("the certificate has no usable key") }
-    let context = try require(EVP_PKEY_CTX_new_from_pkey(nil, key, nil))
+    let context = try require(EVP_PKEY_CTX_new_from_pkey(libraryContext, key, nil))
     defer {
       EVP_PKEY_CTX_free(context)
       ERR_clear_error()

@@ -26,9 +26,16 @@ extension Curve {
     }
   }
 
+  /// With a nonce that is given, as a published vector's is.
+  package func sign(_ digest: [UInt8], privateKey: [UInt8], nonce: [UInt8]) throws(TesseraError) -> [UInt8] {
+    try BigNumbers.with { numbers throws(TesseraError) in
+      try sign(digest, privateKey: privateKey, nonce: numbers.number(nonce), format: .der, numbers)
+    }
+  }
+
   /// As in FIPS 186-4, 6.4.
-  func sign(
-    _ digest: [UInt8], privateKey: [UInt8], nonce: BigNumbers.Number, format: SignatureFormat = .der,
+  private func sign(
+    _ digest: [UInt8], privateKey: [UInt8], nonce: BigNumbers.Number, format: SignatureFormat,
     _ numbers: BigNumbers
   ) throws(TesseraError) -> [UInt8] {
     guard !digest.isEmpty else { throw invalid("the hash to sign is empty") }
@@ -49,7 +56,7 @@ extension Curve {
     throws(TesseraError) -> Bool
   {
     try BigNumbers.with { numbers throws(TesseraError) in
-      let key = try require(EC_KEY_new())
+      let key = try require(EC_KEY_new_ex(libraryContext, nil))
       defer {
         EC_KEY_free(key)
         ERR_clear_error()

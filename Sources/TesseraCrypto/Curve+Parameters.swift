@@ -49,7 +49,7 @@ extension Curve {
       if let known = curves[name] { return known }
       let identifier = OBJ_sn2nid(name.rawValue)
       let title = EC_curve_nid2nist(identifier).map { String(cString: $0) } ?? name.rawValue
-      let curve = Curve(try require(EC_GROUP_new_by_curve_name(identifier)), name: title)
+      let curve = Curve(try require(EC_GROUP_new_by_curve_name_ex(libraryContext, nil, identifier)), name: title)
       curves[name] = curve
       return curve
     }

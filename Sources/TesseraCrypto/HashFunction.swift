@@ -38,7 +38,7 @@ package struct HashFunction: SteppedOperation, Equatable {
     steps = nil
     digestSize = sha3Size
     blockSize = Self.keccakWidth - 2 * sha3Size
-    algorithm = Shared(pointer: EVP_MD_fetch(nil, OBJ_nid2sn(identifier), nil))
+    algorithm = Shared(pointer: EVP_MD_fetch(libraryContext, OBJ_nid2sn(identifier), nil))
   }
 
   package static func == (one: HashFunction, other: HashFunction) -> Bool { one.identifier == other.identifier }

@@ -34,6 +34,16 @@ struct Shared: @unchecked Sendable {
   let pointer: OpaquePointer?
 }
 
+/// The library context from which every algorithm must come. OpenSSL's own follows the system's configuration and the
+/// host program's, which may put it in FIPS mode or leave it no algorithm at all. This one reads no configuration.
+var libraryContext: OpaquePointer? { ownContext.pointer }
+
+private let ownContext: Shared = {
+  let context = OSSL_LIB_CTX_new()
+  OSSL_PROVIDER_load(context, "default")
+  return Shared(pointer: context)
+}()
+
 /// Compares in a time that does not depend on where the bytes differ.
 package func constantTimeEqual(_ one: [UInt8], _ other: [UInt8]) -> Bool {
   one.count == other.count && CRYPTO_memcmp(one, other, one.count) == 0

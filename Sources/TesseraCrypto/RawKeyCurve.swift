@@ -39,7 +39,7 @@ package enum RawKeyCurve: String, Sendable {
     let context = try require(EVP_MD_CTX_new())
     defer { EVP_MD_CTX_free(context) }
     var (signature, length) = ([UInt8](repeating: 0, count: 2 * keySize), 2 * keySize)
-    try check(EVP_DigestSignInit(context, nil, nil, nil, key))
+    try check(EVP_DigestSignInit_ex(context, nil, nil, libraryContext, nil, key, nil))
     try check(EVP_DigestSign(context, &signature, &length, message, message.count))
     return signature
   }
@@ -52,7 +52,7 @@ package enum RawKeyCurve: String, Sendable {
       EVP_MD_CTX_free(context)
       ERR_clear_error()
     }
-    try check(EVP_DigestVerifyInit(context, nil, nil, nil, key))
+    try check(EVP_DigestVerifyInit_ex(context, nil, nil, libraryContext, nil, key, nil))
     return EVP_DigestVerify(context, signature, signature.count, message, message.count) == 1
   }
 
@@ -61,7 +61,7 @@ package enum RawKeyCurve: String, Sendable {
     defer { EVP_PKEY_free(own) }
     let peer = try importKey(publicKey, isPrivate: false)
     defer { EVP_PKEY_free(peer) }
-    let context = try require(EVP_PKEY_CTX_new(own, nil))
+    let context = try require(EVP_PKEY_CTX_new_from_pkey(libraryContext, own, nil))
     defer { EVP_PKEY_CTX_free(context) }
     var (secret, length) = ([UInt8](repeating: 0, count: keySize), keySize)
     try check(EVP_PKEY_derive_init(context))
@@ -75,6 +75,6 @@ package enum RawKeyCurve: String, Sendable {
   private func importKey(_ bytes: [UInt8], isPrivate: Bool) throws(TesseraError) -> OpaquePointer {
     guard bytes.count == keySize else { throw invalid("an \(rawValue) key has \(keySize) bytes, not \(bytes.count)") }
     let make = isPrivate ? EVP_PKEY_new_raw_private_key_ex : EVP_PKEY_new_raw_public_key_ex
-    return try require(make(nil, rawValue, nil, bytes, bytes.count))
+    return try require(make(libraryContext, rawValue, nil, bytes, bytes.count))
   }
 }

@@ -1,8 +1,7 @@
+import TesseraCrypto
 import TesseraISO7816
 import TestSupport
 import Testing
-
-@testable import TesseraCrypto
 
 @Suite struct PublicKeyTests {
   // RFC 6979, A.2.5.
@@ -15,9 +14,7 @@ import Testing
   @Test func ecdsaWithTheNonceOfRFC6979GivesItsSignature() throws {
     let (key, digest) = try (bytes(privateKey), HashFunction.sha256.hash(Array("sample".utf8)))
     let nonce = try bytes("A6E3C57DD01ABE90086538398355DD4C3B17AA873382B0F24D6129493D8AAD60")
-    let signature = try BigNumbers.with { numbers throws(TesseraError) in
-      try Curve.named(.p256).sign(digest, privateKey: key, nonce: numbers.number(nonce), numbers)
-    }
+    let signature = try Curve.named(.p256).sign(digest, privateKey: key, nonce: nonce)
     let expected = """
       3046 022100 EFD48B2AACB6A8FD1140DD9CD45E81D69D2C877B56AAF991C34D0EA84EAF3716
            022100 F7CB1C942D657C41D436C7A1B6E29F65F3E900DBB9AFF4064DC4AB2F843ACDA8
