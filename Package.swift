@@ -29,9 +29,9 @@ func framework(_ name: String, imports: [Target.Dependency]) -> Target {
   layer(name, imports: imports + ["TesseraPhone"], settings: [runsOnCallersActor])
 }
 
-/// Every test target imports `TestSupport` too.
+/// Every test target imports `TestSupport` too. Tests run against the release build, and optimizing them only takes time.
 func tests(_ name: String, imports: [Target.Dependency]) -> Target {
-  .testTarget(name: name, dependencies: imports + ["TestSupport"])
+  .testTarget(name: name, dependencies: imports + ["TestSupport"], swiftSettings: [.unsafeFlags(["-Onone"])])
 }
 
 let package: Package = Package(
@@ -90,8 +90,7 @@ let package: Package = Package(
       "TesseraPlugins",
       imports: [
         "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraJavaCard",
-        "TesseraRuntime",
-        "TesseraSupport",
+        "TesseraRuntime", "TesseraSupport",
       ]),
     layer("TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime"]),
     layer(
@@ -100,9 +99,8 @@ let package: Package = Package(
     layer(
       "TesseraProducts",
       imports: [
-        "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins", "TesseraRuntime",
-        "TesseraStorage",
-        "TesseraSupport",
+        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins",
+        "TesseraRuntime", "TesseraStorage", "TesseraSupport",
       ],
       resources: ["payment", "payment-contactless", "transit", "transit-desfire", "badge"].map {
         .embedInCode("Samples/\($0).json")
@@ -158,7 +156,7 @@ let package: Package = Package(
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
     layer("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),
-    layer("TesseraTesting", imports: ["Tessera", "TesseraSupport"]),
+    layer("TesseraTesting", imports: ["Tessera", "TesseraCrypto", "TesseraSupport"]),
     .executableTarget(
       name: "TesseraCLI",
       dependencies: [
@@ -178,7 +176,8 @@ let package: Package = Package(
     .target(name: "TesseraReaderDriver"),
 
     .target(
-      name: "TestSupport", dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraTesting"],
+      name: "TestSupport",
+      dependencies: ["CoreNFC", "SecureElementCredential", "Tessera", "TesseraCrypto", "TesseraTesting"],
       path: "Tests/TestSupport"),
     applet("TestApplet", path: "Tests/TestApplet", sdk: "AppletKit"),
     tests("AppletKitTests", imports: ["Tessera"]),

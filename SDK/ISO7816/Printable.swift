@@ -3,7 +3,7 @@ extension StringProtocol {
   package var printable: String {
     var result: String = ""
     for scalar in unicodeScalars {
-      if " "..."~" ~= scalar {
+      if " "..."~" ~= scalar || scalar.isPartOfSpelling {
         result.unicodeScalars.append(scalar)
         continue
       }
@@ -18,6 +18,11 @@ extension StringProtocol {
     }
     return result
   }
+}
+
+extension Unicode.Scalar {
+  /// The joiners and marks of direction that ordinary words need, as in Persian, Sinhala, Mongolian and Hebrew.
+  fileprivate var isPartOfSpelling: Bool { (0x200C...0x200F).contains(value) || value == 0x061C || value == 0x180E }
 }
 
 /// A file's name may be any bytes, and a string holds only Unicode. So these private-use scalars stand for raw bytes.

@@ -52,9 +52,9 @@ enum Main {
     if let junit { try JUnitReport(name: title, error: "it did not finish").write(to: junit) }
     let trace = arguments.value(of: .trace)
     var earlierTrace: String?
+    var earlierCoverage: String?
     do {
       if let mistake = arguments.mistake { throw mistake }
-      // This comes before the card, since opening an image may migrate it.
       if let trace { try TraceFile.check(path: trace) }
       earlierTrace = trace.flatMap(version)
       for option in [Option.showSecrets, .showLines]
@@ -62,6 +62,7 @@ enum Main {
         Output.warn("\(option.name) does nothing without --trace")
       }
       let reports = try CodeReports(startingFor: arguments)
+      earlierCoverage = arguments.value(of: .coverage).flatMap(version)
       let status = try await command.run(arguments)
       try reports.finish()
       return status
@@ -69,6 +70,10 @@ enum Main {
       if let junit { try? JUnitReport(name: title, error: "\(error)").write(to: junit) }
       if let trace, earlierTrace != nil, version(of: trace) == earlierTrace {
         Output.warn("no card was made, so \(trace) is still an earlier run's")
+      }
+      if let coverage = arguments.value(of: .coverage), earlierCoverage != nil, version(of: coverage) == earlierCoverage
+      {
+        Output.warn("\(coverage) is still an earlier run's")
       }
       throw error
     }

@@ -1,3 +1,5 @@
+import TesseraJavaCard
+
 /// Builds the big-endian tables that CAP files, export files and class files are made of.
 struct Bytes {
   private(set) var all: [UInt8] = []
@@ -21,8 +23,9 @@ struct Bytes {
 
   /// After a length of two bytes.
   mutating func text(_ text: String) {
-    u2(text.utf8.count)
-    add(text.utf8)
+    let encoded = text.modifiedUTF8
+    u2(encoded.count)
+    add(encoded)
   }
 
   static func of(_ body: (inout Bytes) throws -> Void) rethrows -> [UInt8] {

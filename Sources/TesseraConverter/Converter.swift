@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraJavaCard
 import TesseraRuntime
+import TesseraSupport
 
 /// Turns the class files of one Java package into a CAP file and an export file.
 ///
@@ -17,6 +18,8 @@ package struct Converter {
     /// Of the Method component.
     package let codeSize: Int
     package let hasLines: Bool
+    /// Whether it was numbered and checked by an earlier version of the package.
+    package let followsEarlierVersion: Bool
   }
 
   package typealias File = (name: String, contents: [UInt8])
@@ -33,8 +36,23 @@ package struct Converter {
   package var target: Target = .usual
   package var allowsInt: Bool = false
   package var hasDebug: Bool = false
+  /// Whether other packages will import it. Its CAP file then holds its export file too, for the next version to follow.
+  package var isImported: Bool = false
+  /// The export files of what the output is to replace.
+  private var replaced: [File] = []
 
   package init(identity: CAPFile.Package) { self.identity = identity }
+
+  /// Makes the package keep the tokens of the export file or CAP file at that path, if that is an earlier version of it.
+  package mutating func follow(outputAt path: String) throws(TesseraError) {
+    guard Path.isRegularFile(path) else { return }
+    let found: [File]
+    do { found = try InputFiles([path], endingIn: ".exp").found } catch {
+      guard error.detail == .notFound else { throw error }
+      return
+    }
+    replaced += found.filter { $0.contents.starts(with: Self.exportSignature) }.map { (path, $0.contents) }
+  }
 
   /// The paths are files, folders or jars. It throws ``Problems`` or a `TesseraError`.
   package func convert(classesAt paths: [String], importing exportPaths: [String]) throws -> Output {
@@ -44,13 +62,19 @@ package struct Converter {
   package func convert(_ classFiles: [File], importing exportFiles: [File]) throws -> Output {
     var problems = Problems()
     let read = classFiles.compactMap { file in problems.gather(at: file.name) { try ClassFile(file.contents) } }
-    let exports = exportFiles.compactMap { file in problems.gather(at: file.name) { try ExportFile(file.contents) } }
+    func parse(_ files: [File]) -> [(path: String, export: ExportFile)] {
+      files.compactMap { file in problems.gather(at: file.name) { (file.name, try ExportFile(file.contents)) } }
+    }
+    let (imported, outputs) = (parse(exportFiles), parse(replaced))
     try problems.check()
     let files = try chosenClasses(among: read)
-    let path = ClassPath(packageName: files[0].packageName, target: target, exports: try Self.distinct(exports))
+    let name = files[0].packageName
+    let earlier = EarlierVersions(among: outputs + imported.filter { $0.export.name == name }, of: identity)
+    let path = ClassPath(
+      packageName: name, target: target, exports: try Self.distinct(imported.map(\.export).filter { $0.name != name }))
     let place = path.packageName.dotted
 
-    let classes = try numberClasses(files, path: path)
+    let classes = try numberClasses(files, following: earlier, path: path)
     let applets = try Problem.at(place) { try Applets.find(self.applets, among: classes, packageAID: identity.aid) }
     let exported = classes.map(\.type).filter { $0.token != nil && (applets.isEmpty || Self.isShareableInterface($0)) }
       .sorted { $0.token ?? 0 < $1.token ?? 0 }
@@ -90,12 +114,18 @@ package struct Converter {
       usesInt = usesInt || methods.values.joined().contains(where: \.usesInt)
       let archive = Archive(
         package: linked, identity: identity, applets: applets, exported: exported, usesInt: usesInt, hasDebug: hasDebug)
+      let components = try archive.files()
+      let export = exportFile(exported, isLibrary: applets.isEmpty, path)
+      try earlier.check(ExportFile(export))
+      let holdsExport = !exported.isEmpty && (isImported || !earlier.isEmpty)
       return Output(
-        capFile: try archive.bytes(),
-        exportFile: exported.isEmpty ? nil : exportFile(exported, isLibrary: applets.isEmpty, path),
+        capFile: zipArchive(
+          of: components + (holdsExport ? [("\(name)/javacard/\(Path.fileName(of: name)).exp", export)] : [])),
+        exportFile: exported.isEmpty ? nil : export,
         packageName: place, applets: applets.map { ($0.name.dotted, $0.aid) },
         codeSize: linked.methodComponents().method.count,
-        hasLines: files.contains { $0.methods.contains { $0.code?.lines.isEmpty == false } })
+        hasLines: files.contains { $0.methods.contains { $0.code?.lines.isEmpty == false } },
+        followsEarlierVersion: !earlier.isEmpty)
     }
   }
 
@@ -134,7 +164,9 @@ package struct Converter {
   }
 
   /// Returns them with the interfaces first, and each after its supertypes.
-  private func numberClasses(_ files: [ClassFile], path: ClassPath) throws -> [OwnClass] {
+  private func numberClasses(_ files: [ClassFile], following earlier: EarlierVersions, path: ClassPath) throws
+    -> [OwnClass]
+  {
     var problems = Problems()
     var waiting = files.filter { $0.access.contains(.interface) } + files.filter { !$0.access.contains(.interface) }
     var ordered: [ClassFile] = []
@@ -152,16 +184,17 @@ package struct Converter {
     for _ in 1...2 {
       classes = []
       for file in ordered {
+        let (token, members) = (tokens.firstIndex(of: file.name), earlier.members(of: file.name))
         guard
           let own = problems.gather(
-            at: file.sourcePath, { try OwnClass(file, token: tokens.firstIndex(of: file.name), path: path) })
+            at: file.sourcePath, { try OwnClass(file, token: token, earlier: members, path: path) })
         else { throw problems }
         path.add(own.type)
         classes.append(own)
       }
       let visible = classes.map(\.type).filter { $0.access.contains(.public) }
-      tokens = (visible.filter(Self.isShareableInterface) + visible.filter { !Self.isShareableInterface($0) }).map(
-        \.name)
+      let usualOrder = visible.filter(Self.isShareableInterface) + visible.filter { !Self.isShareableInterface($0) }
+      tokens = earlier.inOrder(usualOrder).map(\.name)
     }
     return classes
   }

@@ -37,13 +37,13 @@ extension RSAKey {
       var stream = RandomStream(seed: 0, name: seed)
       var filling: [UInt8] = []
       let count = length - message.count - 3
-      while filling.count < count { filling += try stream.next(count - filling.count).filter { $0 != 0 } }
+      while filling.count < count { filling += stream.next(count - filling.count).filter { $0 != 0 } }
       return try apply(to: [0, 2] + filling + [0] + message)
     case .oaep(let hash, let label):
       let overhead = 2 * hash.digestSize + 2
       try checkRoom(for: message.count, overhead: overhead)
       let zeros = [UInt8](repeating: 0, count: length - message.count - overhead)
-      let salt = try Self.expand(seed, to: hash.digestSize)
+      let salt = Self.expand(seed, to: hash.digestSize)
       let body = try hash.mask(hash.hash(label) + zeros + [1] + message, with: salt)
       return try apply(to: [0] + hash.mask(salt, with: body) + body)
     }
@@ -117,9 +117,9 @@ extension RSAKey {
     }
   }
 
-  private static func expand(_ seed: [UInt8], to count: Int) throws(TesseraError) -> [UInt8] {
+  private static func expand(_ seed: [UInt8], to count: Int) -> [UInt8] {
     var stream = RandomStream(seed: 0, name: seed)
-    return try stream.next(count)
+    return stream.next(count)
   }
 }
 

@@ -15,11 +15,11 @@ package struct RandomStream: Sendable {
     self.position = position
   }
 
-  package mutating func next(_ count: Int) throws(TesseraError) -> [UInt8] {
+  package mutating func next(_ count: Int) -> [UInt8] {
     var bytes: [UInt8] = []
     while bytes.count < count {
       let (index, used): (UInt64, UInt64) = (position + UInt64(bytes.count)).quotientAndRemainder(dividingBy: 32)
-      let block: [UInt8] = try HashFunction.sha256.hash(prefix + index.bigEndianBytes + name)
+      let block: [UInt8] = HashState.sha256.hash(prefix + index.bigEndianBytes + name)
       bytes += block.dropFirst(Int(used)).prefix(count - bytes.count)
     }
     position += UInt64(bytes.count)

@@ -10,8 +10,12 @@ private final class HeldSnapshot: HeldByC {
   static let noun: String = "snapshot"
 
   let snapshot: SecureElement.Snapshot
+  let worksAfterFork: Bool
 
-  init(_ snapshot: SecureElement.Snapshot) { self.snapshot = snapshot }
+  init(of held: HeldCard) throws(TesseraError) {
+    snapshot = try held.card.snapshot()
+    worksAfterFork = held.isolation == nil
+  }
 }
 
 /// The scenario's context is the caller's to share between threads.
@@ -31,6 +35,8 @@ private final class HeldTears: HeldByC, @unchecked Sendable {
     self.scenario = scenario
     self.context = context
   }
+
+  var worksAfterFork: Bool { model.worksAfterFork }
 
   func next() throws -> (card: HeldCard, tear: Tear)? {
     guard var running = series.withLock({ $0.take() }) else {
@@ -57,7 +63,7 @@ public func tessera_card_snapshot(_ card: OpaquePointer?, _ snapshot: UnsafeMuta
   snapshot?.pointee = nil
   return answer(for: card) { held in
     let result = try required(snapshot, "snapshot")
-    result.pointee = Handles.add(HeldSnapshot(try held.card.snapshot()))
+    result.pointee = Handles.add(try HeldSnapshot(of: held))
   }
 }
 

@@ -7,14 +7,17 @@ final class HeldCard: HeldByC {
 
   let reader: FaultyReader
   let isolation: Isolation?
-  private let currentTrace: Lock<Trace?> = Lock(nil)
+  private let currentTrace: Lock<Trace?>
 
-  init(_ card: SecureElement, interface: CardInterface, isolation: Isolation?) {
+  init(_ card: SecureElement, interface: CardInterface, isolation: Isolation?, trace: Trace? = nil) {
+    currentTrace = Lock(trace)
     reader = FaultyReader(card, interface: interface)
     self.isolation = isolation
   }
 
   var card: SecureElement { reader.card }
+
+  var worksAfterFork: Bool { isolation == nil && card.isSelfContained }
 
   var trace: Trace {
     get throws(TesseraError) {

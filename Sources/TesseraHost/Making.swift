@@ -110,15 +110,13 @@ extension HeldCard {
       texts(options.load), isolation: isolation, variables: [String: String](settings: texts(options.variables)),
       linked: linked)
 
-    let image = given(options.image)
-    let card =
-      if let image {
-        try SecureElement(image: image, supplying: loads, isolation: isolation, seed: seed, chip: chip)
-      } else {
-        try SecureElement(chip, seed: seed)
-      }
-    self.init(card, interface: has(TESSERA_CARD_CONTACTLESS) ? .contactless : .contact, isolation: isolation)
-    if has(TESSERA_CARD_TRACED) { startTrace(showingLines: false) }
-    try image == nil ? card.install(loads) : card.installWhatIsMissing(of: loads)
+    var trace: Trace?
+    let card = try SecureElement(
+      image: given(options.image), loading: loads, isolation: isolation, seed: seed, chip: chip
+    ) {
+      if has(TESSERA_CARD_TRACED) { trace = Trace(of: $0) }
+    }
+    self.init(
+      card, interface: has(TESSERA_CARD_CONTACTLESS) ? .contactless : .contact, isolation: isolation, trace: trace)
   }
 }

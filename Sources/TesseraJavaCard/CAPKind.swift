@@ -17,6 +17,9 @@ package struct CAPKind: LoadFileKind {
     return loadFile(from: file, name: name, symbols: file.symbolSource, serial: LoadFile.firstSerial)
   }
 
+  /// The CAP file that a load file was made from, if it was.
+  package static func file(of origin: LoadFile.Origin) -> CAPFile? { (origin.code as? LoadablePackage)?.code.file }
+
   package func open(_ saved: LoadFile, bytes: [UInt8]) throws(TesseraError) -> LoadFile {
     do throws(TesseraError) {
       var file = try Self.loadFile(

@@ -28,7 +28,9 @@ package struct PrivateReader {
   {
     let (program, driver) = try (findPCSCD(), ReaderConfiguration.driverPath())
     if catchingSignals { try Signals.startCatching() }
-    let folder = try makeFolder()
+    let home = try makeFolder()
+    defer { withExtendedLifetime(home) {} }
+    let folder = home.path
     var reader = PrivateReader(
       folder: folder, clientSocket: clientSocket ?? folder + "/pcscd.comm",
       controlSocket: clientSocket.map { $0 + ".control" } ?? folder + "/control",
@@ -67,7 +69,7 @@ package struct PrivateReader {
     let text: String = try ReaderConfiguration.text(socket: cardSocket, driver: folder + "/driver.so")
     try Path.makeLink(at: folder + "/driver.so", to: driver)
     try Path.makeFolders(configuration)
-    try OutputFile(path: configuration + "/tessera", kind: .new).write(Array(text.utf8))
+    try OutputFile.save(Array(text.utf8), to: configuration + "/tessera", kind: .new)
     server = try ReaderServer(
       slot: slot, listeningAt: cardSocket, controlPath: controlSocket, catchingSignals: isCatchingSignals)
     let listener: Socket = try .listening(at: clientSocket)
@@ -107,7 +109,6 @@ package struct PrivateReader {
         usleep(1000)
       }
     }
-    Path.removeFolder(folder)
   }
 
   /// Nil while it runs.
@@ -119,13 +120,13 @@ package struct PrivateReader {
 
   /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which
   /// pcscd may not see.
-  package static func makeFolder() throws(TesseraError) -> String {
+  package static func makeFolder() throws(TesseraError) -> PrivateFolder {
     let preferred: String? = Invocation.variable("TMPDIR").flatMap(Path.resolve)
     let parent: String =
       preferred.flatMap { $0.utf8.count <= 70 && !$0.hasPrefix("/run/") && ReaderConfiguration.canSpell($0) ? $0 : nil }
       ?? "/tmp"
-    let folder = try Path.makePrivateFolder(in: parent)
-    Signals.leftovers.withLock { $0.folder = folder }
+    let folder = try PrivateFolder(in: parent)
+    Signals.leftovers.withLock { $0.folder = folder.path }
     return folder
   }
 
@@ -137,10 +138,10 @@ package struct PrivateReader {
   }
 
   private static func findPCSCD() throws(TesseraError) -> String {
-    let folders = (Invocation.variable("PATH") ?? "").split(separator: ":") + ["/usr/sbin", "/usr/local/sbin"]
     let named = Invocation.variable("TESSERA_PCSCD")
-    let candidates = named.map { [$0] } ?? folders.map { "\($0)/pcscd" }
-    guard let program = candidates.first(where: { access($0.forSystem, X_OK) == 0 }) else {
+    guard let program = named ?? Tool.find("pcscd", orIn: ["/usr/sbin", "/usr/local/sbin"]),
+      access(program.forSystem, X_OK) == 0
+    else {
       let place = named.map { " at \($0), which TESSERA_PCSCD names" } ?? ""
       let advice = "On Debian or Ubuntu: sudo apt-get install pcscd"
       throw TesseraError(.unreadableFile, "pcscd was not found\(place). \(advice)")

@@ -34,8 +34,8 @@ package enum StandingReader {
     host: String, port: UInt16, slot: CardSlot, controlPath: String?, notify: (Event) throws(TesseraError) -> Void
   ) throws(TesseraError) {
     let folder = controlPath == nil ? try PrivateReader.makeFolder() : nil
-    defer { if let folder { rmdir(folder.forSystem) } }
-    let controlPath = controlPath ?? "\(folder ?? "")/control"
+    defer { withExtendedLifetime(folder) {} }
+    let controlPath = controlPath ?? "\(folder?.path ?? "")/control"
     var server = try ReaderServer(slot: slot, listeningAt: nil, controlPath: controlPath)
     defer { unlink(controlPath.forSystem) }
     defer { slot.warnOfUnmetFaults() }

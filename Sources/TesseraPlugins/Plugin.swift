@@ -29,17 +29,33 @@ extension Plugin {
   /// cause.
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
     do throws(TesseraError) {
+      guard !Path.isPipe(path) else {
+        try self.init(piped: Pipe.read(path, upTo: CAPFile.fileLimit + 1), from: path)
+        return
+      }
       let file = try RegularFile(path: path)
-      self = try CAPFile.isRecognized(file) ? Plugin(cap: file) : Library.load(file, isolation: isolation)
+      if try CAPFile.isRecognized(startingWith: file.read(FileType.prefixLength), named: path) {
+        try self.init(CAPFile(file), path: file.resolvedPath)
+      } else {
+        self = try Library.load(file, isolation: isolation)
+      }
     } catch {
       throw error.at(path)
     }
   }
 
-  private init(cap file: borrowing RegularFile) throws(TesseraError) {
-    let loaded = try CAPKind.loadFile(from: CAPFile(file), fileName: Path.fileName(of: file.resolvedPath))
+  /// A CAP file that has come through a pipe.
+  package init(piped bytes: [UInt8], from path: String) throws(TesseraError) {
+    guard FileType(startingWith: bytes) != .elf else {
+      throw TesseraError(.unreadableFile, "it is a shared library, and a plugin cannot come through a pipe")
+    }
+    try self.init(CAPFile(bytes: bytes), path: path)
+  }
+
+  private init(_ file: CAPFile, path: String) {
+    let loaded = CAPKind.loadFile(from: file, fileName: Path.fileName(of: path))
     self.init(
-      path: file.resolvedPath, name: loaded.origin.name, version: loaded.origin.version, packageAID: loaded.aid,
+      path: path, name: loaded.origin.name, version: loaded.origin.version, packageAID: loaded.aid,
       modules: loaded.modules, abiVersion: nil, origin: loaded.origin)
   }
 }
@@ -90,7 +106,13 @@ extension RegistryRights {
     }
   }
 
+  /// Where the card has a CAP file's code from another build, it takes this build's names and lines.
+  package func adoptSymbols(of plugins: [Plugin]) throws(TesseraError) {
+    for plugin in plugins { try adoptSymbols(of: plugin.origin, for: plugin.packageAID, kind: CAPKind()) }
+  }
+
   private func loadIfMissing(_ cap: Plugin) throws(TesseraError) {
+    try adoptSymbols(of: [cap])
     guard registry.loadFiles.file(cap.packageAID, from: cap.origin)?.modules.count != cap.modules.count else { return }
     try load(cap.packageAID, from: cap.origin, modules: cap.modules)
   }

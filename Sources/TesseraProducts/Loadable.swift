@@ -18,8 +18,20 @@ package enum Loadable: Sendable {
   {
     if let sample = Product.Sample.named.first(where: { $0.name == name }) {
       self = .product(try Product(sample, isolation: isolation))
-    } else if try Self.isProductFile(name) {
-      self = .product(try Product(path: name, variables: variables, isolation: isolation, linked: linked))
+      return
+    }
+    // A pipe can be read only once.
+    var piped: [UInt8]?
+    do { if Path.isPipe(name) { piped = try Pipe.read(name, upTo: CAPFile.fileLimit + 1) } } catch {
+      throw error.at(name)
+    }
+    if try Self.isProductFile(name, piped: piped) {
+      let file = try piped.map { bytes throws(TesseraError) in
+        try TextFile(bytes: bytes, path: name, kind: Product.fileKind)
+      }
+      self = .product(try Product(path: name, file: file, variables: variables, isolation: isolation, linked: linked))
+    } else if let piped {
+      do { self = .plugin(try Plugin(piped: piped, from: name)) } catch { throw error.at(name) }
     } else {
       self = .plugin(try Plugin(path: name, isolation: isolation))
     }
@@ -74,15 +86,15 @@ package enum Loadable: Sendable {
     }
   }
 
-  private static func isProductFile(_ path: String) throws(TesseraError) -> Bool {
-    // A pipe can be read only once, and a library cannot come through one.
-    if path.lowercased().hasSuffix(".json") || Path.isPipe(path) && !path.hasSuffix(".so") { return true }
+  private static func isProductFile(_ path: String, piped: [UInt8]?) throws(TesseraError) -> Bool {
+    if path.lowercased().hasSuffix(".json") { return true }
     do throws(TesseraError) {
-      let file = try RegularFile(path: path)
-      if try CAPFile.isRecognized(file) { return false }
-      let start = try file.read(256)
+      let start = if let piped { piped } else { try RegularFile(path: path).read(FileType.prefixLength) }
+      guard FileType(startingWith: start) == nil, !CAPFile.isRecognized(startingWith: start, named: "") else {
+        return false
+      }
       // White space, byte-order marks and the zeros of UTF-16 are all outside this range.
-      return !start.starts(with: ELFHeader.magic) && start.first { (0x21...0x7E).contains($0) } == UInt8(ascii: "{")
+      return piped != nil || start.first { (0x21...0x7E).contains($0) } == UInt8(ascii: "{")
     } catch {
       guard !path.contains("/"), !path.contains(".") else { throw error.at(path) }
       let samples: String = Product.Sample.named.map(\.name).joined(separator: ", ")

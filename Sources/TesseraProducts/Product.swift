@@ -20,6 +20,8 @@ public struct Product: Sendable {
     /// Each block, and where in the file it stands.
     package let personalization: [(block: PersonalizationBlock, place: String)]
     let place: String
+    /// The fingerprints of the variables that it uses and the user has set, by name.
+    var settings: [String: [UInt8]] = [:]
   }
 
   /// The UUID by which an app asks for it.
@@ -49,11 +51,16 @@ extension Product {
     try ProductVariables.check(variables, against: [self])
   }
 
-  init(path: String, variables: [String: String], isolation: Isolation?, linked: Plugin?) throws(TesseraError) {
-    let file = try TextFile(path: path, kind: "product file")
-    guard !file.text.utf8.starts(with: ELFHeader.magic) else {
-      let advice = Path.isPipe(path) ? "a plugin cannot come through a pipe" : "its name must not end in .json"
-      throw TesseraError(.invalidProduct, "\(path): it is a shared library, and not a product; \(advice)")
+  static var fileKind: String { "product file" }
+
+  /// - Parameter read: The file, if it has been read already.
+  init(path: String, file read: TextFile? = nil, variables: [String: String], isolation: Isolation?, linked: Plugin?)
+    throws(TesseraError)
+  {
+    let file = if let read { read } else { try TextFile(path: path, kind: Self.fileKind) }
+    guard file.wrongType != .elf else {
+      throw TesseraError(
+        .invalidProduct, "\(path): it is a shared library, and not a product; its name must not end in .json")
     }
     let root = try JSONField(parsing: file, name: path, failingWith: .invalidProduct)
     let folder = Path.isPipe(path) ? nil : Path.folder(of: path)

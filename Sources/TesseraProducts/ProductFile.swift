@@ -47,7 +47,11 @@ struct ProductFile {
     var instances: [Product.Instance] = []
     var aids: Set<AID> = []
     for field in try list.elements(allowingNone: false) {
-      let instance: Product.Instance = try instance(from: field, modules: plugins.flatMap(\.modules))
+      declared?.forgetUses()
+      var instance: Product.Instance = try instance(from: field, modules: plugins.flatMap(\.modules))
+      let fingerprints = try declared?.fingerprintsOfThoseUsed() ?? [:]
+      instance.installation.label = fingerprints.sorted { $0.key < $1.key }.flatMap(\.value)
+      instance.settings = fingerprints.filter { variables[$0.key] != nil }
       guard aids.insert(instance.installation.aid).inserted else {
         throw field.error("an earlier instance has the AID \(instance.installation.aid)")
       }

@@ -1,3 +1,4 @@
+import TesseraCrypto
 import TesseraISO7816
 import TesseraSupport
 
@@ -8,13 +9,14 @@ final class ProductVariables {
 
   private var values: [String: String] = [:]
   private var growth: Int = 0
+  private var used: Set<String> = []
 
   /// - Parameters:
   ///   - declared: The file's object of names and defaults. A null has no default.
   ///   - given: Values for any of them. Other names are for the caller to refuse, since another product may have them.
   init(_ declared: JSONField, given: [String: String]) throws(TesseraError) {
     for (name, field) in try declared.entries() {
-      guard !name.isEmpty, name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }) else {
+      guard !name.isEmpty, name.allSatisfy({ $0.isLetter || $0.isNumber || $0 == "_" }) else {
         throw field.error("a variable's name has only letters, digits and underscores")
       }
       let fallback = try field.unlessNull?.string()
@@ -27,6 +29,19 @@ final class ProductVariables {
 
   var names: Set<String> { Set(values.keys) }
 
+  func forgetUses() { used = [] }
+
+  /// A fingerprint of each variable that has been put in since ``forgetUses()``, by name.
+  ///
+  /// A fingerprint is the SHA-256 of `name=value`. Those of an instance are its label, and so are part of the image format.
+  func fingerprintsOfThoseUsed() throws(TesseraError) -> [String: [UInt8]] {
+    var fingerprints: [String: [UInt8]] = [:]
+    for name in used {
+      fingerprints[name] = try HashFunction.sha256.hash(Array("\(name)=\(values[name] ?? "")".utf8))
+    }
+    return fingerprints
+  }
+
   /// A value is put in as it is, and is not searched for variables itself.
   func expand(_ text: String) throws(TesseraError) -> String {
     let parts = text.split(separator: "${", omittingEmptySubsequences: false)
@@ -38,6 +53,7 @@ final class ProductVariables {
       guard let value = values[name] else {
         throw .invalid(.notFound, "there is no variable \"\(name.printable)\"; " + Self.advice(among: names))
       }
+      used.insert(name)
       growth += value.utf8.count
       guard growth <= Self.growthLimit else {
         throw .invalid(.overLimit, "the variables add more than \(Self.growthLimit >> 20) MiB")

@@ -29,13 +29,14 @@ extension SecureElement {
   /// A product gets each instance that is missing. A plugin's instances may have any AID, and one that was deleted
   /// cannot be told from one that was never wanted. So a plugin that has any instance gets no more, and the trace
   /// says which of its modules have none.
-  package func installWhatIsMissing(of loads: [Loadable]) throws(TesseraError) {
+  func installWhatIsMissing(of loads: [Loadable]) throws(TesseraError) {
     let registry = read(\.registry)
     var missing: [Loadable] = []
     for load in loads {
       switch load {
       case _ where !load.isInstalled(in: registry): missing.append(load)
       case .product(var product):
+        for instance in product.instances { try checkSettings(of: instance, against: registry) }
         product.instances.removeAll { $0.isInstalled(in: registry) }
         if !product.instances.isEmpty { missing.append(.product(product)) }
       case .plugin(let plugin):
@@ -45,6 +46,23 @@ extension SecureElement {
       }
     }
     try install(missing)
+  }
+
+  /// An instance that the card has is not installed again, so another value for one of its variables would be lost.
+  private func checkSettings(of instance: Product.Instance, against registry: Registry) throws(TesseraError) {
+    let aid = instance.installation.aid
+    guard instance.isInstalled(in: registry), let index = registry.index(of: aid) else { return }
+    let saved = registry[index].installation.label
+    for (name, fingerprint) in instance.settings.sorted(by: { $0.key < $1.key })
+    where saved.firstRange(of: fingerprint) == nil {
+      guard saved.isEmpty else {
+        throw .invalid(
+          .wrongArguments,
+          "\(instance.place): the card has \(aid) already, installed with another value of the variable \(name). "
+            + "Give that value, or delete the instance with its data first")
+      }
+      warn(.variableNotUsed(name, instance: aid))
+    }
   }
 
   /// All of them, or none. An instance whose AID is in `aliases` gets the other one.

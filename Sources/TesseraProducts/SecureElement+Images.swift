@@ -8,8 +8,8 @@ import TesseraStorage
 extension SecureElement {
   /// Opens a card image. The card starts powered down, and no reply leaves it before its writes are in the file.
   ///
-  /// An image of an earlier format is migrated. If an instance gets the code of a plugin with another name than the
-  /// image has, ``warnings`` says so.
+  /// Reading or forking the card changes no file. An image of an earlier format is migrated when the card is first saved.
+  /// ``warnings`` says so, as it does if an instance gets the code of a plugin with another name than the image has.
   ///
   /// - Parameters:
   ///   - path: The image. It is this card's alone until ``closeImage()``, or until the card is released.
@@ -31,9 +31,13 @@ extension SecureElement {
   ///   - chip: What the user expects it to be.
   ///   - kinds: The kinds of code that may be embedded in it.
   ///   - toleratesMissingCode: Whether it opens all the same. Those instances are kept, and cannot be selected.
+  ///   - isTentative: Whether even a new seed, new code and new instances wait for the first write, the first random
+  ///     bytes or ``saveOpening()``. Then a run that fails before those leaves the file as it was.
+  ///   - prepare: What else belongs to the opening, such as installing what the card lacks.
   package convenience init(
     image path: String, supplying loads: [Loadable], isolation: Isolation?, seed: UInt64? = nil, chip: Chip = .standard,
-    kinds: [any LoadFileKind] = [CAPKind()], toleratesMissingCode: Bool = false
+    kinds: [any LoadFileKind] = [CAPKind()], toleratesMissingCode: Bool = false, isTentative: Bool = false,
+    prepare: (SecureElement) throws(TesseraError) -> Void = { _ in }
   ) throws(TesseraError) {
     let image = try CardImage(opening: path, conventions: .standard)
     var saved = image.contents.card
@@ -44,6 +48,7 @@ extension SecureElement {
     do throws(TesseraError) {
       try manage { rights throws(TesseraError) in try rights.open(kinds: kinds) }
       try refuseOtherBuilds(among: loads.flatMap(\.plugins), image: path)
+      try manage { rights throws(TesseraError) in try rights.adoptSymbols(of: loads.flatMap(\.plugins)) }
     } catch {
       throw error.at(path)
     }
@@ -64,11 +69,31 @@ extension SecureElement {
     for warning in search.warnings { warn(warning) }
     do { try giveInstancesTheirProductsCode(loads) } catch { throw error.at(path) }
     warnOfUnusedPlugins(in: loads.filter { $0.isInstalled(in: saved.registry) })
-    try save { card throws(TesseraError) in
-      try image.begin(with: card)
-      return image
-    }
     startAfresh()
+    try prepare(self)
+    try save { _ in image }
+    if !isTentative, read(image.isAltered) { try saveOpening() }
+  }
+
+  /// The card that a host's options describe: an image with what it lacks of `loads`, or with no path a new card.
+  ///
+  /// - Parameter observe: Called before anything is installed.
+  package convenience init(
+    image path: String?, loading loads: [Loadable], isolation: Isolation?, seed: UInt64?, chip: Chip,
+    isTentative: Bool = false, observe: (SecureElement) throws(TesseraError) -> Void
+  ) throws(TesseraError) {
+    guard let path else {
+      try self.init(chip, seed: seed)
+      try observe(self)
+      try install(loads)
+      return
+    }
+    try self.init(image: path, supplying: loads, isolation: isolation, seed: seed, chip: chip, isTentative: isTentative)
+    {
+      card throws(TesseraError) in
+      try observe(card)
+      try card.installWhatIsMissing(of: loads)
+    }
   }
 
   /// Embedded code cannot be replaced, since the objects on the card have its layout.

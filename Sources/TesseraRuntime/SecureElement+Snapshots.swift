@@ -1,18 +1,44 @@
 import TesseraISO7816
 
+/// What a card shares with its forks and their snapshots, and with no other card.
+final class Lineage: Sendable {}
+
 extension SecureElement {
   /// A whole card at one moment: records, transient memory, selections and randomness. Taking one copies nothing.
   public struct Snapshot: Sendable {
     fileprivate let state: CardState
+    fileprivate let lineage: Lineage
+    /// Where the card was kept, if it had an image.
+    fileprivate let location: String?
   }
 
   /// The card as it is now. It throws while a module whose globals are RAM has run since the last reset.
-  public func snapshot() throws(TesseraError) -> Snapshot { Snapshot(state: try copyOfState()) }
+  public func snapshot() throws(TesseraError) -> Snapshot {
+    try withEngine { engine throws(TesseraError) in
+      guard !engine.workers.holdRAM else {
+        throw TesseraError(
+          .conditionsNotSatisfied,
+          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
+      }
+      return Snapshot(state: engine.card, lineage: engine.lineage, location: engine.journal.store?.location)
+    }
+  }
 
   /// Makes the card exactly what it was, so that the same commands give the same bytes again.
+  ///
+  /// A card that is kept in an image refuses a snapshot of an unrelated card, which would replace all that the file holds.
   public func restore(_ snapshot: Snapshot) throws(TesseraError) {
-    try perform { dispatcher in
+    try perform { dispatcher throws(TesseraError) in
+      if let store = dispatcher.engine.journal.store, snapshot.lineage !== dispatcher.engine.lineage,
+        snapshot.location != store.location || snapshot.state.uid != dispatcher.engine.card.uid
+      {
+        throw .invalid(
+          .wrongArguments,
+          "the snapshot is of another card, and would replace all that \(store.location) holds; restore one of this card or its forks"
+        )
+      }
       dispatcher.engine.card = snapshot.state
+      dispatcher.engine.lineage = snapshot.lineage
       dispatcher.engine.machineWorkspace = nil
       dispatcher.engine.workers.endThoseWithRAM()
       dispatcher.engine.journal.append(.everything)
@@ -24,20 +50,10 @@ extension SecureElement {
   ///
   /// It draws the same random bytes as this card would, unless it is given a seed of its own.
   public func fork(seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
-    var state = try copyOfState()
+    let now = try snapshot()
+    var state = now.state
     if let seed { state.random = CardRandom(seed: seed) }
-    return SecureElement(state: state)
-  }
-
-  private func copyOfState() throws(TesseraError) -> CardState {
-    try withEngine { engine throws(TesseraError) in
-      guard !engine.workers.holdRAM else {
-        throw TesseraError(
-          .conditionsNotSatisfied,
-          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
-      }
-      return engine.card
-    }
+    return SecureElement(state: state, lineage: now.lineage)
   }
 }
 

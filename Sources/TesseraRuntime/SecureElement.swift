@@ -7,9 +7,9 @@ import TesseraSupport
 public final class SecureElement: Sendable {
   private let dispatcher: Lock<Dispatcher>
 
-  package init(state: consuming CardState) {
-    dispatcher = Lock(Dispatcher(card: state))
-  }
+  package convenience init(state: consuming CardState) { self.init(state: state, lineage: Lineage()) }
+
+  init(state: consuming CardState, lineage: Lineage) { dispatcher = Lock(Dispatcher(card: state, lineage: lineage)) }
 
   /// Sends a command, exactly as given, and returns the card's answer. Any bytes at all get a status word.
   ///
@@ -111,7 +111,9 @@ public final class SecureElement: Sendable {
     try dispatcher.withLock { dispatcher throws(TesseraError) in
       dispatcher.engine.beginOperation()
       let result: Result<Value, TesseraError> = Result { () throws(TesseraError) in try body(&dispatcher) }
-      try dispatcher.engine.endOperation()
+      dispatcher.engine.endTurn()
+      let hasFailed = if case .failure = result { true } else { false }
+      try dispatcher.engine.endOperation(hasFailed: hasFailed)
       return try result.get()
     }
   }
@@ -147,6 +149,11 @@ public final class SecureElement: Sendable {
   /// From now on, calls `listener` after each crash. It runs with the card locked.
   package func onCrash(_ listener: @escaping @Sendable (PluginCrash) -> Void) {
     withEngine { $0.incidents.onCrash = listener }
+  }
+
+  /// From now on, calls `listener` with why and where an applet has failed. It runs with the card locked.
+  package func onFailure(_ listener: @escaping @Sendable (String) -> Void) {
+    withEngine { $0.incidents.onFailure = listener }
   }
 
   /// Calls `listener` with the warnings so far, and from now on with each new one. It runs with the card locked.
@@ -201,6 +208,12 @@ public final class SecureElement: Sendable {
       dispatcher.engine.journal.store = try make(dispatcher.engine.card)
     }
   }
+
+  /// Saves what opening its image has changed, unless a write or a draw of random bytes has done that already.
+  package func saveOpening() throws(TesseraError) { try perform { $0.engine.journal.includeOpening() } }
+
+  /// Whether all of it is in this process's memory: it has no image, and no worker.
+  package var isSelfContained: Bool { withEngine { $0.journal.store == nil && $0.workers.processes.isEmpty } }
 
   /// Lets go of the card's image, so that another card or process can open it. This card then lives in memory.
   public func closeImage() { dispatcher.withLock { $0.engine.journal.store = nil } }

@@ -11,8 +11,8 @@ package struct JUnitReport {
     var isError: Bool = false
   }
 
-  private static let kind: OutputFile.Kind = OutputFile.Kind("a JUnit report") {
-    $0.firstRange(of: "<testsuite".utf8) != nil
+  private static let kind: OutputFile.Kind = OutputFile.Kind("a JUnit report of Tessera's") {
+    $0.firstRange(of: #"<testsuite name="tessera "#.utf8) != nil
   }
 
   private let name: String
@@ -28,7 +28,7 @@ package struct JUnitReport {
 
   /// It replaces only an empty file or an earlier report.
   package func write(to path: String) throws(TesseraError) {
-    try OutputFile(path: path, kind: Self.kind).write(Array((xml + "\n").utf8))
+    try OutputFile.save(Array((xml + "\n").utf8), to: path, kind: Self.kind)
   }
 
   package mutating func add(_ name: String, failure: String? = nil, details: [String] = []) {

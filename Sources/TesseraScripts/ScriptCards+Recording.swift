@@ -43,7 +43,7 @@ extension ScriptCards {
     guard try TextFile(path: script.name, kind: "script").text == file.text else {
       throw .invalid(.wrongMoment, "\(script.name) has changed since it was read, so nothing was recorded")
     }
-    try OutputFile.replace(script.name, with: file.bytes(for: text))
+    try OutputFile.save(file.bytes(for: text), to: script.name, kind: OutputFile.Kind("the script") { _ in true })
     return .recorded(expectations: changes, warnings: runner.warnings)
   }
 

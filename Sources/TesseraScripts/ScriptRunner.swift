@@ -108,7 +108,11 @@ package final class ScriptRunner {
   }
 
   private func noteWarnings(_ events: [CardEvent], at place: @autoclosure () -> String) {
-    for case .warning(let warning) in events { warnings.append("\(place()): \(warning)") }
+    for case .warning(let warning) in events {
+      // That concerns the card's image, and no step.
+      if case .migrated = warning { continue }
+      warnings.append("\(place()): \(warning)")
+    }
   }
 
   /// A mistyped pattern must not give a test that passes and has tested nothing.

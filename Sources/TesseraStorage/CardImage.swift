@@ -21,6 +21,7 @@ package struct ImageConventions {
 package final class CardImage: CardStore, @unchecked Sendable {
   /// What the file holds.
   package private(set) var contents: ImageContents
+  package private(set) var lacksOpening: Bool = true
 
   private let file: ImageFile
   /// As the user gave it.
@@ -63,6 +64,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
     try self.init(opening: path, conventions: conventions)
     guard contents.digest == digest else { throw TesseraError.openElsewhere.at(path) }
     do { try file.prepareToWrite() } catch { throw error.at(path) }
+    lacksOpening = false
   }
 
   /// Reads an image, also while it is in use. It never migrates one.
@@ -85,22 +87,35 @@ package final class CardImage: CardStore, @unchecked Sendable {
   /// The folder that holds it.
   package var folder: String? { Path.folder(of: file.resolvedPath) }
 
-  /// The first write to an image that was opened: its new epoch, where its plugins are now, and what was upgraded.
-  /// An image of an earlier format is migrated in the same commit.
-  package func begin(with card: CardState) throws(TesseraError) {
-    do { try file.prepareToWrite() } catch { throw error.at(path) }
-    try commit([.everything], of: card)
+  package var location: String { file.resolvedPath }
+
+  /// Whether a card that has just been opened differs from the file by more than its epoch: by its seed, its code or its
+  /// instances.
+  package func isAltered(in card: CardState) -> Bool {
+    func rows(of card: CardState) -> [[Database.Value]] {
+      card.registry.loadFiles.all.map { $0.row(at: 0, storedPath: conventions.storedPath) }
+        + card.registry.entries.map(SavedInstance.row)
+    }
+    return card.random.seed != contents.card.random.seed || rows(of: card) != rows(of: contents.card)
   }
 
-  package func commit(_ changes: [Change], of card: CardState) throws(TesseraError) {
+  /// The first commit also saves the opening: the new epoch, where the plugins are now, and what was upgraded or installed.
+  /// An image of an earlier format is migrated in it too.
+  package func commit(_ changes: [Change], of card: CardState) throws(TesseraError) -> CardWarning? {
     var card = card
     // The epoch never falls, not even when a snapshot is restored.
-    card.random = CardRandom(seed: card.random.seed, epoch: max(card.random.epoch, contents.card.random.epoch))
+    let leastEpoch = contents.card.random.epoch + (lacksOpening ? 1 : 0)
+    card.random = CardRandom(seed: card.random.seed, epoch: max(card.random.epoch, leastEpoch))
+    let format = contents.format
     do throws(TesseraError) {
-      try file.exclusively { () throws(TesseraError) in try save(Set(changes), of: card) }
+      if lacksOpening { try file.prepareToWrite() }
+      try file.exclusively { () throws(TesseraError) in try save(lacksOpening ? [.everything] : Set(changes), of: card)
+      }
     } catch {
       throw error.at(path)
     }
+    lacksOpening = false
+    return format == contents.format ? nil : .migrated(image: path, from: format, to: contents.format)
   }
 
   private func save(_ changes: Set<Change>, of card: CardState) throws(TesseraError) {

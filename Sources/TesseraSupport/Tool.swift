@@ -5,6 +5,12 @@ package enum Tool {
   private static let patience: Duration = .seconds(5)
   private static let outputLimit: Int = 64 << 10
 
+  /// The path of a program that is on the PATH, or else in one of those folders.
+  package static func find(_ name: String, orIn folders: [Substring] = []) -> String? {
+    let path = (Invocation.variable("PATH") ?? "/usr/bin").split(separator: ":")
+    return (path + folders).map { "\($0)/\(name)" }.first { access($0.forSystem, X_OK) == 0 }
+  }
+
   /// What it prints, or nil if it cannot be started. It is found on the PATH, and is stopped if it takes too long.
   package static func output(of command: [String]) -> String? {
     var ends: [Int32] = [0, 0]

@@ -92,8 +92,8 @@ package struct ProjectTemplate {
   private static func copy(_ source: String, to target: String, edit: (String) -> String) throws(TesseraError) {
     guard let names = try? Path.names(in: source) else {
       guard !Path.exists(target) else { return }
-      return try OutputFile(path: target, kind: .new).write(
-        Array(edit(TextFile(path: source, kind: "template").text).utf8))
+      let text = edit(try TextFile(path: source, kind: "template").text)
+      return try OutputFile.save(Array(text.utf8), to: target, kind: .new)
     }
     try Path.makeFolders(target)
     for name in names where !name.hasPrefix(".") {

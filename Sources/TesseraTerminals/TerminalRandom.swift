@@ -1,6 +1,4 @@
 import TesseraCrypto
-import TesseraISO7816
-import TesseraRuntime
 import TesseraSupport
 
 /// A terminal's challenges and unpredictable numbers. With a seed, they repeat from run to run.
@@ -11,7 +9,5 @@ final class TerminalRandom: Sendable {
     stream = Lock(RandomStream(seed: seed ?? .random(in: 0 ... .max), name: Array(name.utf8)))
   }
 
-  func next(_ count: Int) throws(TesseraError) -> [UInt8] {
-    try stream.withLock { stream throws(TesseraError) in try stream.next(count) }
-  }
+  func next(_ count: Int) -> [UInt8] { stream.withLock { $0.next(count) } }
 }

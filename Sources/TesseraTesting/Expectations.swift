@@ -63,8 +63,8 @@ extension SecureElement {
 
   /// Outside a Swift Testing test, the caller is an XCTest or a detached task, and each hears only its own kind.
   private func fail(_ lines: [String], at place: Place) {
-    let text: String = (lines + ["The card's seed is \(seed); TESSERA_SEED=\(seed) repeats one that was drawn."])
-      .joined(separator: "\n")
+    let advice = (try? DrawnSeeds.runSeed).map { "; TESSERA_SEED=\($0) repeats the seeds that were drawn" } ?? ""
+    let text: String = (lines + ["The card's seed is \(seed)\(advice)."]).joined(separator: "\n")
     if Test.current == nil { XCTFail(text, file: place.file, line: UInt(clamping: place.line)) }
     let location: SourceLocation = SourceLocation(
       fileID: place.fileID, filePath: "\(place.file)", line: place.line, column: 1)

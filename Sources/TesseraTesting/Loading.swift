@@ -1,4 +1,3 @@
-import Glibc
 @_exported import Tessera
 import TesseraSupport
 
@@ -17,7 +16,7 @@ extension Plugin {
 extension SecureElement {
   /// A fresh card. Each name is a sample, a plugin's product name, or the path of a plugin or a product file.
   ///
-  /// With no seed, it takes `TESSERA_SEED` or else draws one. A failed expectation shows which.
+  /// With no seed, it gets one of its own. A failed expectation shows the `TESSERA_SEED` that gives it the same again.
   public convenience init(loading names: String..., seed: UInt64? = nil, isolation: Isolation? = .fromEnvironment)
     throws(TesseraError)
   {
@@ -25,18 +24,8 @@ extension SecureElement {
   }
 
   convenience init(names: [String], seed: UInt64?, isolation: Isolation?) throws(TesseraError) {
-    self.init(seed: try Self.seed(or: seed))
+    self.init(seed: try DrawnSeeds.next(unless: seed))
     try install(names.map { name throws(TesseraError) in try Loadable(inTests: name, isolation: isolation) })
-  }
-
-  fileprivate static func seed(or given: UInt64?) throws(TesseraError) -> UInt64? {
-    guard given == nil, let text = getenv("TESSERA_SEED").map({ String(cString: $0) }), !text.isEmpty else {
-      return given
-    }
-    guard let seed = UInt64(typed: text) else {
-      throw TesseraError.invalid(.outOfRange, "TESSERA_SEED is a whole number, not \"\(text.printable)\"")
-    }
-    return seed
   }
 }
 
@@ -52,7 +41,7 @@ extension Phone {
     let products: [Product] = try names.map { name throws(TesseraError) in
       try Loadable(inTests: name, isolation: isolation).product(named: name)
     }
-    self.init(products: products, card: SecureElement(seed: try SecureElement.seed(or: seed)))
+    self.init(products: products, card: SecureElement(seed: try DrawnSeeds.next(unless: seed)))
   }
 }
 

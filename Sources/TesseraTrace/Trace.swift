@@ -34,11 +34,12 @@ public final class Trace: CardObserver, CustomStringConvertible {
 
   /// Saves it. The path ends in `.txt`, `.jsonl`, `.pcapng` or `.html`, which chooses the format.
   ///
-  /// It replaces only an empty file or an earlier trace.
+  /// It replaces only an empty file or an earlier trace, and whole or not at all.
   public func write(to path: String, showingSecrets: Bool = false) throws(TesseraError) {
-    let file: TraceFile = try TraceFile(path: path, showingSecrets: showingSecrets)
-    for event in events { file.record(event) }
-    try file.check()
+    var encoder = try TraceEncoder(path: path, showingSecrets: showingSecrets)
+    var bytes = encoder.start
+    for event in events { bytes += try encoder.bytes(for: event) }
+    try OutputFile.save(bytes, to: path, kind: encoder.kind, isPrivate: true)
   }
 
   package var events: [CardEvent] { recorded.withLock { $0 } }

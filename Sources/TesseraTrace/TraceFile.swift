@@ -6,6 +6,8 @@ import TesseraSupport
 package final class TraceFile: CardObserver {
   private struct State {
     var encoder: TraceEncoder
+    /// Of the file, up to the end of its last whole entry.
+    var length: Int
     var failure: TesseraError?
   }
 
@@ -16,9 +18,9 @@ package final class TraceFile: CardObserver {
   package init(path: String, showingSecrets: Bool, showingLines: Bool = false) throws(TesseraError) {
     wantsSourceLines = showingLines
     let encoder = try TraceEncoder(path: path, showingSecrets: showingSecrets)
-    file = try OutputFile(path: path, kind: encoder.kind, isPrivate: true)
-    state = Lock(State(encoder: encoder))
-    try file.write(encoder.start)
+    let start = encoder.start
+    file = try .start(with: start, at: path, kind: encoder.kind, isPrivate: true)
+    state = Lock(State(encoder: encoder, length: start.count))
   }
 
   /// Throws what making one would throw for that name, and changes nothing.
@@ -28,7 +30,15 @@ package final class TraceFile: CardObserver {
 
   package func record(_ event: CardEvent) {
     state.withLock { state in
-      do throws(TesseraError) { try file.write(state.encoder.bytes(for: event)) } catch { state.failure = error }
+      guard state.failure == nil else { return }
+      do throws(TesseraError) {
+        let bytes = try state.encoder.bytes(for: event)
+        try file.write(bytes)
+        state.length += bytes.count
+      } catch {
+        file.truncate(to: state.length)
+        state.failure = error
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 /* tessera-worker PLUGIN MEMORY-LIMIT sandboxed|open single|forking [LIBRARY-FOLDER...]: loads the plugin, and runs its
- * callbacks. */
+ * callbacks.
+ *
+ * tessera-worker --confine PLUGIN PROGRAM [ARGUMENT...]: runs a program that may read the plugin, and little else. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -14,7 +16,7 @@
 
 #include "worker.h"
 
-enum { RESPONSE_CAPACITY = 65536, SCRATCH_LENGTH = 256, WATCHED_SCRATCH_LENGTH = 4096 };
+enum { RESPONSE_CAPACITY = 65536, SCRATCH_LENGTH = 256, WATCHED_SCRATCH_LENGTH = 4096, CONFINED_MEMORY = 1 << 30 };
 
 /* When the lifeline's other end closes, the kernel kills this process, whatever it is doing. PR_SET_PDEATHSIG would
  * not do: it follows the thread that started the worker, and a pool's threads come and go. */
@@ -22,6 +24,12 @@ static bool hold_lifeline(void) {
   struct pollfd line = {.fd = TESSERA_WORKER_LIFELINE, .events = POLLIN};
   return fcntl(line.fd, F_SETOWN, getpid()) == 0 && fcntl(line.fd, F_SETSIG, SIGKILL) == 0 &&
          fcntl(line.fd, F_SETFL, O_ASYNC) == 0 && poll(&line, 1, 0) == 0;
+}
+
+/* With 0, memory has no limit. */
+static void limit_resources(rlim_t memory) {
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  if (memory > 0) setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
 }
 
 static void give_up(uint32_t type, const char *reason) {
@@ -65,18 +73,16 @@ static tessera_status send_command(const tessera_module *module, const tessera_i
   return (call->type == tessera_message_process ? module->process : module->personalize)(self, &command, response);
 }
 
-/* As in the host's ReplyBuffer: no earlier reply stays, and nothing at all that another module wrote. */
-static uint8_t *cleared_response(uint32_t module, size_t used) {
+/* As in the host's ReplyBuffer: no earlier reply stays, and nothing at all that another instance wrote. */
+static uint8_t *cleared_response(bool is_new_turn, size_t used) {
   static uint8_t plain[RESPONSE_CAPACITY];
-  static uint32_t last_module;
   static uint8_t last_filling;
   static const uint8_t *last_data = plain;
   uint8_t *data = is_guarding() ? lend(LOAN_RESPONSE, RESPONSE_CAPACITY, 1) : plain;
   const size_t scratch = is_guarding() ? WATCHED_SCRATCH_LENGTH : SCRATCH_LENGTH;
-  const bool is_same = module == last_module && current_filling() == last_filling && data == last_data;
+  const bool is_same = !is_new_turn && current_filling() == last_filling && data == last_data;
   memset(data, current_filling(),
          !is_same || used > RESPONSE_CAPACITY ? RESPONSE_CAPACITY : (used > scratch ? used : scratch));
-  last_module = module;
   last_filling = current_filling();
   return (uint8_t *)(last_data = data);
 }
@@ -84,7 +90,7 @@ static uint8_t *cleared_response(uint32_t module, size_t used) {
 /* The host calls only those callbacks that the module has. */
 static void run_callback(const tessera_module *module, const message *call) {
   static size_t used;
-  uint8_t *data = cleared_response(call->numbers[0], used);
+  uint8_t *data = cleared_response(call->numbers[0] & TESSERA_NEW_TURN, used);
   tessera_response response = {.size = sizeof response, .capacity = RESPONSE_CAPACITY, .data = data};
   tessera_status status = TESSERA_SW_SUCCESS;
   tessera_selection selection = {0};
@@ -119,6 +125,12 @@ static void run_callback(const tessera_module *module, const message *call) {
 }
 
 int main(int count, char **arguments) {
+  if (count >= 4 && strcmp(arguments[1], "--confine") == 0) {
+    closefrom(STDERR_FILENO + 1);
+    limit_resources(CONFINED_MEMORY);
+    run_confined(arguments[2], arguments + 3);
+    return 1;
+  }
   if (count < 5 || !hold_lifeline()) {
     (void)fputs("tessera-worker is started by Tessera, to run a plugin in isolation\n", stderr);
     return 2;
@@ -128,9 +140,7 @@ int main(int count, char **arguments) {
   (void)setvbuf(stdout, NULL, _IONBF, 0);
   report_crashes();
   find_sanitizer();
-  const rlim_t limit = strtoull(arguments[2], NULL, 10);
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  if (limit > 0) setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+  limit_resources(strtoull(arguments[2], NULL, 10));
 
   const bool is_sandboxed = strcmp(arguments[3], "open") != 0;
   const bool is_forking = strcmp(arguments[4], "forking") == 0;
@@ -157,7 +167,7 @@ int main(int count, char **arguments) {
       send_message((message){tessera_message_answer, {(uint32_t)heap_size()}, {{0}}});
       break;
     case tessera_message_exit: return 0;
-    default: run_callback(plugin->modules[request.numbers[0]], &request);
+    default: run_callback(plugin->modules[request.numbers[0] & ~TESSERA_NEW_TURN], &request);
     }
   }
 }

@@ -4,8 +4,11 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/landlock.h>
 #include <seccomp.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -15,9 +18,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The right to execute matters only to run_confined: a worker's filter refuses the call. */
 static void allow_reading(int ruleset, int folder, const char *path, bool may_be_folder) {
   struct stat status;
-  const struct landlock_path_beneath_attr rule = {LANDLOCK_ACCESS_FS_READ_FILE,
+  const struct landlock_path_beneath_attr rule = {LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE,
                                                   openat(folder, path, O_PATH | O_CLOEXEC)};
   if (rule.parent_fd < 0) return;
   if (fstat(rule.parent_fd, &status) == 0 && (may_be_folder || S_ISREG(status.st_mode))) {
@@ -51,7 +55,7 @@ static void allow_libraries(int ruleset, const char *path) {
   closedir(folder);
 }
 
-static const char *limit_files(const char *plugin, char *const *folders) {
+static const char *limit_files(const char *plugin, char *const *folders, const char *program) {
   static const char *const system_paths[] = {"/lib",       "/lib64",         "/usr/lib",
                                              "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"};
   /* Every right of Landlock's first version. */
@@ -61,6 +65,7 @@ static const char *limit_files(const char *plugin, char *const *folders) {
   for (size_t i = 0; i < COUNT(system_paths); i++)
     allow_reading(ruleset, AT_FDCWD, system_paths[i], true);
   allow_reading(ruleset, AT_FDCWD, plugin, false);
+  if (program) allow_reading(ruleset, AT_FDCWD, program, false);
   for (; *folders; folders++)
     allow_libraries(ruleset, *folders);
   const long result = syscall(SYS_landlock_restrict_self, ruleset, 0);
@@ -84,7 +89,19 @@ static int allow_forks(scmp_filter_ctx filter, uint64_t password) {
   return failures;
 }
 
-const char *enter_sandbox(const char *plugin, char *const *folders, uint64_t fork_password) {
+/* What it takes to start a program. */
+static int allow_program(scmp_filter_ctx filter) {
+  static const int allowed[] = {SCMP_SYS(execve), SCMP_SYS(arch_prctl), SCMP_SYS(set_tid_address),
+                                SCMP_SYS(close),  SCMP_SYS(readlink),   SCMP_SYS(readlinkat)};
+  int failures = 0;
+  for (size_t i = 0; i < COUNT(allowed); i++)
+    failures |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed[i], 0);
+  return failures;
+}
+
+/* With a program, the process may become that. */
+static const char *restrict_process(const char *plugin, char *const *folders, uint64_t fork_password,
+                                    const char *program) {
   static const int allowed[] = {
       SCMP_SYS(read),           SCMP_SYS(pread64),      SCMP_SYS(write),         SCMP_SYS(writev),
       SCMP_SYS(lseek),          SCMP_SYS(pipe2),        SCMP_SYS(fstat),         SCMP_SYS(newfstatat),
@@ -95,7 +112,7 @@ const char *enter_sandbox(const char *plugin, char *const *folders, uint64_t for
       SCMP_SYS(nanosleep),      SCMP_SYS(sched_yield),  SCMP_SYS(seccomp),       SCMP_SYS(restart_syscall),
       SCMP_SYS(exit),           SCMP_SYS(exit_group),   SCMP_SYS(recvfrom)};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return "the kernel refused to give up privileges";
-  const char *failure = limit_files(plugin, folders);
+  const char *failure = limit_files(plugin, folders, program);
   if (failure) return failure;
 
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
@@ -113,7 +130,22 @@ const char *enter_sandbox(const char *plugin, char *const *folders, uint64_t for
   failures |=
       seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1, SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid(), 0));
   if (fork_password) failures |= allow_forks(filter, fork_password);
+  if (program) failures |= allow_program(filter);
   return load_filter(filter, failures);
+}
+
+const char *enter_sandbox(const char *plugin, char *const *folders, uint64_t fork_password) {
+  return restrict_process(plugin, folders, fork_password, NULL);
+}
+
+void run_confined(const char *plugin, char *const *command) {
+  char program[PATH_MAX];
+  char own_libraries[PATH_MAX + sizeof "/../lib"];
+  if (!realpath(command[0], program)) return;
+  /* A program that is not the system's has its libraries beside its bin folder. */
+  (void)snprintf(own_libraries, sizeof own_libraries, "%.*s/../lib", (int)(strrchr(program, '/') - program), program);
+  if (restrict_process(plugin, (char *[]){own_libraries, NULL}, 0, program)) return;
+  execve(program, command, (char *[]){NULL});
 }
 
 /* Once the plugin is loaded it needs no file at all, so this holds on a kernel without Landlock too. */

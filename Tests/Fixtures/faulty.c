@@ -92,7 +92,7 @@ static tessera_status answer_select(const tessera_command *command) {
 
 static tessera_status parse(const tessera_command *command) {
   if (fault == CRASH && command->data_length > 33) abort();
-  while (fault == HANG && command->p1 == 0x7A)
+  while (fault == HANG && command->p1 != 0)
     calls++;
   return TESSERA_SW_WRONG_DATA;
 }

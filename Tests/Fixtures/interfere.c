@@ -1,13 +1,15 @@
 /* For LD_PRELOAD: stands in for a kill at an exact moment, and for file systems that tests cannot mount.
  *
- *   KILL_AT=N   The process is killed just before its Nth write, sync, link or removal of a file.
- *   NETWORK=1   flock is a lock on every byte, as on NFS and SMB, and there are no hard links.
+ *   KILL_AT=N   The process is killed just before its Nth write, sync, link, renaming or removal of a file.
+ *   NETWORK=1   flock is a lock on every byte, as on NFS and SMB, and there are no hard links or nameless files.
  *   SLOW_SYNC=1 A sync takes 20 ms, as on a hard disk.
  */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/syscall.h>
@@ -39,10 +41,26 @@ int unlink(const char *path) {
   return unlinkat(AT_FDCWD, path, 0);
 }
 
-int link(const char *from, const char *to) {
+int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
   count_step();
-  if (!getenv("NETWORK")) return linkat(AT_FDCWD, from, AT_FDCWD, to, 0);
+  if (!getenv("NETWORK")) return (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
   errno = EPERM;
+  return -1;
+}
+
+int rename(const char *from, const char *to) {
+  count_step();
+  return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int open(const char *path, int flags, ...) {
+  const int is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
+  va_list rest;
+  va_start(rest, flags);
+  const mode_t mode = is_nameless || flags & O_CREAT ? va_arg(rest, mode_t) : 0;
+  va_end(rest);
+  if (!is_nameless || !getenv("NETWORK")) return openat(AT_FDCWD, path, flags, mode);
+  errno = EOPNOTSUPP;
   return -1;
 }
 

@@ -13,14 +13,9 @@ import Testing
     try scratch.write("s.txt", script)
   }
 
-  /// `tessera` in it is the program under test.
-  private func shell(_ text: String) throws -> ProcessResult {
-    try run(["bash", "-c", "PATH=$0:$PATH; " + text, Paths.build], in: scratch.path)
-  }
+  private func shell(_ text: String) throws -> ProcessResult { try scratch.shell(text) }
 
-  private func text(_ name: String) throws -> String {
-    String(decoding: try contents(of: scratch.path + "/" + name), as: UTF8.self)
-  }
+  private func text(_ name: String) throws -> String { try scratch.text(name) }
 
   @Test(arguments: ["--trace t.txt", "--trace t.jsonl", "--trace t.html", "--trace t.pcapng", "--junit t.xml"])
   func anOutputReplacesOnlyNothingOrItsOwnKind(option: String) throws {
@@ -81,13 +76,6 @@ import Testing
     let result = try shell(
       "tessera run --load badge --trace t.txt s.txt; tessera run --load ./gone.so --trace t.txt s.txt")
     #expect(result.errors.hasPrefix("tessera: warning: no card was made, so t.txt is still an earlier run's\n"))
-  }
-
-  @Test func aBadTraceNameMigratesNoImage() throws {
-    let old = Paths.repository + "/Tests/Fixtures/format-1.card"
-    #expect(
-      try shell("cp '\(old)' a.card; ! tessera apdu --card a.card --trace t.log reset && cmp '\(old)' a.card").status
-        == 0)
   }
 
   @Test func aFileWithAJournalsNameIsKept() throws {

@@ -26,8 +26,10 @@ import Testing
     try Fixtures.compile("faulty", to: "\(scratch.path)/\(fault).so", flags: ["-DFAULT=\(fault)"])
   }
 
-  func check(_ words: String...) throws -> (status: Int32, report: Report) {
-    let result = try run([Paths.tessera, "check", "--json", "--commands", "500"] + words, in: scratch.path)
+  /// With no deadline, the search does not depend on how busy the machine is.
+  func check(_ words: String..., deadline: String = "0") throws -> (status: Int32, report: Report) {
+    let result = try run(
+      [Paths.tessera, "check", "--json", "--commands", "500", "--deadline", deadline] + words, in: scratch.path)
     try #require(result.errors.isEmpty, "\(result.errors)")
     return (result.status, try JSONDecoder().decode(Report.self, from: Data(result.output.utf8)))
   }
@@ -43,10 +45,10 @@ import Testing
   ])
   func eachFaultIsFoundWithAShortScriptThatFailsUntilItIsMended(fault: String, kind: String, limit: Int) throws {
     let faulty = try plugin(fault)
-    let deadline = fault == "HANG" ? "2" : "30"
+    let deadline = fault == "HANG" ? "2" : "0"
     let scripts = fault.hasSuffix("PIN") || fault.hasSuffix("LOGIN") ? Self.login : "reset"
     let (status, report) = try check(
-      faulty, scratch.write("own.apdu", scripts), "--save", "found", "--deadline", deadline)
+      faulty, scratch.write("own.apdu", scripts), "--save", "found", deadline: deadline)
     #expect(status == 1 && report.findings.map(\.kind) == [kind], "\(report.findings)")
 
     let path = "\(scratch.path)/found/finding-1-\(kind).apdu"

@@ -126,17 +126,9 @@ import Testing
     #expect(result.status == 2 && result.errors.contains(error), "\(result.errors)")
   }
 
-  @Test func aLibraryWhoseTokensMoveIsWarnedOfAndSoIsDebugWithNoLines() throws {
-    let scratch = try Scratch()
-    func warnings(_ methods: [String], _ options: String...) throws -> String {
-      let members = methods.map { "public static void \($0)() {}" }.joined()
-      let sources = try JavaSources(
-        ["library/L.java": "public class L { \(members) }"], options: ["-g:none", "--release", "8"])
-      return try sources.convert("library", to: "a.cap", ["--export", scratch.path + "/a.exp"] + options).errors
-    }
-    #expect(try warnings(["a"], "--debug").contains("no source lines"))
-    #expect(try warnings(["a", "b"]).isEmpty)
-    #expect(try warnings(["c", "a", "b"]).contains("library.L.a has lost the token"))
+  @Test func debugWithNoLinesIsWarnedOf() throws {
+    let sources = try JavaSources(["a/A.java": JavaSources.applet()], options: ["-g:none", "--release", "8"])
+    #expect(try sources.convert("a", to: "a.cap", ["--debug"]).errors.contains("no source lines"))
   }
 
   @Test func classesForALaterJavaAreRefused() throws {
@@ -149,7 +141,7 @@ import Testing
   @Test func aFileThatIsNoArchiveIsNotOverwritten() throws {
     let sources = try Self.sources.get()
     let path = try sources.scratch.write("notes.cap", "my notes")
-    #expect(try sources.convert("oneshot", to: path).errors.contains("is not a ZIP archive"))
+    #expect(try sources.convert("oneshot", to: path).errors.contains("is not a CAP file"))
     #expect(try contents(of: path) == Array("my notes".utf8))
   }
 

@@ -41,7 +41,7 @@ import Testing
   /// The expected bytes are from Python's hashlib, by the method in docs/cryptography.md.
   @Test func theSeededStreamIsTheSameHoweverItIsCut() throws {
     var stream = RandomStream(seed: 1, epoch: 2, name: Array("name".utf8))
-    let drawn = try [5, 0, 30, 5].flatMap { try stream.next($0) }
+    let drawn = [5, 0, 30, 5].flatMap { stream.next($0) }
     #expect(
       drawn.hex == "24A77B1012A5AD6D139421B4297803924F8221F30765C0D1A79C01114DF07FD4678BAEB5E6399034"
         && stream.position == 40)

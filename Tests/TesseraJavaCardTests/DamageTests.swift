@@ -105,7 +105,7 @@ import Testing
       ])
 
     var archive = try contents(of: scratch.path + "/a.cap")
-    #expect(try failure { try CAPFile(bytes: archive.dropLast(30)) }.reason == "the archive is cut short")
+    #expect(try failure { try CAPFile(bytes: archive.dropLast(30)) }.reason.hasPrefix("the archive is cut short"))
     let name = try #require(archive.firstRange(of: "a/javacard/7.cap".utf8))
     archive[name.upperBound + Int(archive[name.lowerBound - 2]) + 4] ^= 1
     #expect(

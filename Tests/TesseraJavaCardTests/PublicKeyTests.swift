@@ -32,7 +32,9 @@ import Testing
   private func openssl(_ arguments: String, files: [String: [UInt8]]) throws -> String {
     let scratch = try Scratch()
     for (name, contents) in files { try scratch.write(name, contents) }
-    return try withExtendedLifetime(scratch) { try require(["sh", "-ec", "openssl " + arguments], in: scratch.path) }
+    return try withExtendedLifetime(scratch) {
+      try require(["sh", "-ec", "openssl " + arguments], in: scratch.path)
+    }
   }
 
   /// Each signs "abc" with the pair that `making` makes, and verifies it. Returns the public key, and the signatures.

@@ -70,9 +70,15 @@ import Testing
       let phone = Phone()
       phone.settings.stallNotice = .milliseconds(20)
       phone.user.will(.keepWaiting, at: .privacy)
+      // The first notice is awaited through a pipe, however long it takes. Any second one goes straight out.
+      let (pipe, standardError) = (Pipe(), dup(STDERR_FILENO))
+      dup2(pipe.fileHandleForWriting.fileDescriptor, STDERR_FILENO)
       Task { try await phone.run { try await CredentialSession.startSession() } }
       try await phone.waitForSheet(.privacy)
-      try await Task.sleep(for: .seconds(2))
+      let first = pipe.fileHandleForReading.availableData
+      dup2(standardError, STDERR_FILENO)
+      FileHandle.standardError.write(first)
+      try await Task.sleep(for: .milliseconds(300))
       try phone.user.approve()
     }
     let notices = errors(of: result).split(separator: "\n").filter { $0.contains("nothing is happening") }

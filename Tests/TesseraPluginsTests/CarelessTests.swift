@@ -25,6 +25,38 @@ private let modes = [nil, Isolation()]
     #expect(try card.transmit(hex: "8002FFFF 000000").data == Array(repeating: 0, count: 0xFFFF))
   }
 
+  /// The applet fills 4,096 bytes of the buffer, and replies with none of them.
+  @Test(arguments: modes) func whatAnInstanceLeavesInTheBufferReachesNoOtherInstanceOrCard(isolation: Isolation?) throws
+  {
+    let (scribble, zeros) = ("80031000 -> 9000", "80021000 000000 -> (00){4096} 9000")
+    let module = try Plugin(path: Careless.path, isolation: isolation).modules[0]
+    let card = try Careless.card(isolation)
+    try card.install(module, as: "F00000000D11")
+    try card.expect("\(scribble)\n00A4040006F00000000D11 -> 9000\n\(zeros)\n\(scribble)\nreset")
+    try card.delete("F00000000D11")
+    try card.install(module, as: "F00000000D11")
+    try card.expect("00A4040006F00000000D11 -> 9000\n\(zeros)")
+    // A new card takes over the buffer of one that has been released.
+    for _ in 1...20 { try card.fork().expect("\(zeros)\n\(scribble)") }
+  }
+
+  /// The stand-in answers with what it can read and write, in the form of a source line.
+  @Test(arguments: [([], "read-0-wrote-0:1"), (["--no-sandbox"], "read-1-wrote-1:1")])
+  func addr2lineIsInTheSandboxToo(options: [String], place: String) throws {
+    let scratch = try Scratch()
+    try scratch.write(
+      "tool.c",
+      """
+      #include <stdio.h>
+      int main(int count, char **words) {
+        int has_read = fopen("\(scratch.path)/tool.c", "r") != 0, has_written = fopen("\(scratch.path)/new", "w") != 0;
+        for (int i = 3; i < count; i++) printf("read-%d-wrote-%d:1\\n", has_read, has_written);
+      }
+      """)
+    let crash = try "tessera apdu \(options.joined()) --load '\(Careless.path)' \(Careless.select) 80050000"
+    #expect(try scratch.shell("cc tool.c -o addr2line && PATH=$PWD:$PATH \(crash)").errors.contains("at " + place))
+  }
+
   @Test(arguments: modes) func hooksAndPersonalizationGetClearedBuffers(isolation: Isolation?) throws {
     let card = try Careless.card(isolation)
     let zeros = [UInt8](repeating: 0, count: 8)

@@ -6,7 +6,7 @@ import Testing
 /// The extension with options and pieces. `Tests/Interop/test_vectors.py` runs the published files of vectors through it.
 @Suite struct CryptoOptionsTests {
   private static let plugin = Result {
-    try Plugin(path: Fixtures.compile("crypto", to: Paths.build + "/crypto-fixture.so"))
+    try Plugin(path: Fixtures.shared("crypto"))
   }
   private let key = "0123456789ABCDEFFEDCBA9876543210"
   private let card = SecureElement(seed: 7)

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 @Suite struct HookTests {
-  private static let path = Result { try Fixtures.compile("hooked", to: Paths.build + "/hooked-fixture.so") }
+  private static let path = Result { try Fixtures.shared("hooked") }
   private let aid: AID = "F00000000B01"
 
   private func card(_ isolation: Isolation? = .fromEnvironment) throws -> SecureElement {

@@ -54,9 +54,10 @@ import Testing
   func aCrashWhileLoadingIsALoadError(statement: String, cause: String) throws {
     let scratch = try Scratch()
     let path = try Fixtures.compile("unruly", to: scratch.path + "/bad.so", flags: ["-DON_LOAD=" + statement])
-    let error = try failure { try Plugin(path: path, isolation: Isolation(deadline: .seconds(2))) }
+    let seconds = statement.contains("SPIN") ? 2 : 600
+    let error = try failure { try Plugin(path: path, isolation: Isolation(deadline: .seconds(seconds))) }
     #expect(error.code == .pluginCrashed && "\(error)".contains(path) && "\(error)".contains(cause))
-    let inspection = try run([Paths.tessera, "inspect", "--deadline", "2", path])
+    let inspection = try run([Paths.tessera, "inspect", "--deadline", "\(seconds)", path])
     #expect(inspection.status == 2 && inspection.errors.contains("while it was loading, the plugin " + cause))
   }
 

@@ -60,8 +60,8 @@ import Testing
     try expectFailure(scratch.path, .unreadableFile, "it is a folder")
     try require(["mkfifo", scratch.path + "/pipe"])
     try expectFailure(scratch.path + "/pipe", .unreadableFile, "not a regular file")
-    try expectFailure(scratch.write("empty.so", ""), .notALibrary, "the file is empty")
-    try expectFailure(scratch.write("text.so", "hello"), .notALibrary, "no ELF header")
+    try expectFailure(scratch.write("empty.so", ""), .notALibrary, "it is empty")
+    try expectFailure(scratch.write("text.so", "hello"), .notALibrary, "neither a shared library")
     try expectFailure(scratch.write("applet.cap", "PK\u{3}\u{4}"), .invalidCAPFile, "the archive is cut short")
     try expectFailure(minimal("-c"), .notALibrary, "link it with -shared")
   }

@@ -1,14 +1,13 @@
 import CTesseraABI
 import Tessera
+import TesseraPlugins
 import TestSupport
 import Testing
-
-@testable import TesseraPlugins
 
 /// Tests/Fixtures/services.c, in both modes.
 @Suite struct ServiceTests {
   private static let modes = [nil, Isolation()]
-  private static let path = Result { try Fixtures.compile("services", to: Paths.build + "/services-fixture.so") }
+  private static let path = Result { try Fixtures.shared("services") }
   private let aid: AID = "F00000000C01"
 
   private func card(_ isolation: Isolation?, selecting: Bool = true) throws -> SecureElement {

@@ -6,7 +6,7 @@ import Testing
 enum Unruly {
   static let select = "00A4040006F00000000A01 -> 9000"
   static let aid: AID = "F00000000A01"
-  private static let compiled = Result { try Fixtures.compile("unruly", to: Paths.build + "/unruly-fixture.so") }
+  private static let compiled = Result { try Fixtures.shared("unruly") }
 
   static var path: String {
     get throws { try compiled.get() }

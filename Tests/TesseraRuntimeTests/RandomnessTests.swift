@@ -16,7 +16,7 @@ import Testing
     let first = try draw(5, from: card)
     #expect(try draw(5, from: card, "F00000000102") != first)
     #expect(try first + draw(0, from: card) + draw(43, from: card) == stream)
-    try card.expect("00040000 -> 07 04F1BBCDCBFA53 9000")
+    try card.expect("00040000 -> 07 047150253A3F1E 9000")
   }
 
   @Test func resetPowerLossAndReinstallNeverRewindIt() throws {
@@ -54,5 +54,10 @@ import Testing
     let card = try SecureElement.probing("a")
     try card.supplyRandom([0xAA, 0xBB, 0xCC], to: "F00000000101")
     #expect(try [draw(2, from: card), draw(3, from: card)] == ["AABB", "CC6824"])
+  }
+
+  /// Python's hashlib gave these: 04, and the start of the SHA-256 of the seed, sixteen zeros and "UID".
+  @Test func aUIDIsAHashOfTheSeed() {
+    #expect([1, .max].map { SecureElement(seed: $0).uid.hex } == ["04F758DF335490", "047E9F070E38D9"])
   }
 }

@@ -9,10 +9,12 @@ import Testing
   final class Store: CardStore {
     let commits = Mutex<[[Change]]>([])
     let isFull = Mutex(false)
+    let (location, lacksOpening) = ("memory", false)
 
-    func commit(_ changes: [Change], of card: CardState) throws(TesseraError) {
+    func commit(_ changes: [Change], of card: CardState) throws(TesseraError) -> CardWarning? {
       if isFull.withLock({ $0 }) { throw TesseraError(.invalidInput, "disk full") }
       commits.withLock { $0.append(changes) }
+      return nil
     }
   }
 

@@ -83,14 +83,14 @@ import Testing
     #expect(error.code == .corruptImage && error.reason.contains("do not add up to its digest"), "\(error)")
   }
 
-  @Test func listingAndCopyingLeaveFormat1AsItIsAndOpeningMigratesIt() throws {
+  @Test func listingAndCopyingLeaveFormat1AsItIsAndSavingMigratesIt() throws {
     let image = try Image(holding: Image.formatOne)
     let before = try persistentState(of: .peek(image: image.path))
     #expect(try tessera("card", "list", "--json", image.path).output.contains("\"formatVersion\" : 1"))
     #expect(try tessera("card", "copy", image.path, image.path + "2").status == 0)
     #expect(try contents(of: image.path) == Image.formatOne && contents(of: image.path + "2") == Image.formatOne)
     #expect(try tessera("card", "copy", image.path, image.path + "2").errors.contains("never overwrites"))
-    try image.open().closeImage()
+    #expect(try tessera("apdu", "--card", image.path).status == 0)
     #expect(try image.sql("PRAGMA user_version") == "2\n" && persistentState(of: .peek(image: image.path)) == before)
   }
 

@@ -85,7 +85,8 @@ import Testing
       try #require(read(file, &text, text.count) > 0)
       return String(decoding: text, as: UTF8.self).matches(of: /syscw: (\d+)/).compactMap { Int($0.1) }
     }
-    try card.expect(selectA)
+    // The first draw saves the epoch.
+    try card.expect("\(selectA)\n00840008 00 -> <8> 9000")
     let (before, saved) = (try systemCalls(), try contents(of: image.path))
     try card.expect("\(script(.read("k"))) -> 01 9000\n00840008 00 -> <8> 9000\nreset\n\(selectA)")
     #expect(try systemCalls() == before && contents(of: image.path) == saved)
@@ -96,12 +97,15 @@ import Testing
   @Test func noOpeningRepeatsAnothersRandomBytesButACopyDoes() throws {
     let image = try Image(of: .probing("a"))
     let copy = try image.scratch.write("copy", contents(of: image.path))
+    var firstSnapshots: [String: SecureElement.Snapshot] = [:]
     func challenge(_ path: String) throws -> [UInt8] {
       let card = try SecureElement(image: path, plugins: [Fixtures.probe])
       defer { card.closeImage() }
+      let first = try firstSnapshots[path] ?? card.snapshot()
+      firstSnapshots[path] = first
       try card.expect(selectA)
       let challenge = try card.transmit(hex: "00840010 00").data
-      try card.restore(SecureElement.probing("a").snapshot())
+      try card.restore(first)
       return challenge
     }
     let challenges = try (1...3).map { _ in try challenge(image.path) }

@@ -5,13 +5,12 @@ import Testing
 
 /// Kills at each step of a commit in turn, and other users of the same file.
 @Suite struct RecoveryTests {
-  private static let library = Result { try Fixtures.compile("interfere", to: Paths.build + "/interfere-fixture.so") }
   private let selectBadge = "00A4040005A000000308"
   private let wrongPIN = "0020008008313131313131FFFF"
   private let killed: Int32 = 128 + SIGKILL
 
   private func tessera(with setting: String, _ words: String...) throws -> ProcessResult {
-    try run(["env", "LD_PRELOAD=" + Self.library.get(), setting, Paths.tessera] + words)
+    try run(["env", "LD_PRELOAD=" + Fixtures.interference, setting, Paths.tessera] + words)
   }
 
   private func tries(on image: Image) throws -> Int {
@@ -62,7 +61,7 @@ import Testing
   @Test func aBackupOfFormat1OpensAsItselfOrIsRefusedUntouched() throws {
     var refusals = 0
     let image = try Image(holding: Image.formatOne)
-    _ = try tries(on: image)
+    try TestSupport.tessera("apdu", "--card", image.path, "reset")
     try killAtEachStep(from: contents(of: image.path)) { image, _ in
       try image.scratch.write("test.card", Image.formatOne)
       let files = try image.files
@@ -95,7 +94,7 @@ import Testing
       _ = try tessera(with: "KILL_AT=\(step)", "card", "create", image.path, "--load", "badge", "--in-process")
       let exists = try image.files.contains("test.card")
       outcomes.insert(exists)
-      #expect(try !exists || tries(on: image) == 3)
+      #expect(try exists ? tries(on: image) == 3 : image.files.isEmpty)
     }
     #expect(outcomes == [false, true])
   }
@@ -130,7 +129,8 @@ import Testing
       for n in 1 2 3; do "$0" card list test.card && "$0" card copy test.card copy$n || failed=1; done
       kill $writer && [ -z "$failed" ]
       """
-    try require(["sh", "-c", "touch out; " + shell, Paths.tessera, Self.library.get(), input], in: image.scratch.path)
+    try require(
+      ["sh", "-c", "touch out; " + shell, Paths.tessera, Fixtures.interference, input], in: image.scratch.path)
     for number in 1...3 {
       let copy = try SecureElement(image: "\(image.scratch.path)/copy\(number)", plugins: [Fixtures.probe])
       let records = copy.records(of: "F00000000101")

@@ -5,7 +5,7 @@ import Testing
 package enum Careless {
   package static let select = "00A4040006F00000000D01"
   private static let compiled = Result {
-    try Fixtures.compile("careless", to: Paths.build + "/careless-fixture.so", flags: ["-g"])
+    try Fixtures.shared("careless", flags: ["-g"])
   }
 
   package static var path: String {

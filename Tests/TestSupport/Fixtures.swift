@@ -12,10 +12,27 @@ package enum Fixtures {
     return path
   }
 
-  private static let loadedProbe = Result { try Plugin(path: compile("probe", to: Paths.build + "/probe-fixture.so")) }
+  /// The same, for a build that many tests use as it is.
+  package static func shared(_ name: String, flags: [String] = []) throws -> String {
+    let inputs =
+      try contents(below: Paths.repository + "/SDK/C") + [contents(of: "\(Paths.repository)/Tests/Fixtures/\(name).c")]
+    let file = "/\(name)-fixture.so"
+    return try cachedFolder(for: inputs + flags.map { Array($0.utf8) }) {
+      _ = try compile(name, to: $0 + file, flags: flags)
+    } + file
+  }
+
+  private static let loadedProbe = Result { try Plugin(path: shared("probe")) }
 
   package static var probe: Plugin {
     get throws { try loadedProbe.get() }
+  }
+
+  private static let builtInterference = Result { try shared("interfere") }
+
+  /// The path of `interfere.c`'s library, for LD_PRELOAD.
+  package static var interference: String {
+    get throws { try builtInterference.get() }
   }
 
   package static func module(_ name: String) throws -> Module { try #require(probe.modules.first { $0.name == name }) }

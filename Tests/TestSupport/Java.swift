@@ -5,8 +5,11 @@ package enum Probes {
   package static let sources = Paths.repository + "/Tests/Java"
 
   private static let folder = Result {
-    try require([sources + "/build", Paths.tessera, Paths.build + "/probes"])
-    return Paths.build + "/probes"
+    // Each build of the converter makes them again.
+    let converter = try FileManager.default.attributesOfItem(atPath: Paths.tessera)[.modificationDate] as? Date
+    return try cachedFolder(for: contents(below: sources) + [Array("\(converter?.timeIntervalSince1970 ?? 0)".utf8)]) {
+      try require([sources + "/build", Paths.tessera, $0])
+    }
   }
 
   /// A package's CAP file, or with another suffix its export file, or with none the folder of its classes.
@@ -15,7 +18,7 @@ package enum Probes {
   }
 }
 
-/// Java sources, compiled against the API of Java Card 3.2. javac is slow to start, so a suite should have one of these.
+/// Java sources, compiled against the API of Java Card 3.2. javac is slow to start, so a suite should have few of these.
 package final class JavaSources: Sendable {
   package let scratch: Scratch
 
@@ -30,9 +33,13 @@ package final class JavaSources: Sendable {
         path, (folder.isEmpty ? "" : "package \(folder.joined(separator: ".")); import javacard.framework.*; ") + text)
     }
     try require([Paths.tessera, "api", "--target", "3.2", "api.jar"], in: scratch.path)
-    try require(
-      ["javac", "-nowarn", "-encoding", "UTF-8", "-cp", "api.jar", "-d", "."] + options + files.keys.sorted(),
-      in: scratch.path)
+    let words =
+      ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-encoding", "UTF-8", "-cp", "api.jar"] + options + files.keys.sorted()
+    let inputs = try contents(below: scratch.path) + words.map { Array($0.utf8) }
+    let classes = try cachedFolder(for: inputs) { [scratch] in
+      try require(["javac", "-d", $0] + words, in: scratch.path)
+    }
+    try require(["cp", "-R", classes + "/.", scratch.path])
   }
 
   /// Converts a package to `output`. Its AID is F0000000AA, unless the options have another.

@@ -40,6 +40,15 @@ package final class Scratch: Sendable {
   }
 
   @discardableResult package func write(_ name: String, _ text: String) throws -> String { try write(name, text.utf8) }
+
+  package func text(_ name: String) throws -> String {
+    String(decoding: try contents(of: path + "/" + name), as: UTF8.self)
+  }
+
+  /// Runs a script of bash here. `tessera` in it is the program under test.
+  @discardableResult package func shell(_ text: String) throws -> ProcessResult {
+    try run(["bash", "-c", "PATH=$0:$PATH; " + text, Paths.build], in: path)
+  }
 }
 
 /// Runs a program from the PATH to its end. A missing one has status 127.
@@ -53,7 +62,10 @@ package func run(_ words: [String], input: String = "", in folder: String? = nil
   posix_spawn_file_actions_addopen(&actions, 1, scratch.path + "/out", O_WRONLY | O_CREAT, 0o600)
   posix_spawn_file_actions_addopen(&actions, 2, scratch.path + "/err", O_WRONLY | O_CREAT, 0o600)
   let arguments = (["env", "-C", folder ?? scratch.path] + words).map { strdup($0) }
-  let environment = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") }
+  // Where a test has crippled OpenSSL for this process, the openssl command must still work.
+  let environment = ProcessInfo.processInfo.environment.filter { $0.key != "OPENSSL_CONF" }.map {
+    strdup("\($0)=\($1)")
+  }
   defer { for string in arguments + environment { free(string) } }
   var (child, status) = (pid_t(), Int32())
   guard posix_spawnp(&child, "env", &actions, nil, arguments + [nil], environment + [nil]) == 0 else {
@@ -80,6 +92,12 @@ package func run(_ words: [String], input: String = "", in folder: String? = nil
   -> ProcessResult
 {
   try run([Paths.tessera] + words, input: input, in: folder)
+}
+
+/// Runs some of these tests in a new process, with settings such as `NAME=VALUE` in its environment.
+package func runTests(_ filter: String, settings: [String], options: [String] = []) throws -> ProcessResult {
+  let program = try FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")
+  return try run(["env"] + settings + [program, "--testing-library", "swift-testing", "--filter", filter] + options)
 }
 
 package func contents(of path: String) throws -> [UInt8] { try [UInt8](Data(contentsOf: URL(filePath: path))) }

@@ -21,6 +21,9 @@
 /* The most bytes in a message's three parts together. */
 #define TESSERA_MESSAGE_LIMIT 0x4000000
 
+/* Added to a callback's module index if the worker's last callback may have been another instance's. */
+#define TESSERA_NEW_TURN 0x80000000U
+
 /* How well it has paid lately to wait for the other side without sleeping. It starts as zeros. */
 typedef struct tessera_patience {
   int credit;

@@ -38,16 +38,18 @@ enum APDU: Subcommand {
     }
     let options: CardOptions = try CardOptions(arguments)
     for step in steps { try perform(step, options) }
-    guard steps.isEmpty else { return .done }
+    if steps.isEmpty { try performStandardInput(options) }
+    try options.finish()
+    return .done
+  }
 
+  private static func performStandardInput(_ options: CardOptions) throws(TesseraError) {
     var input: LineReader = LineReader()
     while let line = try input.next() {
       let step: Step?
       do throws(TesseraError) { step = try Step(line.prefix { $0 != "#" }) } catch { throw error.at(input.place) }
       if let step { try perform(step, options) }
     }
-    try options.checkTrace()
-    return .done
   }
 
   private static func perform(_ step: Step, _ options: CardOptions) throws(TesseraError) {

@@ -18,7 +18,7 @@ enum Call: Subcommand {
     let options: CardOptions = try CardOptions(arguments)
     let value: HookValue = try options.card.call(words[1], on: aid, words: Array(words.dropFirst(2)))
     if value != .nothing { try Output.standard.write(value.description) }
-    try options.checkTrace()
+    try options.finish()
     return .done
   }
 }

@@ -59,7 +59,9 @@ enum Card: Subcommand {
     case .install:
       guard arguments.has(.load) else { throw arguments.usageError("name what to install, with --load") }
       let loads: [Loadable] = try arguments.loads()
-      try open(path, supplying: loads, arguments).install(loads)
+      let card = try open(path, supplying: loads, arguments)
+      try card.install(loads)
+      try card.saveOpening()
     case .list: try CardReport(CardImage.peek(path), path: path).print(asJSON: arguments.has(.json))
     case .copy: try CardImage.copy(path, to: words[2])
     case .delete: try delete(Array(words.dropFirst(2)), from: path, arguments)
@@ -91,7 +93,7 @@ enum Card: Subcommand {
     -> SecureElement
   {
     let card = try SecureElement(
-      image: path, supplying: loads, isolation: arguments.isolation(), toleratesMissingCode: true)
+      image: path, supplying: loads, isolation: arguments.isolation(), toleratesMissingCode: true, isTentative: true)
     card.onWarning(Output.warn(of:))
     return card
   }

@@ -11,7 +11,7 @@ enum CheckCommand: Subcommand {
     under `tessera run`. What is only advice fails nothing. A plugin may be built with a sanitizer, or for coverage.
 
     Your own scripts show it the way past a PIN or a key, and which commands need one. Here the default deadline is 3
-    seconds, and the seed is that of the first script, or else 1.
+    seconds; with --deadline 0, no instruction is left out for being slow. The seed is the first script's, or else 1.
     """
   static let options: [Option] =
     [.set, .seed, .contactless, commands, time, ignore, save, .junit, .json] + Option.chip + Option.codeReports
@@ -58,6 +58,7 @@ enum CheckCommand: Subcommand {
     settings.randomCommands = count
     settings.ignored = Set(ignored)
     settings.timeLimit = try timeLimit(arguments)
+    settings.dropsSlowInstructions = isolation?.deadline != nil
     let progress = CheckProgress(isQuiet: arguments.has(.json))
     settings.progress = progress.show
     settings.announce = progress.announce

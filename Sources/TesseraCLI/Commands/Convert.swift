@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Tessera
 import TesseraConverter
 import TesseraJavaCard
@@ -28,7 +27,8 @@ enum Convert: Subcommand {
     name: "--import", value: "PATH", isRepeatable: true,
     help: "A library's export file, or a folder or a jar of them. Repeatable.")
   private static let export: Option = Option(
-    name: "--export", value: "FILE.exp", help: "Also write the export file, for packages that import this one.")
+    name: "--export", value: "FILE.exp",
+    help: "Also write the export file, for packages that import this one. An earlier version's tokens are kept.")
   private static let int: Option = Option(name: "--int", help: "Allow int instructions, which many chips lack.")
   private static let debug: Option = Option(name: "--debug", help: "Add names and source lines. No chip is sent them.")
 
@@ -38,10 +38,15 @@ enum Convert: Subcommand {
       throw arguments.usageError("give --output FILE.cap")
     }
     let exportPath = try arguments.path(of: export, endingIn: ".exp")
+    var converter = try converter(arguments)
+    converter.isImported = exportPath != nil
+    for case (let path?, let kind) in [(exportPath, OutputFile.Kind.exportFile), (capPath, .capFile)] {
+      try OutputFile.checkReplaceable(path, kind: kind)
+      try converter.follow(outputAt: path)
+    }
     let converted: Converter.Output
     do {
-      converted = try converter(arguments).convert(
-        classesAt: arguments.operands, importing: arguments.values(of: imports))
+      converted = try converter.convert(classesAt: arguments.operands, importing: arguments.values(of: imports))
     } catch let problems as Problems {
       for problem in problems.all { try Output.standardError.write("\(problem)") }
       Output.complain("nothing was written, after \(counted(problems.all.count, "error"))")
@@ -49,24 +54,22 @@ enum Convert: Subcommand {
     } catch let problem as Problem {
       throw TesseraError.invalid(.wrongArguments, "\(problem)")
     }
+    var outputs: [OutputFile.Output] = [(converted.capFile, capPath, .capFile)]
     if let exportPath {
       guard let bytes = converted.exportFile else {
         throw arguments.usageError(
           "there is nothing to --export: a package with applets exports only public shareable interfaces")
       }
-      if let old = FileManager.default.contents(atPath: exportPath),
-        let name = Converter.firstBreak(from: Array(old), to: bytes)
-      {
+      if converter.identity.version.minor > 0, !converted.followsEarlierVersion {
         Output.warn(
-          "\(name) has lost the token that it had in \(exportPath); convert the packages that import it again, or raise the major --package-version"
-        )
+          "its tokens may differ from an earlier version's; to keep them, --import that version's export file")
       }
-      try OutputFile(path: exportPath, kind: .exportFile).write(bytes)
+      outputs.append((bytes, exportPath, .exportFile))
     }
     if arguments.has(debug), !converted.hasLines {
       Output.warn("the classes have no source lines; compile them with javac -g")
     }
-    try OutputFile(path: capPath, kind: .archive).write(converted.capFile)
+    try OutputFile.save(outputs)
     let applets = converted.applets.map { "applet \($0.name) as \($0.aid)" }
     let contents = applets.isEmpty ? "library \(converted.packageName)" : applets.joined(separator: ", ")
     try Output.standard.write("\(capPath): \(contents); \(converted.codeSize) bytes of code".printable)
@@ -109,14 +112,14 @@ enum APICommand: Subcommand {
     guard arguments.operands.count == 1, let path = arguments.operands.first, path.lowercased().hasSuffix(".jar") else {
       throw arguments.usageError("name one file that ends in .jar")
     }
-    let jar = try arguments.target().apiJar
-    try OutputFile(path: path, kind: .archive).write(jar)
+    try OutputFile.save(arguments.target().apiJar, to: path, kind: .apiJar)
     return .done
   }
 }
 
 extension OutputFile.Kind {
-  fileprivate static let archive: Self = Self("a ZIP archive") { $0.starts(with: ZipArchive.signature) }
+  fileprivate static let capFile: Self = Self("a CAP file", toldBy: CAPFile.fileLimit, matches: CAPFile.hasHeader)
+  fileprivate static let apiJar: Self = Self("a jar that tessera api wrote", toldBy: 16 << 20, matches: Target.isAPIJar)
   fileprivate static let exportFile: Self = Self("an export file") { $0.starts(with: Converter.exportSignature) }
 }
 

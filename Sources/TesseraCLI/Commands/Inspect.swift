@@ -1,7 +1,6 @@
 import FoundationEssentials
 import Tessera
 import TesseraJavaCard
-import TesseraSupport
 
 enum Inspect: Subcommand {
   static let name: String = "inspect"
@@ -20,15 +19,11 @@ enum Inspect: Subcommand {
       throw arguments.usageError("name one plugin or product")
     }
     let chip = try arguments.chip()
-    if isCAPFile(name) {
-      try refuseProductOptions(arguments)
-      try CAPReport(CAPFile(path: name)).print(asJSON: arguments.has(.json))
-      return .done
-    }
     switch try Loadable.all([name], isolation: arguments.isolation(), variables: arguments.variables())[0] {
     case .plugin(let plugin):
       try refuseProductOptions(arguments)
-      try PluginReport(plugin).print(asJSON: arguments.has(.json))
+      let report: any Report = CAPKind.file(of: plugin.origin).map(CAPReport.init) ?? PluginReport(plugin)
+      try report.print(asJSON: arguments.has(.json))
     case .product(let product):
       var report = ProductReport(product)
       do { report.memory = try MemoryReport(of: product, on: chip) } catch {
@@ -43,11 +38,5 @@ enum Inspect: Subcommand {
     if let option = [Option.set, .profile].first(where: arguments.has) {
       throw arguments.usageError("\(option.name) is for a product")
     }
-  }
-
-  /// By its content. A sample's name comes first, and a file that cannot be read gets a plugin's error.
-  private static func isCAPFile(_ name: String) -> Bool {
-    guard !Product.Sample.named.contains(where: { $0.name == name }) else { return false }
-    return (try? CAPFile.isRecognized(RegularFile(path: name))) == true
   }
 }

@@ -49,7 +49,7 @@ enum Run: Subcommand {
     let (cards, trace) = try cards(arguments)
     guard !arguments.has(record) else {
       let status = try record(scripts, on: cards)
-      try trace?.check()
+      try finish(status, cards, trace)
       return status
     }
 
@@ -73,12 +73,18 @@ enum Run: Subcommand {
     }
     if arguments.has(.json) { try report.print(asJSON: true) }
     if let junit { try report.junit.write(to: junit) }
-    try trace?.check()
-    if report.scripts.allSatisfy(\.failures.isEmpty) { return .done }
-    if !arguments.has(.load), !arguments.has(.card) {
+    let status: ExitStatus = report.scripts.allSatisfy(\.failures.isEmpty) ? .done : .checkFailed
+    try finish(status, cards, trace)
+    if status != .done, !arguments.has(.load), !arguments.has(.card) {
       Output.complain("the card was empty: there was no --load or --card")
     }
-    return .checkFailed
+    return status
+  }
+
+  /// Only a run that has passed on the image's own card saves what the options have changed.
+  private static func finish(_ status: ExitStatus, _ cards: ScriptCards, _ trace: TraceFile?) throws(TesseraError) {
+    try trace?.check()
+    if status == .done, case .shared(let card) = cards.source { try card.saveOpening() }
   }
 
   /// `seed` and `install` say how to make a card, so they do nothing in a script that is given one.

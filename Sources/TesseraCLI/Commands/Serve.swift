@@ -33,7 +33,9 @@ enum Serve: Subcommand {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
       }
       let host = address[..<colon].filter { $0 != "[" && $0 != "]" }
-      try StandingReader.connect(host: host, port: port, slot: slot, controlPath: named) { event in
+      try StandingReader.connect(host: host, port: port, slot: slot, controlPath: named) {
+        event throws(TesseraError) in
+        if case .serving = event { try options.card.saveOpening() }
         tell(event, vpcd: "\(host):\(port)")
       }
     } else {
@@ -42,6 +44,7 @@ enum Serve: Subcommand {
       let entry = try ReaderConfiguration.text(socket: path, driver: driver)
       try StandingReader.listen(at: path, slot: slot, controlPath: named ?? path + ".control") {
         event throws(TesseraError) in
+        try options.card.saveOpening()
         tell(event)
         Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
         try Output.standard.write(String(entry.dropLast()))

@@ -52,27 +52,39 @@ struct CardOptions {
   let interface: CardInterface
   let trace: TraceFile?
 
-  /// - Parameter reportsIncidents: Whether to print crashes and warnings as they happen, once the card is ready.
+  /// An image is not changed before the card writes or draws random bytes, or ``finish()`` is called.
+  ///
+  /// - Parameter reportsIncidents: Whether to print failures and warnings as they happen, once the card is ready.
   init(_ arguments: Arguments, reportsIncidents: Bool = true) throws(TesseraError) {
     interface = arguments.interface
-    let seed: UInt64? = try arguments.seed()
-    // Loading comes first, so that a mistyped name does not cost the user an earlier trace.
-    let loads = try arguments.loads()
-    if let path = arguments.value(of: .card) {
-      card = try SecureElement(
-        image: path, supplying: loads, isolation: arguments.isolation(), seed: seed, chip: arguments.chip())
-    } else {
-      card = try SecureElement(arguments.chip(), seed: seed)
+    var trace: TraceFile?
+    // The trace starts last, so that a mistyped name does not cost the user an earlier one.
+    card = try SecureElement(
+      image: arguments.value(of: .card), loading: arguments.loads(), isolation: arguments.isolation(),
+      seed: arguments.seed(), chip: arguments.chip(), isTentative: true
+    ) { card throws(TesseraError) in
+      trace = try arguments.trace()
+      if let trace { card.add(trace) }
+      card.onWarning(Output.warn(of:))
     }
-    trace = try arguments.trace()
-    if let trace { card.add(trace) }
-    card.onWarning(Output.warn(of:))
-    try arguments.has(.card) ? card.installWhatIsMissing(of: loads) : card.install(loads)
-    if reportsIncidents { card.onCrash(report) } else { card.onWarning { _ in } }
+    self.trace = trace
+    guard reportsIncidents else {
+      // A script's report has the other warnings, each with its line.
+      card.onWarning { if case .migrated = $0 { Output.warn(of: $0) } }
+      return
+    }
+    card.onCrash(report)
+    card.onFailure { Output.complain($0) }
   }
 
   /// Throws if the trace could not be written.
   func checkTrace() throws(TesseraError) { try trace?.check() }
+
+  /// Ends a run that has succeeded. An image gets what the options have changed, such as the seed.
+  func finish() throws(TesseraError) {
+    try checkTrace()
+    try card.saveOpening()
+  }
 }
 
 /// Tells the user at once, since `6F00` alone says nothing. A crash in an install is part of that install's error.

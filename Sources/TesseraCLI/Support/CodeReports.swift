@@ -18,11 +18,10 @@ struct CodeReports {
     $0.starts(with: "TN:".utf8) || $0.starts(with: "SF:".utf8)
   }
 
-  private let coverageFile: OutputFile?
+  private let coveragePath: String?
   private let root: String
   private let showsUsage: Bool
 
-  /// It empties an earlier coverage file, which must not stand for this run.
   init(startingFor arguments: Arguments) throws(TesseraError) {
     let folder = arguments.value(of: .sources)
     if let folder {
@@ -34,18 +33,17 @@ struct CodeReports {
     root = folder.map { $0.hasSuffix("/") ? $0 : $0 + "/" } ?? ""
     showsUsage = arguments.has(.usage)
     let suffix = arguments.value(of: .coverage)?.hasSuffix(".lcov") == true ? ".lcov" : ".info"
-    coverageFile = try arguments.path(of: .coverage, endingIn: suffix).map { path throws(TesseraError) in
-      try OutputFile(path: path, kind: Self.kind)
-    }
-    if coverageFile != nil || showsUsage { Recorder.start() }
+    coveragePath = try arguments.path(of: .coverage, endingIn: suffix)
+    if let coveragePath { try OutputFile.checkReplaceable(coveragePath, kind: Self.kind) }
+    if coveragePath != nil || showsUsage { Recorder.start() }
   }
 
   /// What is printed goes to standard error, so that the command's own output stays as it is.
   func finish() throws(TesseraError) {
     var lines: [String] = []
-    if let coverageFile {
+    if let coveragePath {
       let coverage = Recorder.coverage
-      try coverageFile.write(Array(coverage.tracefile(root: root).utf8))
+      try OutputFile.save(Array(coverage.tracefile(root: root).utf8), to: coveragePath, kind: Self.kind)
       lines += coverage.summary(root: root)
       if !root.isEmpty, let path = coverage.paths.first(where: { !Path.exists(root + $0) }) {
         Output.warn("there is no \(root + path); --sources takes the folder in which the packages' folders start")
@@ -56,7 +54,7 @@ struct CodeReports {
     }
     if showsUsage { lines += Recorder.usage.lines }
     for line in lines { try Output.standardError.write(line.printable) }
-    if coverageFile != nil || showsUsage, Recorder.usage.isEmpty {
+    if coveragePath != nil || showsUsage, Recorder.usage.isEmpty {
       Output.warn("no Java Card code ran, and --coverage and --usage report on nothing else")
     }
   }

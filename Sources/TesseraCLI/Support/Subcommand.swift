@@ -1,5 +1,5 @@
 /// One of our own three, or that of a command that we ran.
-struct ExitStatus {
+struct ExitStatus: Equatable {
   let rawValue: Int32
 
   static let done: ExitStatus = ExitStatus(rawValue: 0)

@@ -12,6 +12,8 @@ package struct Check: Sendable {
     package var randomCommands: Int = 20_000
     package var ignored: Set<Finding.Kind> = []
     package var timeLimit: Duration?
+    /// Whether an instruction that takes long is sent no more. Only with this or a time limit does the clock steer the search.
+    package var dropsSlowInstructions: Bool = true
     package var progress: (String) -> Void = { _ in }
     /// Called with each finding and each warning, as it is made.
     package var announce: (Finding) -> Void = { _ in }

@@ -7,13 +7,8 @@ extension Finding {
   /// Those stay, since people keep them as tests. If a name is taken by a file that is no finding, nothing is written.
   package static func save(_ findings: [Finding], in folder: String) throws(TesseraError) -> [String] {
     let names = zip(1..., findings).map { "finding-\($0)-\($1.kind.rawValue).apdu" }
-    for (name, finding) in zip(names, findings) {
-      try OutputFile.checkReplaceable("\(folder)/\(name)", kind: finding.fileKind)
-    }
     if !findings.isEmpty { try Path.makeFolders(folder) }
-    for (name, finding) in zip(names, findings) {
-      try OutputFile(path: "\(folder)/\(name)", kind: finding.fileKind).write(Array((finding.text + "\n").utf8))
-    }
+    try OutputFile.save(zip(names, findings).map { (Array(($1.text + "\n").utf8), "\(folder)/\($0)", $1.fileKind) })
     let present = (try? Path.names(in: folder)) ?? []
     return present.filter { $0.hasPrefix("finding-") && $0.hasSuffix(".apdu") && !names.contains($0) }
   }

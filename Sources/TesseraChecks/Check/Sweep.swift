@@ -56,7 +56,7 @@ struct Sweep {
   init(_ bench: Bench, progress: @escaping (Int) -> Void) throws(TesseraError) {
     (self.bench, self.progress, runner) = (bench, progress, try bench.runner())
     reach = Reach(instance: bench.aid, module: bench.instance.module.name)
-    random = try SweepRandom(seed: bench.settings.seed, name: bench.aid.bytes)
+    random = SweepRandom(seed: bench.settings.seed, name: bench.aid.bytes)
     _ = try runner.run(bench.start)
   }
 
@@ -217,7 +217,9 @@ struct Sweep {
     let start = ContinuousClock.now
     let outcome = try runner.run(Script.Step(action))
     let time = .now - start
-    if time > Self.slowCommand, let ins = action.command?.dropFirst().first, ins != Instruction.select.rawValue {
+    if bench.settings.dropsSlowInstructions, time > Self.slowCommand, let ins = action.command?.dropFirst().first,
+      ins != Instruction.select.rawValue
+    {
       slowTime[ins, default: .zero] += time
       if slowTime[ins, default: .zero] > Self.slowInstruction { bench.slowInstructions.insert(ins) }
     }

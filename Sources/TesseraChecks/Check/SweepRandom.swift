@@ -5,9 +5,9 @@ import TesseraISO7816
 struct SweepRandom: RandomNumberGenerator {
   private var state: UInt64
 
-  init(seed: UInt64, name: [UInt8]) throws(TesseraError) {
+  init(seed: UInt64, name: [UInt8]) {
     var stream: RandomStream = RandomStream(seed: seed, name: Array("check".utf8) + name.suffix(8))
-    state = UInt64(bigEndianBytes: try stream.next(8)) ?? seed
+    state = UInt64(bigEndianBytes: stream.next(8)) ?? seed
   }
 
   mutating func next() -> UInt64 {

@@ -8,48 +8,60 @@ struct InputFiles {
 
   private let suffix: String
   private var size: Int = 0
-  private var seenFolders: Set<String> = []
+  /// How many files each folder, jar or file has given, by its resolved path. One that comes twice is read once.
+  private var counts: [String: Int] = [:]
   private(set) var found: [(name: String, contents: [UInt8])] = []
 
   init(_ paths: [String], endingIn suffix: String) throws(TesseraError) {
     self.suffix = suffix
-    for path in paths {
-      let count = found.count
-      try add(path, isNamed: true)
-      guard found.count > count || paths.count(where: { $0 == path }) > 1 else {
-        throw .invalid(.notFound, "\(path): it has no \(suffix) file")
-      }
+    for path in paths where try add(path, isNamed: true) == 0 {
+      throw .invalid(.notFound, "\(path): it has no \(suffix) file")
     }
   }
 
-  private mutating func add(_ path: String, isNamed: Bool) throws(TesseraError) {
-    if let names = try? Path.names(in: path) {
-      // A link may lead back to a folder above it.
-      guard seenFolders.insert(Path.resolve(path) ?? path).inserted else { return }
-      for name in names.sorted() where !name.hasPrefix(".") { try add(path + "/" + name, isNamed: false) }
-      return
+  /// Returns how many files the path has.
+  private mutating func add(_ path: String, isNamed: Bool) throws(TesseraError) -> Int {
+    guard isNamed || path.hasSuffix(suffix) || Path.isFolder(path) else { return 0 }
+    let key = Path.resolve(path) ?? path
+    if let count = counts[key] { return count }
+    // A link may lead back to a folder above it.
+    counts[key] = 0
+    var count = 0
+    if Path.isFolder(path) {
+      let names: [String]
+      do { names = try Path.names(in: path) } catch { throw TesseraError.unreadable(error).at(path) }
+      for name in names where !name.hasPrefix(".") { count += try add(path + "/" + name, isNamed: false) }
+    } else {
+      do { count = try addFile(path) } catch { throw error.at(path) }
     }
-    guard isNamed || path.hasSuffix(suffix) else { return }
+    counts[key] = count
+    return count
+  }
+
+  private mutating func addFile(_ path: String) throws(TesseraError) -> Int {
     guard !path.hasSuffix(".java") else {
-      throw .invalid(.wrongArguments, "\(path): it is source; compile it with javac, and name the class files")
+      throw .invalid(.wrongArguments, "it is source; compile it with javac, and name the class files")
     }
-    do throws(TesseraError) {
-      let file = try RegularFile(path: path)
-      try spend(file.size)
-      let contents = try file.readAll()
-      guard contents.starts(with: ZipArchive.signature) else { return found.append((path, contents)) }
-      let archive = try ZipArchive(contents)
-      for entry in archive.entries where entry.name.hasSuffix(suffix) && !Self.isBeside(entry.name) {
-        try spend(entry.size)
-        found.append(("\(path): \(entry.name)", try archive.contents(of: entry)))
-      }
-    } catch {
-      throw error.at(path)
+    let file = try RegularFile(path: path)
+    try spend(file.size)
+    let contents = try file.readAll()
+    guard ZipArchive.isRecognized(contents) else {
+      found.append((path, contents))
+      return 1
     }
+    let archive = try ZipArchive(contents)
+    let wanted = archive.entries.filter { $0.name.hasSuffix(suffix) && !Self.isBeside($0) }
+    for entry in wanted {
+      try spend(entry.size)
+      found.append(("\(path): \(entry.name)", try archive.contents(of: entry)))
+    }
+    return wanted.count
   }
 
   /// Whether an entry is a jar's own, or one that a Mac has added.
-  private static func isBeside(_ name: String) -> Bool { name.hasPrefix("META-INF/") || name.hasPrefix("__MACOSX/") }
+  private static func isBeside(_ entry: ZipArchive.Entry) -> Bool {
+    entry.folders.first == "META-INF" || entry.folders.first == "__MACOSX" || entry.fileName.hasPrefix(".")
+  }
 
   private mutating func spend(_ count: Int) throws(TesseraError) {
     size += count

@@ -1,7 +1,7 @@
 import TesseraISO7816
 import TesseraJavaCard
 
-/// A CAP file: the components of a linked package, with the Header and the Directory, in a ZIP archive.
+/// What a CAP file's ZIP archive holds: the components of a linked package, with the Header and the Directory.
 struct Archive {
   /// By their tags, less one.
   private static let names: [String] = [
@@ -18,7 +18,7 @@ struct Archive {
   let usesInt: Bool
   let hasDebug: Bool
 
-  func bytes() throws(Problem) -> [UInt8] {
+  func files() throws(Problem) -> [Converter.File] {
     var bodies: [String: [UInt8]] = [:]
     (bodies["Method"], bodies["RefLocation"]) = package.methodComponents()
     bodies["Class"] = try package.classComponent()
@@ -53,7 +53,7 @@ struct Archive {
           Bytes.of { $0.u1(position + 1, body.count >> 8, body.count) } + body
         ))
     }
-    return zipArchive(of: files)
+    return files
   }
 
   private var header: [UInt8] {

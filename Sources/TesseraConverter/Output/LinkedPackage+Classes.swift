@@ -71,14 +71,16 @@ extension LinkedPackage {
     return body.all
   }
 
+  private func byToken(_ members: [JavaClass.Member]) -> [JavaClass.Member] {
+    members.filter { $0.token != nil }.sorted { $0.token ?? 0 < $1.token ?? 0 }
+  }
+
   /// - Parameter exported: In the order of their tokens.
   func exportComponent(_ exported: [JavaClass]) -> [UInt8] {
     Bytes.of { body in
       body.u1(exported.count)
       for type in exported {
-        let (fields, methods) = (
-          type.fields.filter { $0.isStatic && $0.token != nil }, type.directMethods.filter { $0.token != nil }
-        )
+        let (fields, methods) = (byToken(type.fields.filter(\.isStatic)), byToken(type.directMethods))
         body.u2(classOffsets[type.name] ?? 0)
         body.u1(fields.count, methods.count)
         for field in fields { body.u2(offset(ofField: field.name, in: type.name)) }

@@ -10,6 +10,15 @@ extension Target {
     return zipArchive(
       of: classes.map { (name: $0.name + ".class", contents: StubWriter.classFile(for: $0, among: names)) })
   }
+
+  /// Whether the bytes are such a jar, of any target and release, to which nothing has been done since.
+  package static func isAPIJar(_ bytes: [UInt8]) -> Bool {
+    guard let archive = try? ZipArchive(bytes), archive.entries.reduce(0, { $0 + $1.size }) < bytes.count,
+      archive.entries.contains(where: { $0.name == "javacard/framework/Applet.class" })
+    else { return false }
+    // No other program's archive comes out of our writer the same, with its dates and its flags.
+    return (try? zipArchive(of: archive.entries.map { ($0.name, try archive.contents(of: $0)) })) == bytes
+  }
 }
 
 private struct StubWriter {

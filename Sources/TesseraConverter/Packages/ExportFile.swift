@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraSupport
 
 /// What one package lets others link to, and the `.exp` file that says so.
 struct ExportFile {
@@ -30,7 +31,9 @@ struct ExportFile {
   // MARK: Reading
 
   init(_ bytes: [UInt8]) throws {
-    guard bytes.starts(with: Converter.exportSignature) else { throw Problem("it is not an export file") }
+    guard bytes.starts(with: Converter.exportSignature) else {
+      throw Problem("it is not an export file" + (FileType(startingWith: bytes).map { ": " + $0.explanation } ?? ""))
+    }
     var reader = ByteReader(Array(bytes.dropFirst(Converter.exportSignature.count)))
     let (minor, major) = try (reader.byte(), reader.byte())
     guard major == 2, minor <= 3 else { throw Problem("it has format \(major).\(minor), and Tessera reads up to 2.3") }
@@ -65,7 +68,7 @@ struct ExportFile {
 
   private static func constant(_ reader: inout ByteReader) throws -> Constant {
     switch try reader.byte() {
-    case 1: return .text(String(decoding: try reader.bytes(reader.u2()), as: UTF8.self))
+    case 1: return .text(String(modifiedUTF8: try reader.bytes(reader.u2())))
     case 3: return .integer(Int(try reader.integer(Int32.self)))
     case 7: return .className(try reader.u2())
     case 13:

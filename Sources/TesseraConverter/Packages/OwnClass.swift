@@ -11,9 +11,15 @@ struct OwnClass {
   /// The methods that it declares, with an abstract one for each method of an interface that it lacks.
   private(set) var methods: [ClassFile.Member]
 
+  /// The tokens that its members had in the package's last version, by name and type.
+  private let earlierTokens: [String: Int]
+
   /// Its supertypes must be on the path already.
-  init(_ file: ClassFile, token: Int?, path: ClassPath) throws(Problem) {
+  ///
+  /// - Parameter earlier: Its members in the package's last version. They keep their order, ahead of new ones.
+  init(_ file: ClassFile, token: Int?, earlier: [JavaClass.Member], path: ClassPath) throws(Problem) {
     self.file = file
+    earlierTokens = Dictionary(earlier.map { ("\($0.name) \($0.type)", $0.token ?? .max) }) { first, _ in first }
     type = JavaClass(name: file.name, access: file.access, token: token)
     methods = file.methods.filter { $0.name != "<clinit>" }
     guard let parent = file.superclass else { throw .malformed("it has no superclass") }
@@ -51,10 +57,24 @@ struct OwnClass {
     JavaClass.Member(name: declared.name, type: declared.type, access: declared.access, token: token, owner: file.name)
   }
 
+  /// Its place among the members that it is numbered with. Those that are new keep the order of the source.
+  private func place(of name: String, _ type: String) -> Int { earlierTokens["\(name) \(type)"] ?? .max }
+
+  private func inOrder(_ members: [ClassFile.Member]) -> [ClassFile.Member] {
+    members.sorted { place(of: $0.name, $0.type) < place(of: $1.name, $1.type) }
+  }
+
+  /// Gives tokens from 0 to the members that are chosen, and leaves each where it is. Returns how many there are.
+  private func number(_ members: inout [JavaClass.Member], where isChosen: (JavaClass.Member) -> Bool) -> Int {
+    let places = members.map { place(of: $0.name, $0.type) }
+    let chosen = members.indices.filter { isChosen(members[$0]) }.sorted { places[$0] < places[$1] }
+    for (token, index) in chosen.enumerated() { members[index].token = token }
+    return chosen.count
+  }
+
   /// What other packages can see comes first, and the references of both halves lie together between the numbers.
   private mutating func numberFields() throws(Problem) {
     var ranks: [[(field: JavaClass.Member, cells: Int)]] = [[], [], [], []]
-    var staticCount = 0
     for declared in file.fields {
       var field = member(declared)
       if let constant = declared.constant, declared.access.contains(.final) {
@@ -73,8 +93,13 @@ struct OwnClass {
       }
       // To a verifier, a final number is a constant.
       if fieldType.isNumber { field.access.remove(.final) }
-      if field.isVisible { (field.token, staticCount) = (staticCount, staticCount + 1) }
       type.fields.append(field)
+    }
+    var statics = type.fields
+    let staticCount = number(&statics) { $0.isVisible && $0.constant == nil }
+    type.fields = statics
+    for rank in 0...1 {
+      ranks[rank].sort { place(of: $0.field.name, $0.field.type) < place(of: $1.field.name, $1.field.type) }
     }
     var cells = 0
     for (var field, size) in ranks.joined() {
@@ -86,12 +111,9 @@ struct OwnClass {
   }
 
   private mutating func numberDirectMethods() throws(Problem) {
-    var count = 0
-    for method in methods where Self.isDirect(method) {
-      var direct = member(method)
-      if direct.isVisible { (direct.token, count) = (count, count + 1) }
-      type.directMethods.append(direct)
-    }
+    var direct = methods.filter(Self.isDirect).map { member($0) }
+    let count = number(&direct, where: \.isVisible)
+    type.directMethods = direct
     try limit(count, to: 255, "public static methods", cure: Self.splitCure)
   }
 
@@ -102,12 +124,14 @@ struct OwnClass {
         throw Problem.lacking("method with a body in an interface", cure: "move it to a class")
       }
     }
+    var all: [JavaClass.Member] = []
     for var method in try inheritedInterfaceMethods(path) + methods.map({ member($0) })
-    where !type.virtualMethods.contains(where: { $0.matches(method.name, method.type) }) {
-      (method.token, method.owner) = (type.virtualMethods.count, file.name)
-      type.virtualMethods.append(method)
+    where !all.contains(where: { $0.matches(method.name, method.type) }) {
+      method.owner = file.name
+      all.append(method)
     }
-    try limit(type.virtualMethods.count, to: 255, "methods", cure: "split the interface")
+    try limit(number(&all) { _ in true }, to: 255, "methods", cure: "split the interface")
+    type.virtualMethods = all
   }
 
   /// An override keeps its token. A new method takes the next public one, or the next of its package.
@@ -119,7 +143,7 @@ struct OwnClass {
       methods.append(ClassFile.Member(access: [.public, .abstract], name: wanted.name, type: wanted.type))
     }
     var counts = (public: superclass.publicTokenCount, package: table.count { !$0.isVisible })
-    for method in methods where !Self.isDirect(method) {
+    for method in inOrder(methods) where !Self.isDirect(method) {
       var new = member(method)
       if let index = table.firstIndex(where: { $0.matches(method.name, method.type) }) {
         guard table[index].isVisible == new.isVisible else {

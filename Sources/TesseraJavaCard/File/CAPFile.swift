@@ -66,7 +66,7 @@ package struct CAPFile: Sendable {
   /// The most bytes that a load file has.
   package static let loadFileLimit: Int = Components.sizeLimit
   /// Of an archive, which may hold class files too.
-  private static let fileLimit: Int = 64 << 20
+  package static let fileLimit: Int = 64 << 20
 
   package let header: Header
   package let imports: [Package]
@@ -87,10 +87,17 @@ package struct CAPFile: Sendable {
   /// The Java package, if the file is an archive.
   let packageName: String?
 
-  /// Whether a file's first bytes say that it is meant to be an archive or a load file.
-  package static func isRecognized(_ file: borrowing RegularFile) throws(TesseraError) -> Bool {
-    let start = try file.read(16)
-    return start.starts(with: ZipArchive.signature) || Components.startsWithHeader(start)
+  /// Whether a file is meant to be an archive or a load file: by its first bytes, or else by its name.
+  package static func isRecognized(startingWith start: [UInt8], named path: String) -> Bool {
+    let type = FileType(startingWith: start)
+    return type == .zipArchive || Components.startsWithHeader(start)
+      || (type != .elf && [".cap", ".ijc"].contains(where: path.lowercased().hasSuffix))
+  }
+
+  /// Whether the bytes are an archive with a Header component, or start with one. They may be damaged beyond that.
+  package static func hasHeader(_ bytes: [UInt8]) -> Bool {
+    Components.startsWithHeader(bytes)
+      || (try? ZipArchive(bytes))?.entries.contains { $0.fileName.lowercased() == "header.cap" } == true
   }
 
   package init(path: String) throws(TesseraError) {
@@ -98,10 +105,12 @@ package struct CAPFile: Sendable {
   }
 
   package init(_ file: borrowing RegularFile) throws(TesseraError) {
-    guard file.size <= Self.fileLimit else {
-      throw TesseraError(.invalidCAPFile, "a CAP file has at most \(Self.fileLimit >> 20) MiB", detail: .overLimit)
-    }
+    guard file.size <= Self.fileLimit else { throw Self.tooLarge }
     try self.init(bytes: file.readAll())
+  }
+
+  private static var tooLarge: TesseraError {
+    TesseraError(.invalidCAPFile, "a CAP file has at most \(fileLimit >> 20) MiB", detail: .overLimit)
   }
 
   /// What LOAD brings. A chip takes no archive, so neither does this.
@@ -114,6 +123,7 @@ package struct CAPFile: Sendable {
 
   /// Parses an archive or a load file, and checks all that can be checked without the packages that it imports.
   package init(bytes: [UInt8]) throws(TesseraError) {
+    guard bytes.count <= Self.fileLimit else { throw Self.tooLarge }
     let components = try Components(file: bytes)
     let header = try components.read(.header, Header.init)
     let blockCount = try components.read(.directory) { reader throws(TesseraError) in

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// The bodies of a CAP file's components, from either container: an archive, or a load file that has them end to end.
 struct Components {
@@ -19,18 +20,21 @@ struct Components {
   private(set) var hasClassFiles: Bool = false
 
   init(file: [UInt8]) throws(TesseraError) {
-    if file.starts(with: ZipArchive.signature) {
+    if !Self.startsWithHeader(file), ZipArchive.isRecognized(file) {
       let archive = try ZipArchive(file)
       let wanted = try Self.componentEntries(of: archive)
       let entries = try wanted.map(archive.contents)
       packageName = wanted.first.map { $0.folders.dropLast().joined(separator: ".").printable }
       hasClassFiles = archive.entries.contains(where: \.isClassFile)
       guard let header = entries.first(where: Self.startsWithHeader) else {
-        throw .badCAPFile("the archive has no javacard/Header.cap; a JAR of class files must be converted first")
+        throw .badCAPFile("the archive has no javacard/Header.cap" + Self.advice(for: archive))
       }
       for entry in entries { try add(entry, isExtended: Self.isExtended(header)) }
     } else {
-      guard Self.startsWithHeader(file) else { throw .badCAPFile("it is neither a ZIP archive nor a load file") }
+      guard Self.startsWithHeader(file) else {
+        let type = FileType(startingWith: file)
+        throw .badCAPFile(type?.explanation ?? "it is neither a ZIP archive nor a load file")
+      }
       guard file.count <= Self.sizeLimit else { throw Self.tooLarge }
       try add(file, isExtended: Self.isExtended(file))
     }
@@ -72,6 +76,14 @@ struct Components {
     }
     guard wanted.reduce(0, { $0 + $1.size }) <= sizeLimit, wanted.count <= 256 else { throw tooLarge }
     return wanted
+  }
+
+  /// What to do with an archive that has no components.
+  private static func advice(for archive: ZipArchive) -> String {
+    if let inner = archive.entries.first(where: { $0.name.hasSuffix(".cap") && !$0.fileName.hasPrefix(".") }) {
+      return ", but it has \(inner.name.printable); if that is the CAP file, unpack it first"
+    }
+    return archive.entries.contains(where: \.isClassFile) ? "; a JAR of class files must be converted first" : ""
   }
 
   /// The flags follow the tag, the size, the magic number and the format.

@@ -56,7 +56,8 @@ extension Machine {
     }
     let status = StatusWord(rawValue: UInt16(bitPattern: reason))
     // Applets throw 9000 and 61xx too, which is no refusal.
-    if needsWords || (heap.services.isTracing && status != .success && status.sw1 != StatusWord.bytesRemaining(0).sw1) {
+    let isRefusal = status != .success && status.sw1 != StatusWord.bytesRemaining(0).sw1
+    if needsWords || status == .unknownFault || (isRefusal && heap.services.isTracing) {
       let words = describeFailure()
       heap.services.applet.explain(words)
     }

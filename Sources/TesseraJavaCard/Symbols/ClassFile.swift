@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// A Java class file, as far as Java Card needs it. Names have slashes, as in `javacard/framework/Applet`.
 package struct ClassFile: Sendable {
@@ -89,7 +90,10 @@ package struct ClassFile: Sendable {
   private var constants: [Constant?] = [nil]
 
   package init(_ bytes: [UInt8]) throws(TesseraError) {
-    guard bytes.starts(with: Self.magic) else { throw .invalid(.malformedBytes, "it is not a class file") }
+    guard bytes.starts(with: Self.magic) else {
+      let type = FileType(startingWith: bytes)
+      throw .invalid(.malformedBytes, "it is not a class file" + (type.map { ": " + $0.explanation } ?? ""))
+    }
     var reader = ByteReader(Array(bytes.dropFirst(Self.magic.count)))
     do { try read(&reader) } catch {
       throw error as? TesseraError ?? .invalid(.malformedBytes, "the class file is cut short")
@@ -139,7 +143,7 @@ package struct ClassFile: Sendable {
     let count = try reader.u2()
     while constants.count < count {
       switch try reader.byte() {
-      case 1: constants.append(.text(String(decoding: try reader.bytes(reader.u2()), as: UTF8.self)))
+      case 1: constants.append(.text(String(modifiedUTF8: try reader.bytes(reader.u2()))))
       case 3: constants.append(.integer(Int(try reader.integer(Int32.self))))
       case 7: constants.append(.className(try reader.u2()))
       case 9...12: constants.append(try .pair(reader.u2(), reader.u2()))

@@ -75,7 +75,7 @@ extension String {
   /// It is cut short, since thousands of members could share a text that is no name.
   init(javaName bytes: [UInt8]) {
     self =
-      String(decoding: bytes.prefix(256).map { $0 == UInt8(ascii: "/") ? UInt8(ascii: ".") : $0 }, as: UTF8.self)
+      String(modifiedUTF8: bytes.prefix(256).map { $0 == UInt8(ascii: "/") ? UInt8(ascii: ".") : $0 })
       .printable
   }
 }

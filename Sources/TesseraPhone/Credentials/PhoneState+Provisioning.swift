@@ -34,7 +34,7 @@ extension PhoneState {
     var list: [(rank: [UInt8], credential: Phone.StoredCredential)] = []
     for position in credentials.indices where credentials[position].isVisible(to: apps[app]) {
       if case .failed = credentials[position].status { credentials[position].status = .failed(isRevealed: true) }
-      list.append((try random.next(4), refreshed(credentials[position])))
+      list.append((random.next(4), refreshed(credentials[position])))
     }
     return list.sorted { $0.rank.lexicographicallyPrecedes($1.rank) }.map(\.credential)
   }
@@ -159,7 +159,7 @@ extension PhoneState {
   private mutating func newCredential(_ product: Product, name: String, for app: AppID) throws(TesseraError)
     -> Phone.StoredCredential
   {
-    let b: [UInt8] = try random.next(16)
+    let b: [UInt8] = random.next(16)
     let identifier: UUID = UUID(
       uuid: (
         b[0], b[1], b[2], b[3], b[4], b[5], b[6] & 0x0F | 0x40, b[7], b[8] & 0x3F | 0x80, b[9], b[10], b[11], b[12],

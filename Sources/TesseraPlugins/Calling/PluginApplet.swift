@@ -85,7 +85,7 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   func call(_ hook: Hook, packed arguments: [UInt8], value: inout ReplyBuffer, services: borrowing AppletServices)
     -> StatusWord
   {
-    var response: tessera_response = tessera_response(filling: value.clearedStorage(for: fields))
+    var response: tessera_response = tessera_response(filling: value.clearedStorage(in: services.turn))
     let status: tessera_status = enter(services) {
       tessera_call_hook(
         module.hooks[hook.index], hook.kinds, UInt32(hook.kinds.count), $0, arguments, UInt32(arguments.count),
@@ -101,7 +101,7 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   )
     -> StatusWord
   {
-    var response: tessera_response = tessera_response(filling: reply.clearedStorage(for: fields))
+    var response: tessera_response = tessera_response(filling: reply.clearedStorage(in: services.turn))
     let status: tessera_status = command.bytes.withUnsafeBufferPointer { raw in
       var fields: tessera_command = tessera_command(command, at: raw.baseAddress)
       return enter(services) { callback($0, &fields, &response) }

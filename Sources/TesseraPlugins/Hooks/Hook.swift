@@ -21,7 +21,7 @@ package struct Hook: Sendable, CustomStringConvertible {
 
   init(index: Int, name: String, signature: String) throws(TesseraError) {
     (self.index, self.name) = (index, name)
-    guard name.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }) else {
+    guard name.allSatisfy({ $0.isLetter || $0.isNumber || $0 == "_" }) else {
       throw Self.invalid("a name has only letters, digits and underscores")
     }
     let parts: [Substring] = signature.split(omittingEmptySubsequences: false) { $0 == "(" || $0 == ")" }

@@ -102,7 +102,10 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
       return crash(failure, during: activity(), output: [], services)
     }
     do throws(WorkerFailure) {
-      let numbers = [UInt32(index), UInt32(truncatingIfNeeded: services.callNumber), number]
+      let isNewTurn = exchange(&worker.lastTurn, with: services.turn) != services.turn
+      let numbers = [
+        UInt32(index) | (isNewTurn ? TESSERA_NEW_TURN : 0), UInt32(truncatingIfNeeded: services.callNumber), number,
+      ]
       let ownParts = (parts + [[], []]).prefix(2)
       worker.startDeadline()
       if let watch = services.watch { try worker.follow(watch, of: library.instrumentation) }

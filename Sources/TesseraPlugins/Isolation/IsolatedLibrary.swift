@@ -8,6 +8,7 @@ import TesseraSupport
 final class IsolatedLibrary: Sendable {
   /// A plugin that needs more workers than this gets the rest by forking.
   private static let newProcessLimit: Int = 2
+  static let workerProgram: String = (Library.homeFolder ?? ".") + "/tessera-worker"
 
   let path: String
   /// Tells this build of the file, with these limits, from any other. A card has one worker for each.
@@ -31,7 +32,7 @@ final class IsolatedLibrary: Sendable {
     // The sanitizer reserves terabytes of addresses.
     if instrumentation.hasAddressSanitizer { limits.memoryLimit = nil }
     self.isolation = limits
-    sourceLines = SourceLines(library: file.resolvedPath)
+    sourceLines = SourceLines(library: file.resolvedPath, isSandboxed: limits.isSandboxed)
     identity = "\(version) \(limits.hashValue)"
   }
 
@@ -88,7 +89,7 @@ final class IsolatedLibrary: Sendable {
   private func start(forking: Bool = false) throws(TesseraError) -> (
     worker: WorkerProcess, descriptor: UnsafeRawPointer?
   ) {
-    let program: String = (Library.homeFolder ?? ".") + "/tessera-worker"
+    let program = Self.workerProgram
     guard access(program.forSystem, X_OK) == 0 else {
       throw TesseraError(
         .isolationUnavailable,

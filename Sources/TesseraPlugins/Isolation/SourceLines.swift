@@ -6,10 +6,15 @@ final class SourceLines: Sendable {
   private static let cacheLimit: Int = 1000
 
   private let library: String
+  /// Whether `addr2line` runs in the sandbox too. It parses the plugin, and opens the files that its debug data names.
+  private let isSandboxed: Bool
   /// By address. `tessera check` meets the same crash many times.
   private let known: Lock<[String: String?]> = Lock([:])
 
-  init(library: String) { self.library = library }
+  init(library: String, isSandboxed: Bool) {
+    self.library = library
+    self.isSandboxed = isSandboxed
+  }
 
   /// A crashed worker's output, with a place after each of the plugin's frames that has one, and the first such place.
   func annotate(_ output: [String]) -> (output: [String], source: String?) {
@@ -66,7 +71,9 @@ final class SourceLines: Sendable {
       if known.count > Self.cacheLimit { known = [:] }
       let new = addresses.filter { known[$0] == nil }.sorted()
       guard !new.isEmpty else { return known }
-      let answers = Tool.output(of: ["addr2line", "-e", library] + new)?.split(separator: "\n") ?? []
+      let confinement = isSandboxed ? [IsolatedLibrary.workerProgram, "--confine", library] : []
+      let command = Tool.find("addr2line").map { confinement + [$0, "-e", library] + new }
+      let answers = command.flatMap(Tool.output)?.split(separator: "\n") ?? []
       for (position, address) in new.enumerated() {
         known[address] = .some(answers.count == new.count ? Self.place(answers[position]) : nil)
       }

@@ -36,6 +36,8 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   private var filling: UInt8?
   /// Whether it must end as a program does, to write its counts of coverage.
   var endsCleanly: Bool = false
+  /// The card's turn at its last callback.
+  var lastTurn: Int?
 
   convenience init(arguments: [String], environment: [String], isolation: Isolation) throws(TesseraError) {
     var (child, ends): (pid_t, [Int32]) = (0, [0, 0, 0])

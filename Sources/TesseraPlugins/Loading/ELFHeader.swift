@@ -3,9 +3,7 @@ import TesseraSupport
 
 /// Checks a library before `dlopen` sees it, which calls one for another processor "no such file", and crashes on one
 /// that is cut short.
-package enum ELFHeader {
-  package static let magic: [UInt8] = [0x7F] + "ELF".utf8
-
+enum ELFHeader {
   private static let machines: [UInt64: String] = [
     3: "x86", 40: "32-bit Arm", 62: "x86-64", 183: "arm64", 243: "RISC-V",
   ]
@@ -18,8 +16,9 @@ package enum ELFHeader {
   static func check(_ file: borrowing RegularFile) throws(TesseraError) {
     let (headerSize, segmentSize): (Int, Int) = (64, 56)
     let header: [UInt8] = try file.read(headerSize)
-    guard header.starts(with: magic) else {
-      throw TesseraError(.notALibrary, "it is not a shared library: \(kind(header))")
+    let type = FileType(startingWith: header)
+    guard type == .elf else {
+      throw TesseraError(.notALibrary, type?.explanation ?? "it is neither a shared library, a CAP file nor a product")
     }
     guard header.count == headerSize else { throw cutShort }
 
@@ -49,12 +48,6 @@ package enum ELFHeader {
   private static var cutShort: TesseraError { TesseraError(.notALibrary, "the library is cut short") }
 
   private static func name(of machine: UInt64) -> String { machines[machine] ?? "ELF machine \(machine)" }
-
-  private static func kind(_ start: [UInt8]) -> String {
-    if start.isEmpty { return "the file is empty" }
-    if start.starts(with: "!<arch>".utf8) { return "it is a static archive; link it with -shared" }
-    return "it has no ELF header"
-  }
 
   private static func field(_ bytes: [UInt8], _ range: Range<Int>) -> UInt64 {
     bytes[range].reversed().reduce(0) { $0 << 8 | UInt64($1) }

@@ -4,7 +4,7 @@ import TesseraISO7816
 import TesseraRuntime
 
 /// One function of a table in the C ABI. This is its only definition: it serves in-process and isolated plugins alike.
-struct Service: Sendable {
+package struct Service: Sendable {
   /// What the C function returns.
   enum Result: Sendable {
     /// A number, or with 0 a null pointer or nothing.
@@ -58,8 +58,8 @@ struct Service: Sendable {
 }
 
 /// A struct of services in the C ABI: the host's own, or an extension's.
-final class ServiceTable: Sendable {
-  let services: [Service]
+package final class ServiceTable: Sendable {
+  package let services: [Service]
   /// Whether the card decides which instances are offered it.
   let hasProvider: Bool
   /// What a worker needs to make the table: a `tessera_table_shape`, and what each service gives a stale handle.
@@ -85,12 +85,12 @@ final class ServiceTable: Sendable {
 }
 
 /// Every table, with all their services numbered in one row.
-struct ServiceTables: Sendable {
-  static let all: ServiceTables = ServiceTables()
+package struct ServiceTables: Sendable {
+  package static let all: ServiceTables = ServiceTables()
 
-  let host: ServiceTable
+  package let host: ServiceTable
   /// By their versioned names.
-  private(set) var extensions: [String: ServiceTable] = [:]
+  package private(set) var extensions: [String: ServiceTable] = [:]
   private(set) var services: [Service]
 
   private init() {

@@ -19,10 +19,10 @@ package struct CardRandom: Sendable {
   mutating func supply(_ bytes: [UInt8], to aid: AID) { supplied[aid, default: []] += bytes }
 
   /// The next bytes of an instance's stream. They stay the next until it is advanced.
-  func next(_ count: Int, for aid: AID) throws(TesseraError) -> [UInt8] {
+  func next(_ count: Int, for aid: AID) -> [UInt8] {
     let waiting = supplied[aid]?.prefix(count) ?? []
     var stream = RandomStream(seed: seed, epoch: epoch, name: aid.bytes, position: positions[aid] ?? 0)
-    let drawn = try stream.next(count - waiting.count)
+    let drawn = stream.next(count - waiting.count)
     return waiting.isEmpty ? drawn : waiting + drawn
   }
 
@@ -32,6 +32,12 @@ package struct CardRandom: Sendable {
     positions[aid, default: 0] += UInt64(max(0, count - waiting.count))
   }
 
-  /// The UID of a card that was given none: 04, then the top six bytes of (seed + 1) * 9E3779B97F4A7C15 modulo 2^64.
-  var uid: [UInt8] { [0x04] + ((seed &+ 1) &* 0x9E37_79B9_7F4A_7C15).bigEndianBytes.prefix(6) }
+  func hasDrawn(since earlier: CardRandom) -> Bool { positions != earlier.positions }
+
+  /// The UID of a card that was given none: 04, then six bytes of a stream whose name is too short to be an AID.
+  /// Any reader sees it, so it must not lead back to the seed.
+  var uid: [UInt8] {
+    var stream = RandomStream(seed: seed, name: Array("UID".utf8))
+    return [0x04] + stream.next(6)
+  }
 }

@@ -11,7 +11,7 @@ struct Dispatcher: ~Copyable, Sendable {
   /// Whether the last response was a native frame.
   var hasAnsweredFrame: Bool = false
 
-  init(card: consuming CardState) { engine = CardEngine(card: card) }
+  init(card: consuming CardState, lineage: Lineage) { engine = CardEngine(card: card, lineage: lineage) }
 
   /// Answers any bytes with a status word, and leaves the response data in `reply`.
   @inline(__always) mutating func transmit(_ bytes: Span<UInt8>, over interface: CardInterface) throws(TesseraError)
@@ -24,6 +24,7 @@ struct Dispatcher: ~Copyable, Sendable {
     reply.removeAll()
     hasAnsweredFrame = if let taker { offer(frame: bytes, over: interface, to: taker) } else { false }
     let status: StatusWord = hasAnsweredFrame ? .success : route(bytes, over: interface)
+    if status == .unknownFault { engine.tellOfFailure() }
     try engine.endOperation()
     if engine.isTracing {
       let response = lastResponse(status)

@@ -2,31 +2,29 @@ import TesseraSupport
 
 /// The one buffer in which a card's response data is written. A card keeps it, so a command allocates nothing.
 @usableFromInline package struct ReplyBuffer: ~Copyable, @unchecked Sendable {
-  /// The memory, and what is known of what it holds.
   @usableFromInline struct Block: @unchecked Sendable {
     @usableFromInline let start: UnsafeMutablePointer<UInt8>
-    /// The longest of the earlier replies since it was cleared.
-    @usableFromInline var used: Int = 0
-    /// The code that last had it in hand.
-    @usableFromInline var lastWriter: UnsafeRawPointer?
   }
 
   @inlinable package static var capacity: Int { 65_536 }
   /// Applets work in the buffer before they know their reply's length, so this much is cleared in any case.
   @inlinable static var scratchLength: Int { 256 }
-  /// Clearing a whole block takes longer than making a card, so a few outlive their cards.
+  /// Getting a block from the system takes longer than making a card, so a few outlive their cards.
   private static let spares: Lock<[Block]> = Lock([])
   private static var spareLimit: Int { 8 }
 
-  @usableFromInline var block: Block
+  @usableFromInline let block: Block
+  /// The longest of the earlier replies since it was cleared.
+  @usableFromInline var used: Int = 0
+  /// The turn in which C code last had it in hand. Before the first, it may hold what another card wrote.
+  @usableFromInline var lastTurn: Int?
   /// More than the capacity after an overflow.
   @usableFromInline package var count: Int = 0
 
   package init() { block = Self.spares.withLock { $0.popLast() } ?? Block(start: .allocate(capacity: Self.capacity)) }
 
   deinit {
-    var block = block
-    block.used = max(block.used, count)
+    let block = block
     Self.spares.withLock { spares in
       if spares.count < Self.spareLimit { spares.append(block) } else { block.start.deallocate() }
     }
@@ -41,21 +39,21 @@ import TesseraSupport
   }
 
   @inlinable mutating func removeAll() {
-    block.used = max(block.used, count)
+    used = max(used, count)
     count = 0
   }
 
   /// The memory, for C code to fill in place before `count` is set. It holds no earlier reply, and nothing at all that
-  /// other code wrote. A worker clears its own buffer by the same rule.
+  /// another instance wrote. A worker clears its own buffer by the same rule.
   ///
-  /// - Parameter writer: An address that stands for that code for as long as the process lives.
+  /// - Parameter turn: The card's ``AppletServices/turn``.
   @inlinable @inline(__always)
-  package mutating func clearedStorage(for writer: UnsafeRawPointer) -> UnsafeMutablePointer<UInt8> {
+  package mutating func clearedStorage(in turn: Int) -> UnsafeMutablePointer<UInt8> {
     removeAll()
-    let length = writer == block.lastWriter ? min(max(block.used, Self.scratchLength), Self.capacity) : Self.capacity
+    let length = turn == lastTurn ? min(max(used, Self.scratchLength), Self.capacity) : Self.capacity
     block.start.initialize(repeating: 0, count: length)
-    block.used = 0
-    block.lastWriter = writer
+    used = 0
+    lastTurn = turn
     return block.start
   }
 

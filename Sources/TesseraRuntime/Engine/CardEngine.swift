@@ -22,8 +22,19 @@ struct CardEngine: Sendable {
   private(set) var callCount: Int = 0
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
   var explanation: String?
+  var lineage: Lineage
+  /// Rises whenever the card turns to another instance. What one has left in a buffer must be cleared by the next turn.
+  private(set) var turn: Int = 0
+  /// Whose turn it is.
+  private var lastCalled: InstanceIndex?
 
-  init(card: consuming CardState) { self.card = card }
+  init(card: consuming CardState, lineage: Lineage) {
+    self.card = card
+    self.lineage = lineage
+  }
+
+  /// After a reset, a restore or a change to the registry, the same index may stand for another instance.
+  mutating func endTurn() { lastCalled = nil }
 
   /// Whether the latest callback ended in a crash of its plugin.
   var hasJustCrashed: Bool { incidents.lastCrashedCall == callCount }
@@ -39,6 +50,7 @@ struct CardEngine: Sendable {
     _ index: InstanceIndex, on channel: Channel? = nil, _ callback: (any Applet, borrowing AppletServices) -> StatusWord
   ) -> StatusWord {
     callCount &+= 1
+    if index != lastCalled { (lastCalled, turn) = (index, turn &+ 1) }
     let code = card.registry[index].code
     let status = lend { address in
       code.withApplet { callback($0, AppletServices(address: address, index: index, channel: channel)) }
@@ -89,19 +101,21 @@ struct CardEngine: Sendable {
   }
 
   /// Applies a power cut, if one fell in this operation, and saves what was written.
-  @inline(__always) mutating func endOperation() throws(TesseraError) {
-    if power.hasFailed || journal.store != nil { try settle() }
+  @inline(__always) mutating func endOperation(hasFailed: Bool = false) throws(TesseraError) {
+    if power.hasFailed || journal.store != nil { try settle(hasFailed: hasFailed) }
   }
 
-  private mutating func settle() throws(TesseraError) {
+  private mutating func settle(hasFailed: Bool) throws(TesseraError) {
     let survivor = power.takeSurvivor()
     if let survivor {
       rewind(to: survivor)
       workers.endThoseWithRAM()
     }
     let before = journal.takeStart()
+    // Random bytes may leave the card only once its new epoch is saved, or else the next opening would repeat them.
+    if !hasFailed, let before, card.random.hasDrawn(since: before.random) { journal.includeOpening() }
     do {
-      try journal.commit(card)
+      if let warning = try journal.commit(card) { warn(warning) }
     } catch {
       if let before { rewind(to: before) }
       if survivor != nil { card.powerDown() }
@@ -139,8 +153,21 @@ struct CardEngine: Sendable {
   }
 
   mutating func report(_ fault: AppletFault, of index: InstanceIndex) {
-    explanation = fault.description
+    explain(fault.description, of: index)
+    if fault.endsCallback { tellOfFailure() }
     trace(index, .fault(fault))
+  }
+
+  mutating func explain(_ sentence: String, of index: InstanceIndex) {
+    explanation = sentence
+    guard incidents.onFailure != nil, !power.hasFailed else { return }
+    incidents.untoldReason = (callCount, "\(card.registry[index].aid): \(sentence)")
+  }
+
+  /// Passes on the reason that the latest callback has given, unless a crash has said more.
+  mutating func tellOfFailure() {
+    guard let reason = incidents.untoldReason.take(), reason.call == callCount, !hasJustCrashed else { return }
+    incidents.onFailure?(reason.text)
   }
 
   mutating func warn(_ warning: CardWarning) {

@@ -14,6 +14,10 @@ package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
   case cutNeverCame(PowerCut, writes: Int)
   /// A Java Card applet has made an object in `process`.
   case allocation(instance: AID, place: String)
+  /// The card's image has been rewritten in a later format.
+  case migrated(image: String, from: UInt32, to: UInt32)
+  /// A variable was set for an instance that the card has, and nothing says with which value that was installed.
+  case variableNotUsed(String, instance: AID)
 
   package var description: String {
     switch self {
@@ -30,6 +34,10 @@ package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
       "the power cut \(cut.moment) never came: there \(writes == 1 ? "was 1 write" : "were \(writes) writes")"
     case .allocation(let instance, let place):
       "\(instance) makes an object during a command, at \(place). A card frees objects only on request, so make it in install"
+    case .migrated(let image, let old, let new):
+      "\(image) was migrated from format \(old) to format \(new), which the release that wrote it cannot open"
+    case .variableNotUsed(let name, let instance):
+      "the variable \(name) is not used, since the card has \(instance) already. To install it with this value, delete it first"
     }
   }
 }
@@ -47,6 +55,10 @@ struct Incidents: Sendable {
   var onCrash: (@Sendable (PluginCrash) -> Void)?
   /// Called with each warning.
   var onWarning: (@Sendable (CardWarning) -> Void)?
+  /// Called with the reason whenever an applet is stopped, or answers 6F00 and has one.
+  var onFailure: (@Sendable (String) -> Void)?
+  /// The latest reason, and the number of the callback that gave it.
+  var untoldReason: (call: Int, text: String)?
 
   mutating func note(_ crash: PluginCrash, inCall number: Int) {
     crashes = crashes.suffix(Self.limit - 1) + [crash]

@@ -18,9 +18,14 @@ struct Journal: Sendable {
   /// Forgets the changes of a step that was undone.
   mutating func keepFirst(_ count: Int) { changes.removeLast(changes.count - count) }
 
-  mutating func commit(_ card: CardState) throws(TesseraError) {
-    guard !changes.isEmpty else { return }
+  /// Makes the operation save what opening the card has changed, even if it writes nothing itself.
+  mutating func includeOpening() {
+    if store?.lacksOpening == true { changes.append(.everything) }
+  }
+
+  mutating func commit(_ card: CardState) throws(TesseraError) -> CardWarning? {
+    guard !changes.isEmpty else { return nil }
     defer { changes.removeAll(keepingCapacity: true) }
-    try store?.commit(changes, of: card)
+    return try store?.commit(changes, of: card)
   }
 }

@@ -19,6 +19,8 @@ package struct AppletServices: ~Copyable {
   package let channel: Channel?
   /// How many callbacks the card has made, with this one.
   package let callNumber: Int
+  /// It is the same for two callbacks only if they are one instance's, with no other's between them.
+  package var turn: Int { engine.turn }
 
   init(address: CardEngine.Address, index: InstanceIndex, channel: Channel?) {
     self.address = address
@@ -47,7 +49,7 @@ package struct AppletServices: ~Copyable {
 
   /// Records the applet's reason for a refusal.
   package func explain(_ sentence: String) {
-    engine.explanation = sentence
+    engine.explain(sentence, of: index)
     engine.trace(index, .explanation(sentence))
   }
 
@@ -89,9 +91,7 @@ package struct AppletServices: ~Copyable {
     }
     guard count > 0 else { return try body([]) }
     let aid = aid
-    let bytes: [UInt8]
-    do { bytes = try engine.card.random.next(count, for: aid) } catch { throw fail(.unsupported, error.reason) }
-    let result = try body(bytes)
+    let result = try body(engine.card.random.next(count, for: aid))
     engine.card.random.advance(by: count, for: aid)
     return result
   }

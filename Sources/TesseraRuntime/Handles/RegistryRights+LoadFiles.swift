@@ -35,6 +35,18 @@ extension RegistryRights {
     }
   }
 
+  /// Gives embedded code that the card has the names and lines of another build of the same bytes, if that has any.
+  package func adoptSymbols(of origin: LoadFile.Origin, for aid: AID, kind: any LoadFileKind) throws(TesseraError) {
+    guard !origin.symbols.isEmpty, let file = registry.loadFiles.file(aid, from: origin),
+      file.origin.symbols != origin.symbols
+    else { return }
+    try atomically { () throws(TesseraError) in
+      engine.card.registry.loadFiles[file.serial]?.origin = origin
+      engine.journal.append(.card)
+      try open(kinds: [kind])
+    }
+  }
+
   /// Moves the instances of other builds of `module` to it: all of them, or none.
   ///
   /// A build has the same package and module AID. Where plugins of several names have those AIDs, only the instances of

@@ -87,6 +87,14 @@ package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
   /// Where a key has been left. Only a card that is watched looks for that.
   case secretLeft(String)
 
+  /// Whether the callback fails with it. After the others, the applet decides what to answer.
+  var endsCallback: Bool {
+    switch self {
+    case .serviceFailed, .secretLeft: false
+    case .transactionLeftOpen, .malformedStatus, .responseOverflow, .stopped: true
+    }
+  }
+
   package var description: String {
     switch self {
     case .serviceFailed(_, let sentence), .stopped(let sentence): sentence

@@ -25,6 +25,8 @@ enum ScriptParser {
   }
 
   private static let repeatLimit: Int = 1_000_000
+  /// DESFire's GetKeyVersion and GetValue. With their one argument, they look like status words.
+  private static let nativeCommands: [UInt8] = [0x64, 0x6C]
   private static let usage: [String: String] = [
     "reset": "reset", "exit": "exit", "power": "power off", "contact": "contact", "contactless": "contactless",
     "remove": "remove, or remove card on PATTERN", "present": "present", "snapshot": "snapshot [NAME]",
@@ -80,7 +82,18 @@ enum ScriptParser {
     let action: Action = usage[verb] == nil ? try command(line.step, verb: verb) : try action(words)
     let expectation: Expectation? =
       line.expectation.isEmpty ? nil : try Expectation(line.expectation.dropFirst(2), of: action)
+    if expectation == nil, case .send(let bytes) = action, isStatusWord(bytes) {
+      throw .invalid(
+        .malformedText,
+        "\(bytes.hex) is a status word, and no command. To expect it, put it on its command's line, as in COMMAND -> \(bytes.hex). "
+          + "To send these two bytes, write \(bytes.hex) -> *")
+    }
     script.steps.append(Script.Step(action, expecting: expectation, line: number))
+  }
+
+  private static func isStatusWord(_ bytes: [UInt8]) -> Bool {
+    guard bytes.count == 2, let number = UInt16(bigEndianBytes: bytes) else { return false }
+    return StatusWord(rawValue: number).isWellFormed && !nativeCommands.contains(bytes[0])
   }
 
   private static func command(_ text: Substring, verb: String) throws(TesseraError) -> Action {

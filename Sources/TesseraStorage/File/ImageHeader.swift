@@ -22,9 +22,9 @@ struct ImageHeader {
   /// Throws unless the file is an image that this Tessera reads. It goes by the header alone, so that SQLite never
   /// opens, and perhaps repairs, another program's database.
   func identify(_ file: borrowing RegularFile) throws(TesseraError) {
-    guard !bytes.isEmpty else { throw TesseraError(.notAnImage, "it is not a card image: it is empty") }
-    guard bytes.starts(with: Self.magic.prefix(bytes.count)) else {
-      throw TesseraError(.notAnImage, "it is not a card image")
+    guard !bytes.isEmpty, bytes.starts(with: Self.magic.prefix(bytes.count)) else {
+      let type = FileType(startingWith: bytes)
+      throw TesseraError(.notAnImage, "it is not a card image" + (type.map { ": " + $0.explanation } ?? ""))
     }
     guard bytes.count == Self.length else { throw Self.cutShort("within its header") }
     guard applicationID == ImageFormat.applicationID else {

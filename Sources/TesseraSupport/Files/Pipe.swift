@@ -2,12 +2,12 @@ import Glibc
 import TesseraISO7816
 
 /// A pipe that the user named, such as `/dev/stdin` or a shell's `<(command)`.
-enum Pipe {
+package enum Pipe {
   /// How long a named pipe may take to get a writer. One that has a writer is waited for without end.
   private static let patienceMilliseconds: Int32 = 1000
 
   /// Reads until the writer closes it, or a little past `limit`.
-  static func read(_ path: String, upTo limit: Int) throws(TesseraError) -> [UInt8] {
+  package static func read(_ path: String, upTo limit: Int) throws(TesseraError) -> [UInt8] {
     try Path.check(path)
     let descriptor = open(path.forSystem, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
     guard descriptor >= 0 else { throw .unreadable(SystemError()) }

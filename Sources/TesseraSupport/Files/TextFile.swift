@@ -9,12 +9,15 @@ package struct TextFile: Sendable {
   private static let sizeLimit: Int = 32 << 20
 
   package let text: String
+  /// What the file is instead, if it is plainly no text that a user wrote.
+  package let wrongType: FileType?
   /// Latin-1 stands for any legacy encoding, since it keeps every byte.
   private let encoding: String.Encoding
   /// The byte-order mark that the file starts with, if it has one.
   private let mark: [UInt8]
 
   package init(bytes: [UInt8]) {
+    wrongType = bytes.isEmpty ? nil : FileType(startingWith: bytes)
     let unicode = Self.utf16Encoding(of: bytes) ?? .utf8
     let possibleMark = Self.encode("\u{FEFF}", as: unicode)
     mark = bytes.starts(with: possibleMark) ? possibleMark : []
@@ -33,21 +36,26 @@ package struct TextFile: Sendable {
 
   /// Reads a file or a pipe of at most 32 MiB. `kind` is what the error calls it, such as "script".
   package init(path: String, kind: String) throws(TesseraError) {
+    let bytes: [UInt8]
     do throws(TesseraError) {
-      let tooLarge = TesseraError.invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
-      let bytes: [UInt8]
       if Path.isPipe(path) {
         bytes = try Pipe.read(path, upTo: Self.sizeLimit + 1)
       } else {
         let file = try RegularFile(path: path)
-        guard file.size <= Self.sizeLimit else { throw tooLarge }
-        bytes = try file.read(file.size)
+        bytes = try file.read(min(file.size, Self.sizeLimit + 1))
       }
-      guard bytes.count <= Self.sizeLimit else { throw tooLarge }
-      self.init(bytes: bytes)
     } catch {
       throw error.at(path)
     }
+    try self.init(bytes: bytes, path: path, kind: kind)
+  }
+
+  /// The same, for bytes that have been read from that path already.
+  package init(bytes: [UInt8], path: String, kind: String) throws(TesseraError) {
+    guard bytes.count <= Self.sizeLimit else {
+      throw .invalid(.overLimit, "\(path): a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+    }
+    self.init(bytes: bytes)
   }
 
   /// Whether its characters beyond ASCII are only a guess.

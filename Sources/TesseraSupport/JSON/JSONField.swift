@@ -32,6 +32,7 @@ package struct JSONField {
     // A legacy letter is harmless in a comment. In a name, `name()` refuses to guess at it.
     let text = file.isLegacy ? String(file.text.map { $0.isASCII || $0.isWhitespace ? $0 : "\u{FFFD}" }) : file.text
     let source = JSONSource(name: name, code: code)
+    if let type = file.wrongType { throw source.error("it is not JSON: \(type.explanation)").at(name) }
     self.init(value: try JSONParser.parse(text, from: source), source: source, path: "")
   }
 

@@ -36,7 +36,7 @@ public struct Door: Sendable {
   public func open(for card: some CardConnection) async throws -> String {
     _ = try await card.require(.select(Self.piv), "SELECT")
     let certificate: Certificate = try await trustedCertificate(of: card)
-    let challenge: [UInt8] = try random.next(32)
+    let challenge: [UInt8] = random.next(32)
     let request: TLV = TLV(.dynamicAuthentication, children: [TLV(.response, []), TLV(.challenge, challenge)])
     let command: CommandAPDU = try CommandAPDU(
       ins: .generalAuthenticate, p1: Self.p256, p2: Self.cardAuthenticationKey, data: request.bytes, ne: 256)

@@ -64,7 +64,7 @@ public struct SecureChannelHost: Sendable {
   ) async throws {
     let status: StatusWord = try await card.exchange(.select(aid)).status
     guard !status.isError else { throw TesseraError(refusalOf: "SELECT", status) }
-    let challenge: [UInt8] = try TerminalRandom(seed: seed, name: "secure channel").next(SCP03.length)
+    let challenge: [UInt8] = TerminalRandom(seed: seed, name: "secure channel").next(SCP03.length)
     try await self.init(card, keys: keys, version: version, level: level, challenge: challenge)
   }
 

@@ -36,6 +36,8 @@ part text_part(const char *text, size_t limit);
  * With a password other than 0, the worker may fork. */
 const char *enter_sandbox(const char *plugin, char *const *folders, uint64_t fork_password);
 const char *close_sandbox(void);
+/* Becomes a program that has the rights of a worker which is loading the plugin. It returns only if it fails. */
+void run_confined(const char *plugin, char *const *command);
 
 /* crashes.c. The second is a memcpy that returns false, instead of crashing, if the source cannot be read. */
 void report_crashes(void);
