@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
+import _tessera_seeds
 import pytest
 
 if TYPE_CHECKING:
@@ -33,6 +34,21 @@ def card(base_card: Card) -> Iterator[Card]:
 
 
 @pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
+    with _tessera_seeds.series(item.nodeid):
+        yield
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> Iterator[None]:
+    """Any test may be the first to ask for a shared fixture, so each fixture has a series of its own."""
+    name = f"{request.node.nodeid} {request.fixturename} {getattr(request, 'param_index', 0)}"
+    is_base_card = request.scope == "session" and request.fixturename == "base_card" and not hasattr(request, "param")
+    with _tessera_seeds.series(None if is_base_card else name):
+        yield
+
+
+@pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     report = (yield).get_result()
     if report.failed and call.excinfo and "tessera" in sys.modules:
@@ -48,7 +64,7 @@ def _cards(item: pytest.Item, failure: pytest.ExceptionInfo[BaseException]) -> d
     names: dict[Card, str] = {}
     for place in places:
         for name, value in place.items():
-            if isinstance(value, Card) and getattr(value, "_pointer", None):
+            if isinstance(value, Card) and value._is_open:
                 names.setdefault(value, name)
     # Its fork has the same seed, and the commands.
     hidden = "base_card" if "card" in names.values() else None
@@ -66,4 +82,6 @@ def _describe(held: Card) -> str:
         lines = [f"({len(lines) - TRACE_LINES} earlier lines are left out)", *lines[-TRACE_LINES:]]
     if held.tear:
         lines.append(f"This is the card after a {held.tear}.")
-    return "\n".join([*lines, f"The card's seed is {held.seed}; TESSERA_SEED={held.seed} repeats one that was drawn."])
+    run_seed = held.seed if _tessera_seeds.last_run_seed is None else _tessera_seeds.last_run_seed
+    lines.append(f"The card's seed is {held.seed}; TESSERA_SEED={run_seed} repeats any seeds that were drawn.")
+    return "\n".join(lines)

@@ -44,8 +44,7 @@ def test_the_same_seed_gives_the_bytes_that_the_command_line_does(monkeypatch):
     commands = [f"00A4040007{TRANSIT}00", "905A000003E7557E00", "90AA0000010100"]
     theirs = output(TESSERA, "apdu", "--load", "transit", "--seed", "18446744073709551615", *commands).split()
     monkeypatch.setenv("TESSERA_SEED", str(2**64 - 1))
-    for isolated in (True, False):
-        card = tessera.Card("transit", isolated=isolated)
+    for card in (tessera.Card("transit"), tessera.Card("transit", isolated=False, seed=2**64 - 1)):
         assert [bytes(card.transmit(command)).hex().upper() for command in commands] == theirs
 
 

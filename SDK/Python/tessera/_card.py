@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
 from typing import TYPE_CHECKING
 
+from _tessera_seeds import next_seed
 from tessera import _library
 from tessera._library import call
 from tessera._values import Bytes, Error, OneByteReply, Path, Reply, Value
@@ -23,19 +24,35 @@ Variables = Mapping[str, "str | bytes"]
 class _Handle:
     """Owns something of the library's, and frees it once."""
 
+    running_process: object = object()
+
     def __init__(self, kind: str) -> None:
         self.kind: str = kind
-        self.pointer: c_void_p = c_void_p()
-        # A child of os.fork() must leave its parent's workers and images alone.
-        self.process: int = os.getpid()
+        self.slot: c_void_p = c_void_p()
+        self.process: object = _Handle.running_process
 
-    # The defaults keep the two functions while the interpreter shuts down.
-    def free(self, call: Callable[..., None] = call, getpid: Callable[[], int] = os.getpid) -> None:
-        number, self.pointer.value = self.pointer.value, None
-        if number and self.process == getpid():
+    @property
+    def pointer(self) -> c_void_p:
+        """A child of os.fork() must leave its parent's workers and images alone."""
+        if self.process is not self.running_process:
+            message = f"the {self.kind} belongs to the process that forked this one; make a new card in the child"
+            raise Error(message, "staleHandle", "", None)
+        return self.slot
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.slot) and self.process is self.running_process
+
+    # The default keeps the function while the interpreter shuts down.
+    def free(self, call: Callable[..., None] = call) -> None:
+        number, self.slot.value = self.slot.value, None
+        if number and self.process is self.running_process:
             call(self.kind + "_free", number)
 
     __del__ = free
+
+
+os.register_at_fork(after_in_child=lambda: setattr(_Handle, "running_process", object()))
 
 
 class _ReplyBuffer(threading.local):
@@ -87,7 +104,7 @@ class Card:
     ) -> None:
         """Makes a card, and installs each of `load`: a sample such as "badge", a plugin, a CAP file or a product.
 
-        seed: The same seed gives the same random bytes. With none, a new card takes TESSERA_SEED, or else draws one.
+        seed: The same seed gives the same random bytes. With none, a new card draws one, which TESSERA_SEED repeats.
         profile: "standard", "t0", "strict", or a JSON file.
         variables: Values for the products' variables. Bytes are put in as hex.
         image: A card image to open, which then gets every change. Of `load`, only what it lacks is installed.
@@ -96,7 +113,7 @@ class Card:
         traced: Whether to start a trace before anything is installed.
         """
         if seed is None and image is None:
-            seed = _seed_from_environment()
+            seed = next_seed()
         flags = {
             _library.SEEDED: seed is not None,
             _library.CONTACTLESS: contactless,
@@ -120,8 +137,15 @@ class Card:
 
     def _hold(self, handle: _Handle) -> Card:
         self._handle: _Handle = handle
-        self._pointer: c_void_p = handle.pointer
         return self
+
+    @property
+    def _pointer(self) -> c_void_p:
+        return self._handle.pointer
+
+    @property
+    def _is_open(self) -> bool:
+        return hasattr(self, "_handle") and self._handle.is_open
 
     @staticmethod
     def _empty() -> Card:
@@ -150,7 +174,7 @@ class Card:
         raise TypeError("a card cannot be copied or pickled; use fork() or create_image()")
 
     def __repr__(self) -> str:
-        if not self._pointer:
+        if not self._is_open:
             return "<Card, closed>"
         return f"<Card with seed {self.seed}{', after a ' + self.tear if self.tear else ''}>"
 
@@ -161,7 +185,8 @@ class Card:
         if type(command) is not bytes:
             command = to_bytes(command)
         buffer, capacity, length, length_pointer = _replies.parts
-        error = _library.transmit(self._pointer, command, c_size_t(len(command)), buffer, capacity, length_pointer)
+        pointer = self._handle.pointer
+        error = _library.transmit(pointer, command, c_size_t(len(command)), buffer, capacity, length_pointer)
         if error:
             raise _library.error_at(error)
         whole: bytes = buffer[: length.value]  # type: ignore[assignment]
@@ -361,13 +386,6 @@ class Card:
 
 def _checked_seed(seed: int) -> int:
     return in_range(seed, "a seed", 0, 2**64 - 1)
-
-
-def _seed_from_environment() -> int | None:
-    text = os.environ.get("TESSERA_SEED")
-    if text and not text.isdecimal():
-        raise ValueError(f"TESSERA_SEED is a whole number, not {text!r}")
-    return int(text) if text else None
 
 
 def _settings(variables: Variables | None) -> ctypes.Array[c_char_p]:
