@@ -121,7 +121,8 @@ const tessera_error *tessera_card_set_present(tessera_card *card, bool is_presen
 /* ---- Snapshots and tears ---- */
 
 const tessera_error *tessera_card_snapshot(tessera_card *card, tessera_snapshot **snapshot);
-/* Makes the card exactly what it was. A snapshot can be restored any number of times. */
+/* Makes the card exactly what it was. A snapshot can be restored any number of times. A card that has an image refuses
+ * the snapshot of an unrelated card. */
 const tessera_error *tessera_card_restore(tessera_card *card, tessera_snapshot *snapshot);
 /* Null is allowed. */
 const tessera_error *tessera_snapshot_free(tessera_snapshot *snapshot);

@@ -10,7 +10,10 @@ extension ScriptCards {
     case pluginAtFault(ScriptRunner.Outcome)
   }
 
-  /// Throws unless the script's format has a place for expectations.
+  /// It has just been read as one.
+  private static let scriptKind: OutputFile.Kind = OutputFile.Kind("a script") { _ in true }
+
+  /// Throws unless the script can be written to, and its format has a place for expectations.
   package static func checkRecordable(_ script: Script) throws(TesseraError) {
     guard !Path.isPipe(script.name) else {
       throw .invalid(.wrongArguments, "\(script.name): --record writes into its script, so that cannot be a pipe")
@@ -19,6 +22,7 @@ extension ScriptCards {
       throw .invalid(
         .wrongArguments, "\(script.name): the \(script.format) format has no place for --record's expectations")
     }
+    try OutputFile.checkReplaceable(script.name, kind: scriptKind)
   }
 
   /// Runs a script that was read from a file, and writes its replies into that file.
@@ -43,7 +47,7 @@ extension ScriptCards {
     guard try TextFile(path: script.name, kind: "script").text == file.text else {
       throw .invalid(.wrongMoment, "\(script.name) has changed since it was read, so nothing was recorded")
     }
-    try OutputFile.save(file.bytes(for: text), to: script.name, kind: OutputFile.Kind("the script") { _ in true })
+    try OutputFile.save(file.bytes(for: text), to: script.name, kind: Self.scriptKind)
     return .recorded(expectations: changes, warnings: runner.warnings)
   }
 

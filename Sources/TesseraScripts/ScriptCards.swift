@@ -57,18 +57,15 @@ package struct ScriptCards {
     switch source {
     case .fresh(let loads, let chip, let observer):
       return try SecureElement(for: script, loads: loads, chip: chip, seed: seed ?? self.seed, observer: observer)
-    case .shared(let card): return try prepare(card, for: script)
+    case .shared(let card): return try prepare(card)
     case .forks(let original, let observer):
-      let card = try prepare(original, for: script).fork()
+      let card = try prepare(original).fork()
       if let observer { card.add(observer) }
       return card
     }
   }
 
-  private func prepare(_ card: SecureElement, for script: Script) throws(TesseraError) -> SecureElement {
-    guard script.aliases.isEmpty else {
-      throw .invalid(.wrongArguments, "\(script.name): \"install\" needs a fresh card, so it does not go with --card")
-    }
+  private func prepare(_ card: SecureElement) throws(TesseraError) -> SecureElement {
     try card.cutPower(nil)
     try card.loseField()
     return card

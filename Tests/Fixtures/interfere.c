@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -53,13 +52,10 @@ int rename(const char *from, const char *to) {
   return renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
-int open(const char *path, int flags, ...) {
-  const int is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
-  va_list rest;
-  va_start(rest, flags);
-  const mode_t mode = is_nameless || flags & O_CREAT ? va_arg(rest, mode_t) : 0;
-  va_end(rest);
-  if (!is_nameless || !getenv("NETWORK")) return openat(AT_FDCWD, path, flags, mode);
+/* This takes the place of open. Where the caller passes no mode, the kernel ignores it. */
+int open_with_mode(const char *path, int flags, mode_t mode) __asm__("open");
+int open_with_mode(const char *path, int flags, mode_t mode) {
+  if ((flags & O_TMPFILE) != O_TMPFILE || !getenv("NETWORK")) return openat(AT_FDCWD, path, flags, mode);
   errno = EOPNOTSUPP;
   return -1;
 }

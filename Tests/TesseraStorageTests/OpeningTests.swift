@@ -30,6 +30,7 @@ import Testing
     ("apdu --card a.card --seed 9 <<< $'00A4040005A000000308\\nXY'", 2),
     ("call --card a.card --seed 9 --load \"$careless\" F00000000D01 missing", 2),
     ("serve --card a.card --seed 9 --vpcd nowhere", 2), ("run --card a.card --seed 9 wrong.apdu", 1),
+    ("run --card a.card pin.apdu <(echo install A000000308 as F000000001)", 2),
     ("run --card a.card --seed 9 --load \"$careless\" --tear there.apdu pin.apdu", 0),
   ])
   func aRunThatFailsOrWorksOnCopiesChangesNoImage(command: String, status: Int32) throws {

@@ -44,6 +44,10 @@ enum Run: Subcommand {
       throw TesseraError.invalid(
         .nothingToTest, "\(invariant.name): an invariant with no expectation would hold whatever happened")
     }
+    if arguments.has(.card), let script = scripts.first(where: { !$0.aliases.isEmpty }) {
+      throw TesseraError.invalid(
+        .wrongArguments, "\(script.name): \"install\" needs a fresh card, so it does not go with --card")
+    }
     let junit: String? = try arguments.junitPath()
     warnOfIdleSetUp(in: scripts, invariant: invariant, arguments)
     let (cards, trace) = try cards(arguments)

@@ -25,7 +25,6 @@ final class Draft {
     Leftovers.remove(in: folder)
     var old = stat()
     let isReplacing = stat(target.forSystem, &old) == 0
-    guard !isReplacing || access(target.forSystem, W_OK) == 0 else { throw SystemError() }
     let (flags, firstMode) = (O_WRONLY | O_CLOEXEC, isReplacing ? 0o600 : mode)
     var opened = open(folder.forSystem, flags | Self.nameless, firstMode)
     if opened < 0 {

@@ -70,17 +70,21 @@ package final class OutputFile: Sendable {
     try Draft(of: bytes, for: path, mode: 0o600).publishAsNew()
   }
 
-  /// Throws if an output at that path would destroy something, or be mixed with a standard stream's text.
+  /// Throws if an output at that path is not allowed, would destroy something, or be mixed with a standard stream's text.
   package static func checkReplaceable(_ path: String, kind: Kind) throws(TesseraError) {
     try Path.check(path)
     var status = stat()
-    guard stat(path.forSystem, &status) == 0 else {
-      let folder = Path.folderPrefix(of: path)
-      guard access(folder.forSystem, W_OK) == 0 else { throw cannotWrite(path, SystemError()) }
-      return
-    }
+    let exists = stat(path.forSystem, &status) == 0
     guard status.st_mode & S_IFMT != S_IFDIR else { throw cannotWrite(path, SystemError(EISDIR)) }
-    guard status.st_mode & S_IFMT == S_IFREG else { return }
+    guard !exists || status.st_mode & S_IFMT == S_IFREG else { return }
+    do throws(SystemError) {
+      let folder = Path.folderPrefix(of: try Path.followingLinks(path))
+      guard !exists || access(path.forSystem, W_OK) == 0 else { throw SystemError() }
+      guard access(folder.forSystem, W_OK) == 0 else { throw SystemError() }
+    } catch {
+      throw cannotWrite(path, error)
+    }
+    guard exists else { return }
     for stream in [standardOutput, standardError] {
       var other = stat()
       if fstat(stream.descriptor, &other) == 0, (other.st_dev, other.st_ino) == (status.st_dev, status.st_ino) {
