@@ -1,7 +1,9 @@
-# The two commands to know are `make demo` and `make test`. Only they install the system packages that they lack; every
-# other target lists them.
+# The two commands to know are `make demo` and `make test`. They, `make install` and `make package` install the system
+# packages that they lack; every other target lists them.
 
 SWIFT_FLAGS := -Xswiftc -warnings-as-errors
+# What users get, with the slowest first. The package has test code too, which only the tests build.
+PRODUCTS := tessera tessera-worker TesseraPayment TesseraTransit TesseraBadge TesseraHost TesseraReaderDriver
 SOURCES := $(wildcard SDK Sources Plugins Tests Examples)
 SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name "*.swift" -print)
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
@@ -17,11 +19,11 @@ TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo install uninstall package systems test python interop examples races soak scale bench kills fuzz lint format clean
+.PHONY: all demo install uninstall package systems test quick python interop growth examples races soak scale bench kills fuzz lint format clean
 
 all:
 	@scripts/packages build
-	swift build -c release $(SWIFT_FLAGS)
+	@for product in $(PRODUCTS); do swift build -c release $(SWIFT_FLAGS) --product $$product || exit 1; done
 
 demo:
 	@scripts/packages --install build
@@ -31,27 +33,41 @@ demo:
 
 # Under sudo there may be no swift on the PATH, and then this installs what `make` has built.
 install:
-	@! command -v swift > /dev/null || $(MAKE) --no-print-directory all
+	@! command -v swift > /dev/null || { scripts/packages --install build && $(MAKE) --no-print-directory all; }
+	@scripts/packages --install install
+	@scripts/packages --install java || true
 	scripts/install "$(DESTDIR)$(PREFIX)"
 
 uninstall:
 	scripts/install "$(DESTDIR)$(PREFIX)" --remove
 
 package: all
+	@scripts/packages --install install java
+	@scripts/packages --install package || true
 	scripts/package
 
 systems: package
 	@scripts/packages systems
 	scripts/try-package bookworm trixie
 
-# The second run leaves out what goes only through the command, which isolates anyway.
+# The tests link the release build's own objects, since the optimizer can have faults too. The second run leaves out
+# what isolation cannot change: the command always isolates, and a CAP file never is.
 test:
 	@scripts/packages --install build test java
-	swift test --quiet $(SWIFT_FLAGS)
-	TESSERA_ISOLATE=1 swift test --quiet --skip-build --skip "CheckTests|KillTests"
+	swift build -c release $(SWIFT_FLAGS) --build-tests
+	swift test -c release --quiet --skip-build
+	TESSERA_ISOLATE=1 swift test -c release --quiet --skip-build --skip "CheckTests|KillTests|Tessera(CLI|Converter)Tests"
 	@test -n "$$TESSERA_TEST_DATA" || echo "Skipped: the tests of public vectors and CAP files, which need TESSERA_TEST_DATA."
 	@test -n "$$TESSERA_CAPS" || echo "Skipped: the tests of public applets, which need TESSERA_CAPS."
 	@echo "Not run: the tests with outside clients (make interop), and the examples (make examples)."
+
+# After an edit: the tests whose names match FILTER, in-process, on the debug build, which is quick to bring up to date.
+quick:
+	@scripts/packages build test java
+	@test -n "$$FILTER" || { echo "Name some tests, as in: make quick FILTER=InstructionTests" >&2; exit 2; }
+	swift build $(SWIFT_FLAGS) --build-tests
+	@swift test list --skip-build | grep -qE -- "$$FILTER" || { echo "No test matches $$FILTER." >&2; exit 2; }
+	swift test --quiet --skip-build --filter "$$FILTER"
 
 # The Python environment of the tests, the examples and the benchmark, with this build's wheel in it.
 python: all
@@ -61,7 +77,11 @@ python: all
 interop: package python
 	@scripts/packages java interop
 	@$(MAKE) --no-print-directory .build/interop/emvtool
-	$(PYTEST) Tests/Interop
+	$(PYTEST) --numprocesses auto --dist loadfile --ignore Tests/Interop/test_growth.py Tests/Interop
+
+# It builds a later Tessera from a patched copy of the source.
+growth: python
+	$(PYTEST) Tests/Interop/test_growth.py
 
 # The Swift examples share a build folder, so that Tessera is compiled once for them.
 examples: python
@@ -98,14 +118,15 @@ bench: python
 
 kills:
 	@scripts/packages build test java
-	TESSERA_KILLS=1000 swift test $(SWIFT_FLAGS) --filter KillTests
+	swift build -c release $(SWIFT_FLAGS) --build-tests
+	TESSERA_KILLS=1000 swift test -c release --skip-build --filter KillTests
 
 fuzz: all
 	@scripts/packages build test java
 	scripts/fuzz $(TIME) $(SEED)
 
-lint:
-	@scripts/packages build java lint
+lint: all
+	@scripts/packages java lint
 	@echo "swift format lint --strict on $(words $(SWIFT_FILES)) files"
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 	@echo "clang-format, clang-tidy and cc on $(words $(C_FILES) $(C_HEADERS)) C files"
@@ -123,7 +144,7 @@ lint:
 	rustc --edition 2021 --crate-type rlib --crate-name tessera --emit metadata --out-dir .build/clippy SDK/Rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy \
 	  --extern tessera=.build/clippy/libtessera.rmeta SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run Tests/Java/build scripts/fuzz scripts/install scripts/package scripts/packages scripts/try-package scripts/wheel
+	shellcheck .ci/run .ci/full Tests/Java/build scripts/fuzz scripts/install scripts/package scripts/packages scripts/try-package scripts/wheel
 	flake8 --max-line-length 120 $(PYTHON_FILES) SDK/Python Tests/Interop Tests/Benchmarks Examples/FareGate Examples/CarKey Examples/Turnstile
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py Examples/CarKey/car.py \
@@ -131,10 +152,9 @@ lint:
 	mypy --strict --ignore-missing-imports --allow-untyped-decorators --no-site-packages --cache-dir .build/mypy SDK/Python
 	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/TesseraTrace/Page/page.js
 	.ci/check-imports
-	swift build $(SWIFT_FLAGS)
 	@echo "clang-format and javac on $(words $(JAVA_FILES)) Java files"
 	@clang-format --dry-run --Werror $(JAVA_FILES)
-	@mkdir -p .build/java && .build/debug/tessera api .build/java/api.jar
+	@mkdir -p .build/java && .build/release/tessera api .build/java/api.jar
 	@javac -Xlint:all,-path -Werror -cp .build/java/api.jar:/usr/share/java/junit4.jar -d .build/java $(filter-out %/Peer.java Tests/Java/%,$(JAVA_FILES))
 
 format:

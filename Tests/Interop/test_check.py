@@ -46,7 +46,7 @@ def plugin(tmp_path, body):
     ],
 )
 def test_a_plain_build_shows_its_memory_faults_and_rare_crashes(tmp_path, body, kind, words):
-    report = json.loads(run("check", "--json", "--commands", "0", plugin(tmp_path, body)).stdout)
+    report = json.loads(run("check", "--json", "--deadline=0", "--commands=0", plugin(tmp_path, body)).stdout)
     assert [finding["kind"] for finding in report["findings"]] == [kind] and words in report["findings"][0]["summary"]
 
 
@@ -63,7 +63,8 @@ def test_what_a_login_guards_is_learned_from_any_script_and_session(tmp_path, or
     scripts = [tmp_path / f"{number}.apdu" for number in range(len(texts))]
     for script, text in zip(scripts, texts):
         script.write_text(text)
-    report = json.loads(run("check", "--json", "--commands", "0", tmp_path / "product.json", *scripts).stdout)
+    result = run("check", "--json", "--deadline=0", "--commands=0", tmp_path / "product.json", *scripts)
+    report = json.loads(result.stdout)
     assert report["instances"][0]["logins"] == [{"header": "00200080", "guards": ["8001"]}]
     assert {finding["kind"] for finding in report["findings"]} == {"login-kept"}
 

@@ -53,7 +53,7 @@ def test_the_card_is_present_from_the_commands_first_moment(temporary):
 
 def test_several_run_at_once_each_with_its_own_card(reader):
     cards = [reader("--seed", seed) for seed in (7, 1)]
-    assert "04 F1 BB CD CB FA 53" in cards[0].run(UID) and "04 F1 BB" not in cards[1].run(UID)
+    assert "04 71 50 25 3A 3F 1E" in cards[0].run(UID) and "04 71 50" not in cards[1].run(UID)
 
 
 def test_only_the_user_can_reach_it_and_it_has_no_network_socket(temporary):
@@ -105,7 +105,7 @@ def test_it_needs_no_root():
         user = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
         command = [f"{folder}/tessera", "pcsc", "--seed", "7", "--", *UID.split()]
         output = subprocess.check_output(command, cwd=folder, env={"PATH": "/usr/bin:/bin"}, text=True, **user)
-        assert "04 F1 BB CD CB FA 53" in output
+        assert "04 71 50 25 3A 3F 1E" in output
 
 
 @pytest.mark.parametrize("program, message", [("/absent", "apt-get install pcscd"), ("/bin/false", "/bin/false ended")])

@@ -55,7 +55,7 @@ def check(applet, built, *options):
 
 @pytest.mark.parametrize("applet", APPLETS)
 def test_a_sound_applet_has_no_finding_and_no_warning(build, applet):
-    report = check(applet, build(applet, "NONE"), "--commands", "4000")
+    report = check(applet, build(applet, "NONE"), "--commands", "4000", "--deadline", "0")
     assert [each["summary"] for each in report["findings"] + report["warnings"]] == []
 
 
@@ -65,7 +65,8 @@ def test_a_planted_fault_is_found(build, fault, tmp_path):
     kind, _, as_warning = fault["kind"].partition(", ")
     options = ["--profile", "strict"] if kind == "commit-capacity" else []
     faulty = build(applet, fault["fault"], kind)
-    report = check(applet, faulty, "--commands", "4000", *options)
+    # With no deadline, the search does not depend on how busy the machine is.
+    report = check(applet, faulty, "--commands", "4000", *([] if kind == "hang" else ["--deadline", "0"]), *options)
     found = [each for each in report["warnings" if as_warning else "findings"] if each["kind"] == kind]
     assert found, [(each["kind"], each["summary"]) for each in report["findings"] + report["warnings"]]
     if kind == "wear":

@@ -12,7 +12,8 @@ pytest_plugins = ["pytester"]
 
 
 def python(text, **variables):
-    return output(sys.executable, "-B", "-c", "import multiprocessing, os, tessera\n" + text, env=os.environ | variables)
+    program = "import multiprocessing, os, tessera\n" + text
+    return output(sys.executable, "-B", "-c", program, env=os.environ | variables)
 
 
 def test_the_cards_of_a_seeded_run_differ_in_its_children_too_and_the_run_repeats():
