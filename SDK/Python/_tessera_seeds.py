@@ -11,6 +11,7 @@ import hashlib
 import itertools
 import os
 import struct
+import sys
 from collections.abc import Iterator
 
 
@@ -41,11 +42,19 @@ def next_seed() -> int:
         _current = _Series("")
     last_run_seed = run_seed = int(text) if text else _DRAWN
     number = next(_current.numbers)
-    if number == 0 and not _current.name:
+    name = _current.name + _worker_name()
+    if number == 0 and not name:
         return run_seed
     # The start of the runtime's random stream of that name, with the card's number as its epoch.
-    block = hashlib.sha256(struct.pack(">3Q", run_seed, number, 0) + os.fsencode(_current.name)).digest()
+    block = hashlib.sha256(struct.pack(">3Q", run_seed, number, 0) + os.fsencode(name)).digest()
     return int.from_bytes(block[:8], "big")
+
+
+def _worker_name() -> str:
+    """A worker that multiprocessing spawns starts afresh, with its parent's TESSERA_SEED."""
+    module = sys.modules.get("multiprocessing")
+    name = module.current_process().name if module else "MainProcess"
+    return "" if name == "MainProcess" else f"/{name}"
 
 
 @contextlib.contextmanager

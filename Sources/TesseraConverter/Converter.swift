@@ -26,6 +26,8 @@ package struct Converter {
 
   /// What an export file starts with.
   package static let exportSignature: [UInt8] = [0x00, 0xFA, 0xCA, 0xDE]
+  /// The first entry of every CAP file that it writes.
+  package static let manifest: [UInt8] = Array("Manifest-Version: 1.0\r\nCreated-By: Tessera\r\n\r\n".utf8)
   /// Java 8. Later class files call private methods across classes, which Java Card cannot.
   private static let newestClassVersion: Int = 52
 
@@ -40,18 +42,23 @@ package struct Converter {
   package var isImported: Bool = false
   /// The export files of what the output is to replace.
   private var replaced: [File] = []
+  /// The CAP file that the output is to replace, if other packages can import that.
+  private var replacedCAP: (path: String, identity: CAPFile.Package)?
 
   package init(identity: CAPFile.Package) { self.identity = identity }
 
   /// Makes the package keep the tokens of the export file or CAP file at that path, if that is an earlier version of it.
   package mutating func follow(outputAt path: String) throws(TesseraError) {
     guard Path.isRegularFile(path) else { return }
-    let found: [File]
-    do { found = try InputFiles([path], endingIn: ".exp").found } catch {
-      guard error.detail == .notFound else { throw error }
-      return
-    }
-    replaced += found.filter { $0.contents.starts(with: Self.exportSignature) }.map { (path, $0.contents) }
+    let bytes: [UInt8]
+    do { bytes = try RegularFile(path: path).readAll() } catch { throw error.at(path) }
+    if bytes.starts(with: Self.exportSignature) { return replaced.append((path, bytes)) }
+    guard let header = try? CAPFile(bytes: bytes).header, header.flags.contains(.hasExports) else { return }
+    replacedCAP = (path, header.identity)
+    // A CAP file that does not hold its export file usually has that beside it.
+    let found = try? InputFiles([path], endingIn: ".exp").found.map { (path, $0.contents) }
+    let beside = path.dropLast(".cap".count) + ".exp"
+    if let found { replaced += found } else if beside != path { try follow(outputAt: String(beside)) }
   }
 
   /// The paths are files, folders or jars. It throws ``Problems`` or a `TesseraError`.
@@ -70,6 +77,7 @@ package struct Converter {
     let files = try chosenClasses(among: read)
     let name = files[0].packageName
     let earlier = EarlierVersions(among: outputs + imported.filter { $0.export.name == name }, of: identity)
+    if let replacedCAP { try earlier.checkKnown(replacedCAP.identity, at: replacedCAP.path) }
     let path = ClassPath(
       packageName: name, target: target, exports: try Self.distinct(imported.map(\.export).filter { $0.name != name }))
     let place = path.packageName.dotted

@@ -20,6 +20,14 @@ package struct CAPKind: LoadFileKind {
   /// The CAP file that a load file was made from, if it was.
   package static func file(of origin: LoadFile.Origin) -> CAPFile? { (origin.code as? LoadablePackage)?.code.file }
 
+  /// Whether two CAP files differ at most in their debug data, and in its size, which the Directory component has.
+  package static func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool {
+    let code = [one, other].compactMap(file).compactMap {
+      try? Components(file: $0.loadFile).loadFile(without: .directory)
+    }
+    return code.count == 2 && code[0] == code[1]
+  }
+
   package func open(_ saved: LoadFile, bytes: [UInt8]) throws(TesseraError) -> LoadFile {
     do throws(TesseraError) {
       var file = try Self.loadFile(

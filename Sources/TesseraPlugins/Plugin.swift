@@ -108,7 +108,12 @@ extension RegistryRights {
 
   /// Where the card has a CAP file's code from another build, it takes this build's names and lines.
   package func adoptSymbols(of plugins: [Plugin]) throws(TesseraError) {
-    for plugin in plugins { try adoptSymbols(of: plugin.origin, for: plugin.packageAID, kind: CAPKind()) }
+    for plugin in plugins where !plugin.origin.symbols.isEmpty {
+      guard let file = registry.loadFiles.all.first(where: { $0.aid == plugin.packageAID }),
+        file.origin.symbols != plugin.origin.symbols, CAPKind.haveSameCode(file.origin, plugin.origin)
+      else { continue }
+      try replaceBuild(of: file, with: plugin.origin, kind: CAPKind())
+    }
   }
 
   private func loadIfMissing(_ cap: Plugin) throws(TesseraError) {

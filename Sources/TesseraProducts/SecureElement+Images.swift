@@ -47,8 +47,8 @@ extension SecureElement {
     self.init(state: saved)
     do throws(TesseraError) {
       try manage { rights throws(TesseraError) in try rights.open(kinds: kinds) }
-      try refuseOtherBuilds(among: loads.flatMap(\.plugins), image: path)
       try manage { rights throws(TesseraError) in try rights.adoptSymbols(of: loads.flatMap(\.plugins)) }
+      try refuseOtherBuilds(among: loads.flatMap(\.plugins), image: path)
     } catch {
       throw error.at(path)
     }
@@ -108,7 +108,13 @@ extension SecureElement {
           let isPlain = path.allSatisfy { $0.isLetter || $0.isNumber || "/._-".contains($0) }
           let word = isPlain ? path : "'" + path.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
           let advice = "To remove that one, with its instances and their data: tessera card delete \(word) \(aids)"
-          throw TesseraError(error.code, "\(plugin.path): \(error.reason). \(advice)", status: error.status)
+          let saved = rights.registry.loadFiles.all.first { $0.aid == plugin.packageAID }.flatMap {
+            CAPKind.file(of: $0.origin)
+          }
+          let hasSameBytecode =
+            saved != nil && saved?.blocks.map(\.bytes) == CAPKind.file(of: plugin.origin)?.blocks.map(\.bytes)
+          let hint = hasSameBytecode ? ". Its methods are the same, so perhaps only one was converted with --debug" : ""
+          throw TesseraError(error.code, "\(plugin.path): \(error.reason)\(hint). \(advice)", status: error.status)
         }
       }
     }

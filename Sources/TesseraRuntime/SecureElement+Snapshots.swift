@@ -37,11 +37,15 @@ extension SecureElement {
           "the snapshot is of another card, and would replace all that \(store.location) holds; restore one of this card or its forks"
         )
       }
+      // While nothing has been written since the image was opened, a snapshot from since then differs only in RAM.
+      let isSinceOpening = snapshot.lineage === dispatcher.engine.lineage && snapshot.location != nil
+      if !isSinceOpening || dispatcher.engine.journal.store?.lacksOpening != true {
+        dispatcher.engine.journal.append(.everything)
+      }
       dispatcher.engine.card = snapshot.state
       dispatcher.engine.lineage = snapshot.lineage
       dispatcher.engine.machineWorkspace = nil
       dispatcher.engine.workers.endThoseWithRAM()
-      dispatcher.engine.journal.append(.everything)
       dispatcher.engine.trace(.restored)
     }
   }

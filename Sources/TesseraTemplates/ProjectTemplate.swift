@@ -58,13 +58,19 @@ package struct ProjectTemplate {
     guard !Path.exists(folder) || (try? Path.names(in: folder)) == [] else {
       throw TesseraError(.fileExists, "\(folder): it exists, and is not an empty folder", detail: .pathInUse)
     }
-    let isNew = !Path.exists(folder)
-    do {
-      try fill(folder, from: sdk)
-    } catch {
-      if isNew { Path.removeFolder(folder) } else { Path.emptyFolder(folder) }
-      throw error
+    guard !Path.exists(folder) else {
+      do { return try fill(folder, from: sdk) } catch {
+        Path.emptyFolder(folder)
+        throw error
+      }
     }
+    // A new folder is filled under another name, so that not even a kill leaves part of it.
+    let parent = Path.folderPrefix(of: String(folder.reversed().drop { $0 == "/" }.reversed()))
+    try Path.makeFolders(parent)
+    let draft = try PrivateFolder(in: parent)
+    defer { withExtendedLifetime(draft) {} }
+    do { try fill(draft.path + "/project", from: sdk) } catch { throw error.at(folder) }
+    try Path.move(draft.path + "/project", to: folder)
   }
 
   private func fill(_ folder: String, from sdk: String) throws(TesseraError) {

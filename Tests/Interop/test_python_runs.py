@@ -30,6 +30,24 @@ for _ in range(2):
     assert len({*python(program).split(), *python(program).split()}) == 8
 
 
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_the_cards_of_workers_that_start_afresh_differ_too(method, tmp_path):
+    (tmp_path / "main.py").write_text(f"""
+import multiprocessing, tessera
+
+def show():
+    print(tessera.Card().seed)
+
+if __name__ == "__main__":
+    show()
+    for _ in range(2):
+        worker = multiprocessing.get_context("{method}").Process(target=show)
+        worker.start()
+        worker.join()
+""")
+    assert len(set(output(sys.executable, tmp_path / "main.py", env=os.environ | {"TESSERA_SEED": "5"}).split())) == 3
+
+
 def test_the_seed_of_a_failure_repeats_that_test_by_itself(pytester, monkeypatch):
     pytester.makepyfile("""
         import pytest, tessera

@@ -34,6 +34,13 @@ import Testing
     #expect(result.errors.contains(cause) && result.errors.hasSuffix(place + "\n"), "\(result.errors)")
   }
 
+  @Test func aScriptsStepThatExpectsNothingIsToldOfToo() throws {
+    let sources = try Self.sources.get()
+    let cap = try sources.cap("a", "--debug", "--target", "3.1")
+    let result = try sources.scratch.shell("tessera run --load '\(cap)' <(echo 00A4040006F0000000AA01; echo 80010000)")
+    #expect(result.status == 0 && result.errors.contains(":2: uncaught java.lang.ArrayIndexOutOfBoundsException"))
+  }
+
   @Test func anOrdinaryRefusalIsNoFailure() throws {
     let result = try send(5)
     #expect(result.lines[1] == "6A80" && result.errors.isEmpty)

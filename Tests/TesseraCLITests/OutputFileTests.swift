@@ -33,6 +33,17 @@ import Testing
     #expect(try before == (files(), contents(of: "\(scratch.path)/\(name)")))
   }
 
+  @Test func aFragmentOfOurOwnCAPFileIsReplaced() throws {
+    #expect(
+      try scratch.shell("\(convert) --output a.cap; truncate -s 512 a.cap; \(convert) --output a.cap").status == 0)
+  }
+
+  @Test func aKillLeavesNoPartOfANewProject() throws {
+    let kill = try "LD_PRELOAD='\(Fixtures.interference)' KILL_AT=5 tessera new p/ --lang c"
+    #expect(try scratch.shell("\(kill); test ! -e p").status == 0)
+    #expect(try scratch.shell("tessera new p/ --lang c; test -f p/Makefile").status == 0 && files() == ["p", "s.apdu"])
+  }
+
   @Test func anEarlierOutputKeepsItsModeAndItsLinks() throws {
     let result = try scratch.shell(
       """

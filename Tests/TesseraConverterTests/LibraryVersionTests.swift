@@ -87,6 +87,22 @@ import Testing
     #expect(try scratch.shell(again).status == 0)
   }
 
+  /// Release 1.1 wrote such CAP files.
+  @Test func aCAPFileThatLacksItsExportFileNeedsThatBesideIt() throws {
+    try scratch.shell("zip -qd lib.cap '*.exp'; mv lib.exp away.exp")
+    let refusal = try convert(Self.second, "--package-version 1.1 --output lib.cap")
+    #expect(refusal.status == 2 && refusal.errors.contains("lib.cap has version 1.0, and nothing has the tokens"))
+    try scratch.shell("mv away.exp lib.exp")
+    #expect(try convert(Self.second, "--package-version 1.1 --output lib.cap").status == 0)
+    let replies = try scratch.shell("tessera apdu --load lib.cap --load a.cap 00A4040006F00000000101 8000000000")
+    #expect(replies.lines == ["9000", "151505040102060708129000"])
+  }
+
+  @Test func aForgottenMajorVersionIsRefused() throws {
+    #expect(try convert(Self.second, "--package-version 2.0 --output lib.cap --export lib.exp").status == 0)
+    #expect(try convert(Self.second, "--output lib.cap --export lib.exp").errors.contains("lib.cap has version 2.0"))
+  }
+
   @Test func aMinorVersionWithNothingToFollowSaysSo() throws {
     #expect(try convert(Self.second, "--package-version 1.1 --output b.cap --export b.exp").errors.contains("--import"))
   }

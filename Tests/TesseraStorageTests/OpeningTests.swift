@@ -30,6 +30,8 @@ import Testing
     ("apdu --card a.card --seed 9 <<< $'00A4040005A000000308\\nXY'", 2),
     ("call --card a.card --seed 9 --load \"$careless\" F00000000D01 missing", 2),
     ("serve --card a.card --seed 9 --vpcd nowhere", 2), ("run --card a.card --seed 9 wrong.apdu", 1),
+    ("card delete a.card A000000308000010000100 F0F0F0F0F0", 2),
+    ("run --card a.card --seed 9 <(echo snapshot; echo restore; cat wrong.apdu)", 1),
     ("run --card a.card pin.apdu <(echo install A000000308 as F000000001)", 2),
     ("run --card a.card --seed 9 --load \"$careless\" --tear there.apdu pin.apdu", 0),
   ])

@@ -118,7 +118,11 @@ enum APICommand: Subcommand {
 }
 
 extension OutputFile.Kind {
-  fileprivate static let capFile: Self = Self("a CAP file", toldBy: CAPFile.fileLimit, matches: CAPFile.hasHeader)
+  fileprivate static let capFile: Self = Self("a CAP file", toldBy: CAPFile.fileLimit) {
+    // One of ours that has been cut short still starts with our manifest.
+    CAPFile.hasHeader($0)
+      || (FileType(startingWith: $0) == .zipArchive && $0.prefix(128).firstRange(of: Converter.manifest) != nil)
+  }
   fileprivate static let apiJar: Self = Self("a jar that tessera api wrote", toldBy: 16 << 20, matches: Target.isAPIJar)
   fileprivate static let exportFile: Self = Self("an export file") { $0.starts(with: Converter.exportSignature) }
 }

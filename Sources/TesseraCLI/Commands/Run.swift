@@ -65,6 +65,9 @@ enum Run: Subcommand {
       var result = RunReport.Result(script: script.name, seed: "\(card.seed)")
       try runner.run(script, keepingOn: arguments.has(keepGoing)) { outcome throws(TesseraError) in
         result.add(outcome)
+        if outcome.failure == nil, outcome.step.expectation == nil, let fault = outcome.watchedFault {
+          Output.complain("\(script.name):\(outcome.step.line): \(fault)")
+        }
         if !arguments.has(.json), let text = echo(of: outcome) { try Output.standard.write(text) }
       }
       for warning in runner.warnings { Output.warn(warning) }

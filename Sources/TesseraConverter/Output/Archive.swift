@@ -38,7 +38,7 @@ struct Archive {
     for _ in 1...2 { bodies["Directory"] = directory(of: bodies) }
 
     var files = [
-      (name: "META-INF/MANIFEST.MF", contents: Array("Manifest-Version: 1.0\r\nCreated-By: Tessera\r\n\r\n".utf8))
+      (name: "META-INF/MANIFEST.MF", contents: Converter.manifest)
     ]
     for (position, name) in Self.names.enumerated() {
       guard let body = bodies[name] else { continue }

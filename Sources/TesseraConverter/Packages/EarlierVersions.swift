@@ -6,13 +6,13 @@ import TesseraJavaCard
 /// must keep each token, and be binary compatible (Java Card Virtual Machine Specification, 4.4 and 4.5).
 struct EarlierVersions {
   private let files: [(path: String, export: ExportFile)]
-  private let version: CAPFile.Version
+  private let identity: CAPFile.Package
   /// Those of the latest version.
   private let classes: [JavaClass]
 
   /// It passes over the files of other packages, and of other major versions.
   init(among candidates: [(path: String, export: ExportFile)], of identity: CAPFile.Package) {
-    version = identity.version
+    self.identity = identity
     files = candidates.filter {
       $0.export.identity.aid == identity.aid && $0.export.identity.version.major == identity.version.major
     }
@@ -20,6 +20,16 @@ struct EarlierVersions {
   }
 
   var isEmpty: Bool { files.isEmpty }
+  private var version: CAPFile.Version { identity.version }
+
+  /// Throws if the CAP file that is to be replaced shows that there are other versions, and none of their tokens are known.
+  func checkKnown(_ replaced: CAPFile.Package, at path: String) throws(Problem) {
+    guard isEmpty, replaced.aid == identity.aid, replaced.version != version, replaced.version.major >= version.major
+    else { return }
+    throw Problem(
+      "\(path) has version \(replaced.version), and nothing has the tokens that version \(version) must keep. "
+        + "Give the export file of a version \(version.major) with --import. If nothing imports one, delete \(path)")
+  }
 
   /// Those that had a token come first, in its order.
   func inOrder(_ types: [JavaClass]) -> [JavaClass] {
@@ -40,7 +50,7 @@ struct EarlierVersions {
     throw Problem(
       "this would break the packages that import \(new.name.dotted): \(changes.joined(separator: "; ")). "
         + "Give --package-version \(version.major + 1).0, and convert them again. "
-        + "If nothing imports the earlier version, delete \(broken.map(\.0).joined(separator: " and "))")
+        + "If nothing imports the earlier version, delete \(Set(broken.map(\.0)).sorted().joined(separator: " and "))")
   }
 
   private static func breaks(from old: ExportFile, to new: ExportFile) -> [String] {

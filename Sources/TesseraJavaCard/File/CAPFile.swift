@@ -36,7 +36,7 @@ package struct CAPFile: Sendable {
     package init(rawValue: UInt8) { self.rawValue = rawValue }
 
     package static let usesInt: Flags = Flags(rawValue: 0x01)
-    static let hasExports: Flags = Flags(rawValue: 0x02)
+    package static let hasExports: Flags = Flags(rawValue: 0x02)
     static let hasApplets: Flags = Flags(rawValue: 0x04)
     /// The file may hold several packages, and several blocks of code.
     package static let extended: Flags = Flags(rawValue: 0x08)
@@ -130,7 +130,7 @@ package struct CAPFile: Sendable {
       try reader.directory(of: components, header)
     }
     self.header = header
-    loadFile = components.loadFile
+    loadFile = components.loadFile()
     symbolSource = components[.debug] != nil || components.hasClassFiles ? bytes : []
     packageName = components.packageName
     imports = try components.read(.import) { reader throws(TesseraError) in

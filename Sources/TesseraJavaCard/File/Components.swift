@@ -58,10 +58,10 @@ struct Components {
   }
 
   /// What a chip keeps of the file, as a load file. Two containers of the same code give the same bytes.
-  var loadFile: [UInt8] {
+  func loadFile(without omitted: Component? = nil) -> [UInt8] {
     let isExtended = Self.isExtended([0, 0, 0] + (bodies[.header] ?? []))
     return Self.keptOnCard.flatMap { component -> [UInt8] in
-      guard let body = bodies[component] else { return [] }
+      guard let body = bodies[component], component != omitted else { return [] }
       let size = UInt32(body.count).bigEndianBytes.suffix(component.sizeWidth(isExtended: isExtended))
       return [component.rawValue] + size + body
     }

@@ -35,11 +35,10 @@ extension RegistryRights {
     }
   }
 
-  /// Gives embedded code that the card has the names and lines of another build of the same bytes, if that has any.
-  package func adoptSymbols(of origin: LoadFile.Origin, for aid: AID, kind: any LoadFileKind) throws(TesseraError) {
-    guard !origin.symbols.isEmpty, let file = registry.loadFiles.file(aid, from: origin),
-      file.origin.symbols != origin.symbols
-    else { return }
+  /// Puts another build of an embedded load file in its place, for its names and lines. The code must be the same.
+  package func replaceBuild(of file: LoadFile, with origin: LoadFile.Origin, kind: any LoadFileKind)
+    throws(TesseraError)
+  {
     try atomically { () throws(TesseraError) in
       engine.card.registry.loadFiles[file.serial]?.origin = origin
       engine.journal.append(.card)

@@ -33,11 +33,12 @@ package struct RegistryRights: ~Copyable {
 
   /// Runs `body` so that neither an error nor a power cut leaves part of it.
   package func atomically(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
-    let before = engine.card
+    let (before, changeCount) = (engine.card, engine.journal.changes.count)
     do {
       try indivisibly(body)
     } catch {
       engine.rewind(to: before)
+      engine.journal.keepFirst(changeCount)
       throw error
     }
   }

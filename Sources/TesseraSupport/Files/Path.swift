@@ -61,6 +61,10 @@ package enum Path {
     }
   }
 
+  package static func move(_ path: String, to target: String) throws(TesseraError) {
+    guard rename(path.forSystem, target.forSystem) == 0 else { throw .system(SystemError(), "cannot write \(target)") }
+  }
+
   package static func makeLink(at path: String, to target: String) throws(TesseraError) {
     guard symlink(target.forSystem, path.forSystem) == 0 else { throw .system(SystemError(), "cannot write \(path)") }
   }
@@ -78,7 +82,7 @@ package enum Path {
   }
 
   /// The path up to and with its last slash, or `./` if it has none.
-  static func folderPrefix(of path: String) -> String {
+  package static func folderPrefix(of path: String) -> String {
     path.unicodeScalars.lastIndex(of: "/").map { String(path.unicodeScalars[...$0]) } ?? "./"
   }
 
