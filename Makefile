@@ -19,7 +19,7 @@ TIME ?= 60
 SEED ?= 0
 C_WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
 
-.PHONY: all demo install uninstall package systems test quick python interop growth examples races soak scale bench kills fuzz lint format clean
+.PHONY: all demo install uninstall package systems test quick python interop growth examples races soak scale bench kills fuzz lint lint-sources lint-java format clean
 
 all:
 	@scripts/packages build
@@ -51,7 +51,7 @@ systems: package
 	scripts/try-package bookworm trixie
 
 # The tests link the release build's own objects, since the optimizer can have faults too. The second run leaves out
-# what isolation cannot change: the command always isolates, and a CAP file never is.
+# what isolation cannot change: the command always isolates, and the converter runs no plugin.
 test:
 	@scripts/packages --install build test java
 	swift build -c release $(SWIFT_FLAGS) --build-tests
@@ -90,7 +90,8 @@ examples: python
 	.build/release/tessera pcsc --load transit --contactless -- $(PYTEST) Examples/FareGate/test_reader.py
 	for example in NDEF Firmware JavaPurse; do $(MAKE) -C Examples/$$example test TESSERA_PROGRAM="'$(CURDIR)/.build/release/tessera'" || exit 1; done
 	export PATH="$(CURDIR)/.build/interop/clients/bin:$$PATH"; \
-	for example in Wallet JavaPurse Loyalty Turnstile; do swift test --package-path Examples/$$example --scratch-path .build/examples $(SWIFT_FLAGS) || exit 1; done
+	for example in Wallet JavaPurse Loyalty Turnstile; do swift test --package-path Examples/$$example --scratch-path .build/examples \
+	  -debug-info-format none $(SWIFT_FLAGS) || exit 1; done
 	$(MAKE) -C Examples/CarKey test TESSERA_PROGRAM="'$(CURDIR)/.build/release/tessera'" PYTEST='../../$(PYTEST)'
 
 # A Swift plugin calls parts of the sanitizer that the test program exports only when it is told to.
@@ -125,8 +126,11 @@ fuzz: all
 	@scripts/packages build test java
 	scripts/fuzz $(TIME) $(SEED)
 
-lint: all
-	@scripts/packages java lint
+lint: lint-sources lint-java
+
+# All of the lint that needs no build.
+lint-sources:
+	@scripts/packages build lint
 	@echo "swift format lint --strict on $(words $(SWIFT_FILES)) files"
 	@swift format lint --strict --parallel $(SWIFT_FILES)
 	@echo "clang-format, clang-tidy and cc on $(words $(C_FILES) $(C_HEADERS)) C files"
@@ -152,6 +156,9 @@ lint: all
 	mypy --strict --ignore-missing-imports --allow-untyped-decorators --no-site-packages --cache-dir .build/mypy SDK/Python
 	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/TesseraTrace/Page/page.js
 	.ci/check-imports
+
+lint-java: all
+	@scripts/packages java lint
 	@echo "clang-format and javac on $(words $(JAVA_FILES)) Java files"
 	@clang-format --dry-run --Werror $(JAVA_FILES)
 	@mkdir -p .build/java && .build/release/tessera api .build/java/api.jar
