@@ -61,7 +61,10 @@ package struct Script: Sendable {
   /// In our format, without comments.
   package var lines: [String] {
     (seed.map { ["seed \($0)"] } ?? []) + aliases.sorted { $0.key < $1.key }.map { "install \($0) as \($1)" }
-      + steps.map { step in "\(step.action)" + (step.expectation.map { " -> \($0)" } ?? "") }
+      + steps.map { step in
+        let fallback = ScriptParser.looksLikeStatusWord(step.action) ? " -> *" : ""
+        return "\(step.action)" + (step.expectation.map { " -> \($0)" } ?? fallback)
+      }
   }
 }
 

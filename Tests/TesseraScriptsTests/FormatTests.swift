@@ -135,4 +135,9 @@ import Testing
         try BytePattern(pattern).matches(bytes(text)) == (regex.wholeMatch(in: text) != nil), "\(pattern) \(text)")
     }
   }
+
+  @Test func aCommandThatLooksLikeAStatusWordIsWrittenSoThatItIsReadAgain() throws {
+    let lines = try Script(text: "A>> 9000\n", name: "log", format: .gp).lines
+    #expect(try lines == ["9000 -> *"] && Script(text: lines[0], name: "script").lines == lines)
+  }
 }

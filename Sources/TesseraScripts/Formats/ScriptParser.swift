@@ -82,7 +82,7 @@ enum ScriptParser {
     let action: Action = usage[verb] == nil ? try command(line.step, verb: verb) : try action(words)
     let expectation: Expectation? =
       line.expectation.isEmpty ? nil : try Expectation(line.expectation.dropFirst(2), of: action)
-    if expectation == nil, case .send(let bytes) = action, isStatusWord(bytes) {
+    if expectation == nil, looksLikeStatusWord(action), let bytes = action.command {
       throw .invalid(
         .malformedText,
         "\(bytes.hex) is a status word, and no command. To expect it, put it on its command's line, as in COMMAND -> \(bytes.hex). "
@@ -91,8 +91,11 @@ enum ScriptParser {
     script.steps.append(Script.Step(action, expecting: expectation, line: number))
   }
 
-  private static func isStatusWord(_ bytes: [UInt8]) -> Bool {
-    guard bytes.count == 2, let number = UInt16(bigEndianBytes: bytes) else { return false }
+  /// Such a step needs an expectation, to show that it is meant to be sent.
+  static func looksLikeStatusWord(_ action: Action) -> Bool {
+    guard case .send(let bytes) = action, bytes.count == 2, let number = UInt16(bigEndianBytes: bytes) else {
+      return false
+    }
     return StatusWord(rawValue: number).isWellFormed && !nativeCommands.contains(bytes[0])
   }
 
