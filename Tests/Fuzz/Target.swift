@@ -51,7 +51,8 @@ enum Target: String, CaseIterable {
       // What is written out must read as the same steps.
       guard let script = try? Script(text: TextFile(bytes: input).text, name: "s") else { return }
       let commands = script.steps.compactMap(\.action.command).filter { !$0.isEmpty }
-      let again = try Script(text: commands.map { "\(Action.send($0))" }.joined(separator: "\n"), name: "s")
+      let written = Script(name: "s", steps: commands.map { Script.Step(.send($0)) }).lines
+      let again = try Script(text: written.joined(separator: "\n"), name: "s")
       precondition(again.steps.compactMap(\.action.command) == commands)
       guard script.format == .tessera else { return }
       let runner = ScriptRunner(try Self.card("transit"), interface: .contact)
