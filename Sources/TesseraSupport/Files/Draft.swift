@@ -54,8 +54,9 @@ final class Draft {
   func publish() throws(SystemError) {
     if hiddenName == nil {
       if link(as: target) { return }
+      guard errno == EEXIST else { throw SystemError() }
       let name = Leftovers.newDraftName(in: folder)
-      guard errno == EEXIST, link(as: name) else { throw SystemError() }
+      guard link(as: name) else { throw SystemError() }
       hiddenName = name
     }
     guard let name = hiddenName, rename(name.forSystem, target.forSystem) == 0 else { throw SystemError() }

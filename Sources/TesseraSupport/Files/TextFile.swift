@@ -9,15 +9,15 @@ package struct TextFile: Sendable {
   private static let sizeLimit: Int = 32 << 20
 
   package let text: String
-  /// What the file is instead, if it is plainly no text that a user wrote.
-  package let wrongType: FileType?
+  /// The first bytes, which tell the type of a file.
+  private let start: [UInt8]
   /// Latin-1 stands for any legacy encoding, since it keeps every byte.
   private let encoding: String.Encoding
   /// The byte-order mark that the file starts with, if it has one.
   private let mark: [UInt8]
 
   package init(bytes: [UInt8]) {
-    wrongType = bytes.isEmpty ? nil : FileType(startingWith: bytes)
+    start = Array(bytes.prefix(FileType.prefixLength))
     let unicode = Self.utf16Encoding(of: bytes) ?? .utf8
     let possibleMark = Self.encode("\u{FEFF}", as: unicode)
     mark = bytes.starts(with: possibleMark) ? possibleMark : []
@@ -57,6 +57,9 @@ package struct TextFile: Sendable {
     }
     self.init(bytes: bytes)
   }
+
+  /// What the file is instead, if it is plainly no text that a user wrote.
+  package var wrongType: FileType? { start.isEmpty ? nil : FileType(startingWith: start) }
 
   /// Whether its characters beyond ASCII are only a guess.
   package var isLegacy: Bool { encoding == .isoLatin1 }
