@@ -154,7 +154,7 @@ lint-sources:
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py Examples/CarKey/car.py \
 	  Examples/Turnstile/*.py
 	mypy --strict --ignore-missing-imports --allow-untyped-decorators --no-site-packages --cache-dir .build/mypy SDK/Python
-	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/TesseraTrace/Page/page.js
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots .build/none Sources/Tools/TesseraTrace/Page/page.js
 	.ci/check-imports
 
 lint-java: all

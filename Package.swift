@@ -14,19 +14,41 @@ let sampleFiles: [String] = ["product.json", "session.apdu"]
 /// The command uses it to start no thread that it does not need.
 let runsOnCallersActor: SwiftSetting = .enableUpcomingFeature("NonisolatedNonsendingByDefault")
 
-/// One of the host's modules. `.ci/check-imports` makes sure that `imports` is exactly what its files import, and the
-/// setting that a file imports every module whose members it uses.
-func layer(_ name: String, imports: [Target.Dependency], resources: [Resource]? = nil, settings: [SwiftSetting] = [])
-  -> Target
-{
-  .target(
-    name: name, dependencies: imports, resources: resources,
-    swiftSettings: settings + [.enableUpcomingFeature("MemberImportVisibility")])
-}
+/// The folders of `Sources`, one for each part of the product. docs/architecture.md has the picture.
+enum Part: String {
+  case base = "Base"
+  case card = "Card"
+  case native = "Native"
+  case javaCard = "JavaCard"
+  case readers = "Readers"
+  case phone = "Phone"
+  case tools = "Tools"
+  case hosts = "Hosts"
 
-/// One of Apple's modules. It links the phone, but must not import it; `TesseraLinks` says why.
-func framework(_ name: String, imports: [Target.Dependency]) -> Target {
-  layer(name, imports: imports + ["TesseraPhone"], settings: [runsOnCallersActor])
+  func path(_ module: String) -> String { "Sources/\(rawValue)/\(module)" }
+
+  /// A Swift module. `.ci/check-imports` makes sure that `imports` is exactly what its files import, and the setting
+  /// that a file imports every module whose members it uses.
+  func module(
+    _ name: String, imports: [Target.Dependency], resources: [Resource]? = nil, settings: [SwiftSetting] = []
+  ) -> Target {
+    .target(
+      name: name, dependencies: imports, path: path(name), resources: resources,
+      swiftSettings: settings + [.enableUpcomingFeature("MemberImportVisibility")])
+  }
+
+  /// One of Apple's modules. It links the phone, but must not import it; `TesseraLinks` says why.
+  func framework(_ name: String, imports: [Target.Dependency]) -> Target {
+    module(name, imports: imports + ["TesseraPhone"], settings: [runsOnCallersActor])
+  }
+
+  func cModule(_ name: String, imports: [Target.Dependency] = [], links: [String] = []) -> Target {
+    .target(name: name, dependencies: imports, path: path(name), linkerSettings: links.map { .linkedLibrary($0) })
+  }
+
+  func systemLibrary(_ name: String, package: String) -> Target {
+    .systemLibrary(name: name, path: path(name), providers: [.apt([package])])
+  }
 }
 
 /// Every test target imports `TestSupport` too. Tests run against the release build, and optimizing them only takes time.
@@ -67,36 +89,58 @@ let package: Package = Package(
     applet(
       "TesseraBadge", path: "Plugins/Badge", sdk: "AppletKit", exclude: ["issuer.pem"] + sampleFiles),
 
-    // The host. Each layer imports only those above it.
-    .systemLibrary(name: "CTesseraOpenSSL", providers: [.apt(["libssl-dev"])]),
-    .target(name: "CTesseraLoader", dependencies: ["CTesseraABI"], linkerSettings: [.linkedLibrary("ffi")]),
-    .target(name: "CTesseraProcess"),
-    .systemLibrary(name: "CTesseraSQLite", providers: [.apt(["libsqlite3-dev"])]),
-    .systemLibrary(name: "CTesseraZlib", providers: [.apt(["zlib1g-dev"])]),
-    layer("TesseraSupport", imports: ["TesseraISO7816"]),
-    layer("TesseraCrypto", imports: ["CTesseraOpenSSL", "TesseraISO7816", "TesseraSupport"]),
-    layer(
+    // The host, part by part.
+    Part.base.systemLibrary("CTesseraOpenSSL", package: "libssl-dev"),
+    Part.base.systemLibrary("CTesseraSQLite", package: "libsqlite3-dev"),
+    Part.base.systemLibrary("CTesseraZlib", package: "zlib1g-dev"),
+    Part.base.cModule("CTesseraProcess"),
+    Part.base.module("TesseraSupport", imports: ["TesseraISO7816"]),
+    Part.base.module("TesseraCrypto", imports: ["CTesseraOpenSSL", "TesseraISO7816", "TesseraSupport"]),
+
+    Part.card.module(
       "TesseraRuntime", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraSupport"],
       settings: [.enableExperimentalFeature("Lifetimes")]),
-    layer(
-      "TesseraJavaCard",
-      imports: ["CTesseraZlib", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
-      resources: [.embedInCode("API/tokens.txt")]),
-    layer(
-      "TesseraConverter",
-      imports: ["CTesseraZlib", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime", "TesseraSupport"],
-      resources: [.embedInCode("Packages/constants.txt")]),
-    layer(
+    Part.card.module(
+      "TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime"]),
+    Part.card.module(
+      "TesseraStorage",
+      imports: ["CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
+
+    Part.native.cModule("CTesseraLoader", imports: ["CTesseraABI"], links: ["ffi"]),
+    Part.native.module(
       "TesseraPlugins",
       imports: [
         "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraJavaCard",
         "TesseraRuntime", "TesseraSupport",
       ]),
-    layer("TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime"]),
-    layer(
-      "TesseraStorage",
-      imports: ["CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
-    layer(
+    .executableTarget(
+      name: "TesseraWorker", dependencies: ["CTesseraABI", "CTesseraLoader"], path: Part.native.path("TesseraWorker"),
+      // A plugin that is built for coverage calls the worker back.
+      linkerSettings: [.linkedLibrary("seccomp"), .unsafeFlags(["-Xlinker", "--export-dynamic"])]),
+
+    Part.javaCard.module(
+      "TesseraJavaCard",
+      imports: ["CTesseraZlib", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      resources: [.embedInCode("API/tokens.txt")]),
+    Part.javaCard.module(
+      "TesseraConverter",
+      imports: ["CTesseraZlib", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime", "TesseraSupport"],
+      resources: [.embedInCode("Packages/constants.txt")]),
+
+    Part.readers.module(
+      "TesseraTerminals",
+      imports: ["TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      resources: [.embedInCode("Badge/issuer.pem")]),
+    Part.readers.module(
+      "TesseraPCSC",
+      imports: [
+        "CTesseraProcess", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
+        "TesseraSupport", "TesseraTerminals",
+      ]),
+    // pcscd loads this one.
+    Part.readers.cModule("TesseraReaderDriver"),
+
+    Part.tools.module(
       "TesseraProducts",
       imports: [
         "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins",
@@ -105,75 +149,56 @@ let package: Package = Package(
       resources: ["payment", "payment-contactless", "transit", "transit-desfire", "badge"].map {
         .embedInCode("Samples/\($0).json")
       }),
-    layer(
-      "TesseraTerminals",
-      imports: ["TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
-      resources: [.embedInCode("Badge/issuer.pem")]),
-    layer(
+    Part.tools.module(
       "TesseraTrace", imports: ["TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
       resources: ["html", "css", "js"].map { .embedInCode("Page/page.\($0)") }),
-    layer(
+    Part.tools.module(
       "TesseraScripts",
       imports: [
         "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport", "TesseraTerminals",
         "TesseraTrace",
       ]),
-    layer(
+    Part.tools.module(
       "TesseraChecks",
       imports: [
         "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
         "TesseraSupport", "TesseraTerminals", "TesseraTrace",
       ]),
-    layer(
+    Part.tools.module(
       "TesseraTemplates",
       imports: [
         "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraStorage", "TesseraSupport",
       ]),
-    layer(
-      "TesseraPCSC",
-      imports: [
-        "CTesseraProcess", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
-        "TesseraSupport", "TesseraTerminals",
-      ]),
-    layer("TesseraScenes", imports: []),
-    layer("TesseraLinks", imports: ["TesseraISO7816", "TesseraScenes"]),
-    layer(
+
+    Part.phone.module("TesseraScenes", imports: []),
+    Part.phone.module("TesseraLinks", imports: ["TesseraISO7816", "TesseraScenes"]),
+    Part.phone.module(
       "TesseraPhone",
       imports: [
         "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraLinks", "TesseraPCSC", "TesseraPlugins",
-        "TesseraProducts",
-        "TesseraRuntime", "TesseraScenes", "TesseraSupport", "TesseraTerminals",
+        "TesseraProducts", "TesseraRuntime", "TesseraScenes", "TesseraSupport", "TesseraTerminals",
       ]),
-    framework("SecureElementCredential", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
+    Part.phone.framework("SecureElementCredential", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
     // The part of CoreNFC that needs no more than FoundationEssentials, so that the command starts quickly.
-    framework("TesseraCardSession", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
-    framework("CoreNFC", imports: ["TesseraCardSession", "TesseraISO7816", "TesseraLinks"]),
-    layer(
+    Part.phone.framework("TesseraCardSession", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
+    Part.phone.framework("CoreNFC", imports: ["TesseraCardSession", "TesseraISO7816", "TesseraLinks"]),
+
+    Part.hosts.module(
       "Tessera",
       imports: [
         "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts", "TesseraRuntime",
         "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
-    layer("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),
-    layer("TesseraTesting", imports: ["Tessera", "TesseraCrypto", "TesseraSupport"]),
+    Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),
+    Part.hosts.module("TesseraTesting", imports: ["Tessera", "TesseraCrypto", "TesseraSupport"]),
     .executableTarget(
       name: "TesseraCLI",
       dependencies: [
         "SecureElementCredential", "Tessera", "TesseraCardSession", "TesseraConverter", "TesseraJavaCard",
-        "TesseraPCSC",
-        "TesseraSupport",
-        "TesseraTemplates",
+        "TesseraPCSC", "TesseraSupport", "TesseraTemplates",
       ],
-      swiftSettings: [runsOnCallersActor]),
-
-    .executableTarget(
-      name: "TesseraWorker", dependencies: ["CTesseraABI", "CTesseraLoader"],
-      // A plugin that is built for coverage calls the worker back.
-      linkerSettings: [.linkedLibrary("seccomp"), .unsafeFlags(["-Xlinker", "--export-dynamic"])]),
-
-    // pcscd loads this one.
-    .target(name: "TesseraReaderDriver"),
+      path: Part.hosts.path("TesseraCLI"), swiftSettings: [runsOnCallersActor]),
 
     .target(
       name: "TestSupport",

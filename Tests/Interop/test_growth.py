@@ -52,7 +52,7 @@ def grow(tree):
     extension = f"typedef struct tessera_later {{ uint32_t size, reserved; {NEW_FUNCTION} }} tessera_later;"
     change(tree / "SDK/C/tessera.h", "#endif", f"{extension}\n#endif")
 
-    services = tree / "Sources/TesseraPlugins/Services"
+    services = tree / "Sources/Native/TesseraPlugins/Services"
     for file, last, table in [
         ("HostServices.swift", "failure: 0, findExtension)", "tessera_host"),
         ("Extensions.swift", "raise_event, raiseEvent)", "tessera_broker"),

@@ -11,7 +11,7 @@ enum APINames {
     var members: [(kind: String, token: Int, signature: String)] = []
   }
 
-  static let path = Paths.repository + "/Sources/TesseraJavaCard/API/tokens.txt"
+  static let path = Paths.repository + "/Sources/JavaCard/TesseraJavaCard/API/tokens.txt"
 
   /// By their names, without the package.
   static let classes: [String: Class] = {

@@ -110,7 +110,7 @@ package struct ProjectTemplate {
 
   /// Beside the program where it is installed, and else in the checkout that it was built from.
   private static func findSDK() throws(TesseraError) -> String {
-    let checkout = #filePath.split(separator: "/", omittingEmptySubsequences: false).dropLast(3).joined(separator: "/")
+    let checkout = #filePath.split(separator: "/", omittingEmptySubsequences: false).dropLast(4).joined(separator: "/")
     let home = Library.homeFolder ?? "."
     let candidates = [home + "/SDK", home + "/../../../SDK", checkout + "/SDK"]
     guard let sdk = candidates.first(where: { Path.exists($0 + "/Templates") }) else {
