@@ -101,7 +101,7 @@ let package: Package = Package(
       "TesseraRuntime", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraSupport"],
       settings: [.enableExperimentalFeature("Lifetimes")]),
     Part.card.module(
-      "TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime"]),
+      "TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraRuntime"]),
     Part.card.module(
       "TesseraStorage",
       imports: ["CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
@@ -110,8 +110,8 @@ let package: Package = Package(
     Part.native.module(
       "TesseraPlugins",
       imports: [
-        "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraJavaCard",
-        "TesseraRuntime", "TesseraSupport",
+        "CTesseraABI", "CTesseraLoader", "CTesseraOpenSSL", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime",
+        "TesseraSupport",
       ]),
     .executableTarget(
       name: "TesseraWorker", dependencies: ["CTesseraABI", "CTesseraLoader"], path: Part.native.path("TesseraWorker"),

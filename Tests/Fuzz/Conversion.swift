@@ -16,7 +16,7 @@ enum Conversion {
       return
     }
     let file = try CAPFile(bytes: output.capFile)
-    if let module = CAPKind.loadFile(from: file, fileName: "fuzz").modules.first {
+    if let module = capKind.loadFile(from: file, fileName: "fuzz").modules.first {
       try? blank.get().fork().install(module)
     }
   }

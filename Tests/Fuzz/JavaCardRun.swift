@@ -19,7 +19,7 @@ enum JavaCardRun {
 
   static func run(_ input: [UInt8]) throws {
     guard let parsed = try? CAPFile(bytes: Array(input.dropFirst(4 * commandCount))) else { return }
-    let (file, card) = try (CAPKind.loadFile(from: parsed, fileName: "fuzz"), blank.get().fork())
+    let (file, card) = try (capKind.loadFile(from: parsed, fileName: "fuzz"), blank.get().fork())
     let trace = Trace(of: card)
     guard let module = file.modules.first, (try? card.install(module, parameters: [0])) != nil else { return }
     for start in stride(from: 0, to: 4 * commandCount, by: 4) {
@@ -42,6 +42,6 @@ enum JavaCardRun {
   private static func checkHeap(of card: SecureElement) throws {
     let copy = try card.fork()
     guard copy.read(\.cardMemory.count) > 0 else { return }
-    try copy.manage { rights throws(TesseraError) in try rights.open(kinds: [CAPKind()]) }
+    try copy.manage { rights throws(TesseraError) in try rights.openEmbeddedCode() }
   }
 }

@@ -174,7 +174,7 @@ import Testing
         damaged.cardMemory.write([value].span, at: index)
         let victim = SecureElement(state: damaged)
         let isRefused =
-          (try? victim.manage { rights throws(TesseraError) in try rights.open(kinds: [CAPKind()]) }) == nil
+          (try? victim.manage { rights throws(TesseraError) in try rights.openEmbeddedCode() }) == nil
         if isRefused { refusals += 1 } else { _ = try [victim.outcome(), victim.outcome()] }
       }
     }

@@ -44,6 +44,15 @@ import Testing
 
   private func hasFile(_ card: SecureElement) -> Bool { card.read { $0.registry.loadFiles.contains("F0000000AA") } }
 
+  @Test func theCardsKindOfLoadFileDecidesWhatLoadTakes() async throws {
+    var state = SecureElement(seed: 1).read { $0 }
+    state.surroundings.loadFileKind = MemoryApplet.Kind()
+    let card = SecureElement(state: state)
+    #expect(try await send(commands([0x42], aid: "\(MemoryApplet.packageAID)"), to: card) == "9000")
+    try card.install(#require(card.read { $0.registry.loadFiles.all.last?.modules.first }))
+    #expect(try card.transmit(.select(MemoryApplet.aid)).data == [0x42])
+  }
+
   @Test(arguments: [HashFunction.sha1, .sha256, .sha384, .sha512]) func aFileIsLoadedInstalledAndDeleted(
     hash: HashFunction
   ) async throws {

@@ -56,6 +56,6 @@ import Testing
     let statuses = try commands.map { try card.transmit(#require($0)).status }
     #expect(statuses.prefix(Self.setUp.count).allSatisfy { $0 == .success })
     #expect((60..<220).contains(statuses.count { $0 == .success }))
-    try card.fork().manage { rights throws(TesseraError) in try rights.open(kinds: [CAPKind()]) }
+    try card.fork().manage { rights throws(TesseraError) in try rights.openEmbeddedCode() }
   }
 }

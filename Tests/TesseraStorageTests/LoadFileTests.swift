@@ -144,7 +144,7 @@ import Testing
     try card.run(.resize(1500), .write([1, 2, 3], at: 1023))
     card.closeImage()
 
-    let opened = try SecureElement(image: image.path, supplying: [], isolation: nil, kinds: [MemoryApplet.Kind()])
+    let opened = try SecureElement(image: image.path, supplying: [], isolation: nil, kind: MemoryApplet.Kind())
     #expect(opened.read(persistentState) == card.read(persistentState))
     #expect(try opened.transmit(.select(module.aid)).data == [0x42])
     let rival = try failure { try opened.install(MemoryApplet.module(code: [1]), as: second) }

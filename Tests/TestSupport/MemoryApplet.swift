@@ -24,8 +24,16 @@ package struct MemoryApplet: Applet {
 
   package struct Kind: LoadFileKind {
     package let name = "memory"
+    package let sizeLimit = 16
 
     package init() {}
+
+    package func loadFile(received bytes: [UInt8]) -> LoadFile {
+      let module = module(code: bytes)
+      return LoadFile(serial: LoadFile.firstSerial, aid: packageAID, origin: module.origin, modules: [module])
+    }
+
+    package func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool { one.source == other.source }
 
     package func open(_ file: LoadFile, bytes: [UInt8]) -> LoadFile {
       var file = file

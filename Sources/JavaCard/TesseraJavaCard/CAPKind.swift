@@ -5,24 +5,26 @@ import TesseraSupport
 /// CAP files as load files of a card. This is the way in to the Java Card machine.
 package struct CAPKind: LoadFileKind {
   package let name: String = "cap"
+  package var sizeLimit: Int { CAPFile.loadFileLimit }
 
   package init() {}
 
   /// The load file that a CAP file makes, with a module for each applet. It is on no card yet.
   ///
   /// - Parameter fileName: What to call it if it does not name its Java package, as an `.ijc` file does not.
-  package static func loadFile(from file: CAPFile, fileName: String) -> LoadFile {
+  package func loadFile(from file: CAPFile, fileName: String) -> LoadFile {
     let stem = fileName.split(separator: ".").first.map { String($0).printable }
     let name = [file.packageName, stem].compactMap { $0 }.first { !$0.isEmpty } ?? "\(file.header.identity.aid)"
     return loadFile(from: file, name: name, symbols: file.symbolSource, serial: LoadFile.firstSerial)
   }
 
-  /// The CAP file that a load file was made from, if it was.
-  package static func file(of origin: LoadFile.Origin) -> CAPFile? { (origin.code as? LoadablePackage)?.code.file }
+  package func loadFile(received bytes: [UInt8]) throws(TesseraError) -> LoadFile {
+    loadFile(from: try CAPFile(loadFile: bytes), fileName: "")
+  }
 
   /// Whether two CAP files differ at most in their debug data, and in its size, which the Directory component has.
-  package static func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool {
-    let code = [one, other].compactMap(file).compactMap {
+  package func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool {
+    let code = [one, other].compactMap(\.capFile).compactMap {
       try? Components(file: $0.loadFile).loadFile(without: .directory)
     }
     return code.count == 2 && code[0] == code[1]
@@ -30,7 +32,7 @@ package struct CAPKind: LoadFileKind {
 
   package func open(_ saved: LoadFile, bytes: [UInt8]) throws(TesseraError) -> LoadFile {
     do throws(TesseraError) {
-      var file = try Self.loadFile(
+      var file = try loadFile(
         from: CAPFile(bytes: bytes), name: saved.origin.name, symbols: saved.origin.symbols, serial: saved.serial)
       guard file.aid == saved.aid else { throw .badCAPFile("its code is that of \(file.aid)") }
       if let stray = saved.modules.first(where: { !file.modules.contains(where: $0.isBuild) }) {
@@ -68,11 +70,10 @@ package struct CAPKind: LoadFileKind {
     try heap.validate()
   }
 
-  private static func loadFile(from file: CAPFile, name: String, symbols: [UInt8], serial: LoadFile.Serial) -> LoadFile
-  {
+  private func loadFile(from file: CAPFile, name: String, symbols: [UInt8], serial: LoadFile.Serial) -> LoadFile {
     let identity = file.header.identity
     let origin = LoadFile.Origin(
-      name: name, version: "\(identity.version)", source: .embedded(kind: CAPKind().name, bytes: file.loadFile),
+      name: name, version: "\(identity.version)", source: .embedded(kind: self.name, bytes: file.loadFile),
       symbols: symbols, code: LoadablePackage(PackageCode(file, name: name, symbolSource: symbols)))
     let shortName = name.split(separator: ".").last.map(String.init) ?? name
     let modules = file.applets.enumerated().map { number, applet in
@@ -85,6 +86,11 @@ package struct CAPKind: LoadFileKind {
     }
     return LoadFile(serial: serial, aid: identity.aid, origin: origin, modules: modules)
   }
+}
+
+extension LoadFile.Origin {
+  /// The CAP file that it was made from, if it was.
+  package var capFile: CAPFile? { (code as? LoadablePackage)?.code.file }
 }
 
 extension TesseraError {

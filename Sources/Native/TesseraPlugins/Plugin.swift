@@ -1,7 +1,5 @@
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraRuntime
-import TesseraSupport
 
 /// A shared library of applet modules, or a Java Card CAP file. Any number of cards can install them.
 ///
@@ -25,38 +23,11 @@ public struct Plugin: Sendable {
 }
 
 extension Plugin {
-  /// Loads the shared library, CAP file or `.ijc` load file at `path`, and checks it. An error names the path and the
-  /// cause.
-  public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    do throws(TesseraError) {
-      guard !Path.isPipe(path) else {
-        try self.init(piped: Pipe.read(path, upTo: CAPFile.fileLimit + 1), from: path)
-        return
-      }
-      let file = try RegularFile(path: path)
-      if try CAPFile.isRecognized(startingWith: file.read(FileType.prefixLength), named: path) {
-        try self.init(CAPFile(file), path: file.resolvedPath)
-      } else {
-        self = try Library.load(file, isolation: isolation)
-      }
-    } catch {
-      throw error.at(path)
-    }
-  }
-
-  /// A CAP file that has come through a pipe.
-  package init(piped bytes: [UInt8], from path: String) throws(TesseraError) {
-    guard FileType(startingWith: bytes) != .elf else {
-      throw TesseraError(.unreadableFile, "it is a shared library, and a plugin cannot come through a pipe")
-    }
-    try self.init(CAPFile(bytes: bytes), path: path)
-  }
-
-  private init(_ file: CAPFile, path: String) {
-    let loaded = CAPKind.loadFile(from: file, fileName: Path.fileName(of: path))
+  /// The plugin of a load file whose bytes become part of the card.
+  package init(embedding file: LoadFile, path: String) {
     self.init(
-      path: path, name: loaded.origin.name, version: loaded.origin.version, packageAID: loaded.aid,
-      modules: loaded.modules, abiVersion: nil, origin: loaded.origin)
+      path: path, name: file.origin.name, version: file.origin.version, packageAID: file.aid, modules: file.modules,
+      abiVersion: nil, origin: file.origin)
   }
 }
 
@@ -106,18 +77,8 @@ extension RegistryRights {
     }
   }
 
-  /// Where the card has a CAP file's code from another build, it takes this build's names and lines.
-  package func adoptSymbols(of plugins: [Plugin]) throws(TesseraError) {
-    for plugin in plugins where !plugin.origin.symbols.isEmpty {
-      guard let file = registry.loadFiles.all.first(where: { $0.aid == plugin.packageAID }),
-        file.origin.symbols != plugin.origin.symbols, CAPKind.haveSameCode(file.origin, plugin.origin)
-      else { continue }
-      try replaceBuild(of: file, with: plugin.origin, kind: CAPKind())
-    }
-  }
-
   private func loadIfMissing(_ cap: Plugin) throws(TesseraError) {
-    try adoptSymbols(of: [cap])
+    try adoptSymbols(of: cap.origin, package: cap.packageAID)
     guard registry.loadFiles.file(cap.packageAID, from: cap.origin)?.modules.count != cap.modules.count else { return }
     try load(cap.packageAID, from: cap.origin, modules: cap.modules)
   }

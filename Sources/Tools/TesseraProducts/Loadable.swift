@@ -20,20 +20,12 @@ package enum Loadable: Sendable {
       self = .product(try Product(sample, isolation: isolation))
       return
     }
-    // A pipe can be read only once.
-    var piped: [UInt8]?
-    do { if Path.isPipe(name) { piped = try Pipe.read(name, upTo: CAPFile.fileLimit + 1) } } catch {
-      throw error.at(name)
-    }
-    if try Self.isProductFile(name, piped: piped) {
-      let file = try piped.map { bytes throws(TesseraError) in
-        try TextFile(bytes: bytes, path: name, kind: Product.fileKind)
-      }
-      self = .product(try Product(path: name, file: file, variables: variables, isolation: isolation, linked: linked))
-    } else if let piped {
-      do { self = .plugin(try Plugin(piped: piped, from: name)) } catch { throw error.at(name) }
+    let file = try Self.open(name)
+    if Self.isProductFile(file) {
+      let text = try TextFile(file, kind: Product.fileKind)
+      self = .product(try Product(text, path: name, variables: variables, isolation: isolation, linked: linked))
     } else {
-      self = .plugin(try Plugin(path: name, isolation: isolation))
+      do { self = .plugin(try Plugin(file, isolation: isolation)) } catch { throw error.at(name) }
     }
   }
 
@@ -86,15 +78,18 @@ package enum Loadable: Sendable {
     }
   }
 
-  private static func isProductFile(_ path: String, piped: [UInt8]?) throws(TesseraError) -> Bool {
-    if path.lowercased().hasSuffix(".json") { return true }
-    do throws(TesseraError) {
-      let start = if let piped { piped } else { try RegularFile(path: path).read(FileType.prefixLength) }
-      guard FileType(startingWith: start) == nil, !CAPFile.isRecognized(startingWith: start, named: "") else {
-        return false
-      }
-      // White space, byte-order marks and the zeros of UTF-16 are all outside this range.
-      return piped != nil || start.first { (0x21...0x7E).contains($0) } == UInt8(ascii: "{")
+  private static func isProductFile(_ file: borrowing InputFile) -> Bool {
+    if file.path.lowercased().hasSuffix(".json") { return true }
+    guard let start = try? file.read(FileType.prefixLength), FileType(startingWith: start) == nil,
+      !CAPFile.isRecognized(startingWith: start, named: "")
+    else { return false }
+    // White space, byte-order marks and the zeros of UTF-16 are all outside this range.
+    return file.regular == nil || start.first { (0x21...0x7E).contains($0) } == UInt8(ascii: "{")
+  }
+
+  private static func open(_ path: String) throws(TesseraError) -> InputFile {
+    do {
+      return try InputFile(path: path, limit: CAPFile.fileLimit)
     } catch {
       guard !path.contains("/"), !path.contains(".") else { throw error.at(path) }
       let samples: String = Product.Sample.named.map(\.name).joined(separator: ", ")

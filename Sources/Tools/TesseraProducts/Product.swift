@@ -47,17 +47,16 @@ extension Product {
   /// The same, with values for the variables that the file declares. A name that it does not declare is an error.
   public init(path: String, variables: [String: String], isolation: Isolation? = .fromEnvironment) throws(TesseraError)
   {
-    try self.init(path: path, variables: variables, isolation: isolation, linked: nil)
+    let file = try TextFile(path: path, kind: Self.fileKind)
+    try self.init(file, path: path, variables: variables, isolation: isolation, linked: nil)
     try ProductVariables.check(variables, against: [self])
   }
 
   static var fileKind: String { "product file" }
 
-  /// - Parameter read: The file, if it has been read already.
-  init(path: String, file read: TextFile? = nil, variables: [String: String], isolation: Isolation?, linked: Plugin?)
+  init(_ file: TextFile, path: String, variables: [String: String], isolation: Isolation?, linked: Plugin?)
     throws(TesseraError)
   {
-    let file = if let read { read } else { try TextFile(path: path, kind: Self.fileKind) }
     guard file.wrongType != .elf else {
       throw TesseraError(
         .invalidProduct, "\(path): it is a shared library, and not a product; its name must not end in .json")

@@ -1,5 +1,6 @@
 import TesseraGlobalPlatform
 import TesseraISO7816
+import TesseraJavaCard
 import TesseraPlugins
 import TesseraRuntime
 
@@ -18,7 +19,9 @@ extension SecureElement {
   }
 
   private convenience init(checked profile: CardProfile, seed: UInt64?, uid: [UInt8]?) {
-    self.init(state: .globalPlatform(profile: profile, seed: seed ?? .random(in: 0 ... .max), uid: uid))
+    var state = CardState.globalPlatform(profile: profile, seed: seed ?? .random(in: 0 ... .max), uid: uid)
+    state.surroundings.loadFileKind = capKind
+    self.init(state: state)
   }
 
   /// Installs and personalizes every instance of a product: all of them, or none.

@@ -29,25 +29,30 @@ extension SecureElement {
   ///   - isolation: How to run the plugins that are not supplied.
   ///   - seed: Replaces the image's seed.
   ///   - chip: What the user expects it to be.
-  ///   - kinds: The kinds of code that may be embedded in it.
+  ///   - kind: The kind of code that may be embedded in it.
   ///   - toleratesMissingCode: Whether it opens all the same. Those instances are kept, and cannot be selected.
   ///   - isTentative: Whether even a new seed, new code and new instances wait for the first write, the first random
   ///     bytes or ``saveOpening()``. Then a run that fails before those leaves the file as it was.
   ///   - prepare: What else belongs to the opening, such as installing what the card lacks.
   package convenience init(
     image path: String, supplying loads: [Loadable], isolation: Isolation?, seed: UInt64? = nil, chip: Chip = .standard,
-    kinds: [any LoadFileKind] = [CAPKind()], toleratesMissingCode: Bool = false, isTentative: Bool = false,
+    kind: any LoadFileKind = capKind, toleratesMissingCode: Bool = false, isTentative: Bool = false,
     prepare: (SecureElement) throws(TesseraError) -> Void = { _ in }
   ) throws(TesseraError) {
     let image = try CardImage(opening: path, conventions: .standard)
     var saved = image.contents.card
     try chip.check(against: saved, image: path)
     saved.random = CardRandom(seed: seed ?? saved.random.seed, epoch: saved.random.epoch + 1)
+    saved.surroundings.loadFileKind = kind
     // The code is put back while the card is only in memory, so an upgrade that is refused leaves the file untouched.
     self.init(state: saved)
     do throws(TesseraError) {
-      try manage { rights throws(TesseraError) in try rights.open(kinds: kinds) }
-      try manage { rights throws(TesseraError) in try rights.adoptSymbols(of: loads.flatMap(\.plugins)) }
+      try manage { rights throws(TesseraError) in
+        try rights.openEmbeddedCode()
+        for plugin in loads.flatMap(\.plugins) {
+          try rights.adoptSymbols(of: plugin.origin, package: plugin.packageAID)
+        }
+      }
       try refuseOtherBuilds(among: loads.flatMap(\.plugins), image: path)
     } catch {
       throw error.at(path)
@@ -108,11 +113,8 @@ extension SecureElement {
           let isPlain = path.allSatisfy { $0.isLetter || $0.isNumber || "/._-".contains($0) }
           let word = isPlain ? path : "'" + path.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
           let advice = "To remove that one, with its instances and their data: tessera card delete \(word) \(aids)"
-          let saved = rights.registry.loadFiles.all.first { $0.aid == plugin.packageAID }.flatMap {
-            CAPKind.file(of: $0.origin)
-          }
-          let hasSameBytecode =
-            saved != nil && saved?.blocks.map(\.bytes) == CAPKind.file(of: plugin.origin)?.blocks.map(\.bytes)
+          let saved = rights.registry.loadFiles.all.first { $0.aid == plugin.packageAID }?.origin.capFile
+          let hasSameBytecode = saved != nil && saved?.blocks.map(\.bytes) == plugin.origin.capFile?.blocks.map(\.bytes)
           let hint = hasSameBytecode ? ". Its methods are the same, so perhaps only one was converted with --debug" : ""
           throw TesseraError(error.code, "\(plugin.path): \(error.reason)\(hint). \(advice)", status: error.status)
         }

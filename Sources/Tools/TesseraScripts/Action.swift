@@ -1,6 +1,7 @@
 import Glibc
 import TesseraISO7816
 import TesseraPlugins
+import TesseraProducts
 import TesseraRuntime
 import TesseraTerminals
 

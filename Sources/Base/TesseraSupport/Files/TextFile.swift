@@ -36,22 +36,15 @@ package struct TextFile: Sendable {
 
   /// Reads a file or a pipe of at most 32 MiB. `kind` is what the error calls it, such as "script".
   package init(path: String, kind: String) throws(TesseraError) {
-    let bytes: [UInt8]
-    do throws(TesseraError) {
-      if Path.isPipe(path) {
-        bytes = try Pipe.read(path, upTo: Self.sizeLimit + 1)
-      } else {
-        let file = try RegularFile(path: path)
-        bytes = try file.read(min(file.size, Self.sizeLimit + 1))
-      }
-    } catch {
-      throw error.at(path)
-    }
-    try self.init(bytes: bytes, path: path, kind: kind)
+    let file: InputFile
+    do { file = try InputFile(path: path, limit: Self.sizeLimit) } catch { throw error.at(path) }
+    try self.init(file, kind: kind)
   }
 
-  /// The same, for bytes that have been read from that path already.
-  package init(bytes: [UInt8], path: String, kind: String) throws(TesseraError) {
+  package init(_ file: borrowing InputFile, kind: String) throws(TesseraError) {
+    let path = file.path
+    let bytes: [UInt8]
+    do { bytes = try file.read(Self.sizeLimit + 1) } catch { throw error.at(path) }
     guard bytes.count <= Self.sizeLimit else {
       throw .invalid(.overLimit, "\(path): a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
     }

@@ -1,6 +1,5 @@
 import TesseraCrypto
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraRuntime
 
 extension TLV.Tag {
@@ -8,7 +7,7 @@ extension TLV.Tag {
   fileprivate static let signatureBlock: TLV.Tag = 0xE2
 }
 
-/// A CAP file on its way to the card: INSTALL for load, and then LOAD commands.
+/// A load file on its way to the card: INSTALL for load, and then LOAD commands.
 ///
 /// The pieces stay in the session, which is RAM. Only the last one writes, so a load that ends early leaves nothing.
 struct LoadSequence: Sendable {
@@ -18,6 +17,7 @@ struct LoadSequence: Sendable {
   /// The most that may come before the file itself, such as signatures.
   private static let preambleLimit: Int = 4096
 
+  private let kind: any LoadFileKind
   private let aid: AID
   /// Nil for the card manager.
   private let domain: AID?
@@ -28,6 +28,7 @@ struct LoadSequence: Sendable {
   /// From the data of INSTALL for load.
   init(_ data: [UInt8], _ host: borrowing BuiltInHost) throws(StatusWord) {
     try host.requireCardManager()
+    guard let kind = host.rights.loadFileKind else { throw .functionNotSupported }
     var reader = ByteReader(data)
     guard let fields = try? (0..<5).map({ _ in try reader.lengthPrefixedBytes() }), reader.isAtEnd,
       let aid = try? AID(bytes: fields[0])
@@ -48,6 +49,7 @@ struct LoadSequence: Sendable {
     }
     if !fields[3].isEmpty { host.services.noteIgnored("INSTALL's load parameters") }
     if !fields[4].isEmpty { host.services.noteIgnored("INSTALL's token") }
+    self.kind = kind
     self.aid = aid
     domain = owner == host.index ? nil : registry[owner].aid
     hash = fields[2]
@@ -58,7 +60,7 @@ struct LoadSequence: Sendable {
     guard block.p1 & ~Self.lastBlock == 0, block.p2 == nextBlock else {
       throw host.services.refusal(.wrongP1P2, "block \(nextBlock) comes next, with P1 = 00 or 80")
     }
-    let room = min(CAPFile.loadFileLimit, host.services.profile.persistentMemory)
+    let room = min(kind.sizeLimit, host.services.profile.persistentMemory)
     guard received.count + block.data.count <= room + Self.preambleLimit else {
       throw host.services.refusal(.notEnoughMemory, "a load file for this card has at most \(room) bytes")
     }
@@ -67,7 +69,7 @@ struct LoadSequence: Sendable {
     guard block.p1 == Self.lastBlock else { return true }
     let bytes = try loadFile(host)
     try host.services.attempt { () throws(TesseraError) in
-      let file = CAPKind.loadFile(from: try CAPFile(loadFile: bytes), fileName: "")
+      let file = try kind.loadFile(received: bytes)
       guard file.aid == aid else {
         throw TesseraError(
           .installFailed, "the file is package \(file.aid), and INSTALL named \(aid)", status: .wrongData)

@@ -10,4 +10,6 @@ package struct Surroundings: Sendable {
   package var hasOwnPower: Bool = false
   /// What answers each extension, by its name.
   package var providers: [String: any ExtensionProvider] = [:]
+  /// The kind of embedded code that the card can run.
+  package var loadFileKind: (any LoadFileKind)?
 }

@@ -2,6 +2,8 @@ import TesseraISO7816
 
 /// Loading and replacing code.
 extension RegistryRights {
+  package var loadFileKind: (any LoadFileKind)? { engine.card.surroundings.loadFileKind }
+
   /// Makes modules available to INSTALL, each in the load file that it comes from. It counts as one write.
   package func load(_ modules: [Module]) throws(TesseraError) {
     try add(modules.map { (aid: $0.packageAID, origin: $0.origin, modules: [$0]) }, domain: nil)
@@ -18,31 +20,31 @@ extension RegistryRights {
   }
 
   /// Gives the embedded load files of a card that was saved their code, and their instances their modules.
-  package func open(kinds: [any LoadFileKind]) throws(TesseraError) {
-    for kind in kinds {
-      var hasAny = false
-      for saved in registry.loadFiles.all {
-        guard case .embedded(kind.name, let bytes) = saved.origin.source else { continue }
-        let file = try kind.open(saved, bytes: bytes)
-        engine.card.registry.loadFiles[file.serial] = file
-        for (index, entry) in registry.entries.enumerated() where entry.loadFile == file.serial {
-          guard let module = file.modules.first(where: entry.module.isBuild) else { continue }
-          engine.card.replaceModule(of: index, with: module, in: file.serial)
-        }
-        hasAny = true
+  package func openEmbeddedCode() throws(TesseraError) {
+    guard let kind = loadFileKind else { return }
+    var hasAny = false
+    for saved in registry.loadFiles.all {
+      guard case .embedded(kind.name, let bytes) = saved.origin.source else { continue }
+      let file = try kind.open(saved, bytes: bytes)
+      engine.card.registry.loadFiles[file.serial] = file
+      for (index, entry) in registry.entries.enumerated() where entry.loadFile == file.serial {
+        guard let module = file.modules.first(where: entry.module.isBuild) else { continue }
+        engine.card.replaceModule(of: index, with: module, in: file.serial)
       }
-      if hasAny { try kind.resume(services: cardManagerServices()) }
+      hasAny = true
     }
+    if hasAny { try kind.resume(services: cardManagerServices()) }
   }
 
-  /// Puts another build of an embedded load file in its place, for its names and lines. The code must be the same.
-  package func replaceBuild(of file: LoadFile, with origin: LoadFile.Origin, kind: any LoadFileKind)
-    throws(TesseraError)
-  {
+  /// Where the card has the same embedded code from another build, it takes this build's names and lines.
+  package func adoptSymbols(of origin: LoadFile.Origin, package aid: AID) throws(TesseraError) {
+    guard !origin.symbols.isEmpty, let file = registry.loadFiles.all.first(where: { $0.aid == aid }),
+      file.origin.symbols != origin.symbols, loadFileKind?.haveSameCode(file.origin, origin) == true
+    else { return }
     try atomically { () throws(TesseraError) in
       engine.card.registry.loadFiles[file.serial]?.origin = origin
       engine.journal.append(.card)
-      try open(kinds: [kind])
+      try openEmbeddedCode()
     }
   }
 

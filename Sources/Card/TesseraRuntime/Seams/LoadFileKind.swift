@@ -1,9 +1,17 @@
 import TesseraISO7816
 
-/// A kind of code whose bytes are part of the card. It makes the code again when a saved card is opened.
+/// A kind of code whose bytes are part of the card. It makes the code from those bytes.
 package protocol LoadFileKind: Sendable {
   /// What images call it. It never changes.
   var name: String { get }
+  /// The most bytes that LOAD may bring.
+  var sizeLimit: Int { get }
+
+  /// Checks the bytes that LOAD has brought, and returns their load file, which is on no card yet.
+  func loadFile(received bytes: [UInt8]) throws(TesseraError) -> LoadFile
+
+  /// Whether two builds differ at most in their symbols, so that one can take the other's place on a card.
+  func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool
 
   /// Checks the bytes of a saved load file as outside data, and returns it with its code and working modules.
   func open(_ file: LoadFile, bytes: [UInt8]) throws(TesseraError) -> LoadFile

@@ -22,7 +22,7 @@ enum Inspect: Subcommand {
     switch try Loadable.all([name], isolation: arguments.isolation(), variables: arguments.variables())[0] {
     case .plugin(let plugin):
       try refuseProductOptions(arguments)
-      let report: any Report = CAPKind.file(of: plugin.origin).map(CAPReport.init) ?? PluginReport(plugin)
+      let report: any Report = plugin.origin.capFile.map(CAPReport.init) ?? PluginReport(plugin)
       try report.print(asJSON: arguments.has(.json))
     case .product(let product):
       var report = ProductReport(product)

@@ -20,7 +20,7 @@ package enum Library {
     TesseraError(.missingEntryPoint, "it is not a Tessera plugin: it does not export \(entryPoint)")
   }
 
-  static func load(_ file: borrowing RegularFile, isolation: Isolation?) throws(TesseraError) -> Plugin {
+  package static func load(_ file: borrowing RegularFile, isolation: Isolation?) throws(TesseraError) -> Plugin {
     let resolved: String = file.resolvedPath
     if isolation == nil, let plugin = loaded.withLock({ $0[resolved] }) { return plugin }
     try ELFHeader.check(file)

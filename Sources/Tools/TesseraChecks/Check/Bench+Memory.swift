@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraPlugins
+import TesseraProducts
 import TesseraRuntime
 import TesseraScripts
 import TesseraTerminals

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraPlugins
 import TesseraRuntime
 
 extension SecureElement {

@@ -1,0 +1,39 @@
+import TesseraISO7816
+import TesseraJavaCard
+import TesseraPlugins
+import TesseraRuntime
+import TesseraSupport
+
+/// The kind of embedded code that every card takes.
+package let capKind: CAPKind = CAPKind()
+
+extension Plugin {
+  /// Loads the shared library, CAP file or `.ijc` load file at `path`, and checks it. An error names the path and the
+  /// cause.
+  public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
+    do throws(TesseraError) {
+      try self.init(InputFile(path: path, limit: CAPFile.fileLimit), isolation: isolation)
+    } catch {
+      throw error.at(path)
+    }
+  }
+
+  init(_ file: borrowing InputFile, isolation: Isolation?) throws(TesseraError) {
+    let start = try file.read(FileType.prefixLength)
+    var path = file.path
+    switch file.regular {
+    case .some(let regular):
+      guard CAPFile.isRecognized(startingWith: start, named: path) else {
+        self = try Library.load(regular, isolation: isolation)
+        return
+      }
+      path = regular.resolvedPath
+    case .none:
+      guard FileType(startingWith: start) != .elf else {
+        throw TesseraError(.unreadableFile, "it is a shared library, and a plugin cannot come through a pipe")
+      }
+    }
+    let cap = try CAPFile(bytes: file.read(CAPFile.fileLimit + 1))
+    self.init(embedding: capKind.loadFile(from: cap, fileName: Path.fileName(of: path)), path: path)
+  }
+}
