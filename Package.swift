@@ -94,7 +94,7 @@ let package: Package = Package(
     Part.base.systemLibrary("CTesseraSQLite", package: "libsqlite3-dev"),
     Part.base.systemLibrary("CTesseraZlib", package: "zlib1g-dev"),
     Part.base.cModule("CTesseraProcess"),
-    Part.base.module("TesseraSupport", imports: ["TesseraISO7816"]),
+    Part.base.module("TesseraSupport", imports: ["CTesseraProcess", "TesseraISO7816"]),
     Part.base.module("TesseraCrypto", imports: ["CTesseraOpenSSL", "TesseraISO7816", "TesseraSupport"]),
 
     Part.card.module(

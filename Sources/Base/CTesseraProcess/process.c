@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "process.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -33,48 +34,44 @@ static void hide_system_files(const char *user_map, const char *group_map) {
   (void)mount("tmpfs", "/usr/lib/pcsc/drivers", "tmpfs", 0, NULL);
 }
 
-pid_t tessera_start_pcscd(const char *program, const char *configuration, const char *option, int listener,
-                          const char *log) {
+/* posix_spawn can neither make a namespace nor tie a child to its parent's life, so this one forks. */
+static int fork_pcscd(pid_t *child, char *const *arguments, char *const *environment, const int *descriptors, int count,
+                      const sigset_t *mask) {
   char user_map[32];
   char group_map[32];
   (void)snprintf(user_map, sizeof user_map, "%u %u 1", geteuid(), geteuid());
   (void)snprintf(group_map, sizeof group_map, "%u %u 1", getegid(), getegid());
   const pid_t parent = getpid();
-  const pid_t child = fork();
-  if (child != 0) return child;
+  *child = fork();
+  if (*child != 0) return *child < 0 ? errno : 0;
 
-  sigset_t none;
-  sigemptyset(&none);
   setsid();
-  const int kept = fcntl(listener, F_DUPFD_CLOEXEC, 10);
-  const int output = open(log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  const int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
-  if (dup2(input, 0) < 0 || dup2(output, 1) < 0 || dup2(output, 2) < 0 || dup2(kept, 3) < 0) _exit(127);
+  for (int i = 0; i < count; i++) {
+    if (dup2(descriptors[i], i) < 0) _exit(127);
+  }
   hide_system_files(user_map, group_map);
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(127);
-  sigprocmask(SIG_SETMASK, &none, NULL);
-  /* Socket activation: descriptor 3, and the daemon's own id, which the shell fills in. */
-  execl("/bin/sh", "sh", "-c", "LISTEN_FDS=1 LISTEN_PID=$$ exec \"$0\" --foreground --config \"$@\"", program,
-        configuration, option, (char *)NULL);
+  sigprocmask(SIG_SETMASK, mask, NULL);
+  execve(arguments[0], arguments, environment);
   _exit(127);
 }
 
-int tessera_start_command(pid_t *child, char *const *arguments, char *const *environment, char *const *files) {
-  posix_spawnattr_t attributes;
-  posix_spawn_file_actions_t actions;
+int tessera_spawn(pid_t *child, char *const *arguments, char *const *environment, const int *descriptors, int count,
+                  bool leads_group, bool is_pcscd) {
   sigset_t none;
   sigemptyset(&none);
+  if (is_pcscd) return fork_pcscd(child, arguments, environment, descriptors, count, &none);
+
+  posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (files[0] ? POSIX_SPAWN_SETPGROUP : 0));
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (leads_group ? POSIX_SPAWN_SETPGROUP : 0));
+  posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (files[0]) {
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, files[0], O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, files[1], O_WRONLY | O_CREAT, 0600);
-  }
-  const int result = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environment);
+  for (int i = 0; i < count; i++)
+    posix_spawn_file_actions_adddup2(&actions, descriptors[i], i);
+  const int error = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environment);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  return result;
+  return error;
 }

@@ -46,10 +46,3 @@ package enum Invocation {
     return strings
   }
 }
-
-/// Lends `body` a list such as a program's arguments, which ends in a null pointer.
-package func withCStrings<Result>(_ strings: [String], _ body: ([UnsafeMutablePointer<CChar>?]) -> Result) -> Result {
-  let copies = strings.map { strdup($0.forSystem) }
-  defer { for copy in copies { free(copy) } }
-  return body(copies + [nil])
-}

@@ -17,7 +17,7 @@ package enum Tool {
     let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
     guard socketpair(AF_UNIX, kind, 0, &ends) == 0 else { return nil }
     defer { close(ends[0]) }
-    let child = start(command, printingTo: ends[1])
+    let child = try? ChildProcess(command, descriptors: [nil, ends[1], nil])
     close(ends[1])
     guard let child else { return nil }
 
@@ -31,20 +31,7 @@ package enum Tool {
       guard count > 0 else { break }
       output += buffer.prefix(count)
     }
-    kill(child, SIGKILL)
-    while waitpid(child, nil, 0) < 0, errno == EINTR {}
+    child.kill()
     return String(decoding: output, as: UTF8.self)
-  }
-
-  private static func start(_ command: [String], printingTo stream: Int32) -> pid_t? {
-    var actions = posix_spawn_file_actions_t()
-    posix_spawn_file_actions_init(&actions)
-    defer { posix_spawn_file_actions_destroy(&actions) }
-    posix_spawn_file_actions_adddup2(&actions, stream, STDOUT_FILENO)
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
-    var child: pid_t = 0
-    let result = withCStrings(command) { posix_spawnp(&child, command[0].forSystem, &actions, nil, $0, environ) }
-    return result == 0 ? child : nil
   }
 }

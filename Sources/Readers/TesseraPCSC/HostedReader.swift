@@ -1,4 +1,3 @@
-internal import CTesseraProcess
 import Dispatch
 import Glibc
 import TesseraISO7816
@@ -81,12 +80,9 @@ package enum HostedReader {
       var status: Int32?
       while status == nil, .now < deadline, cancellation.wait(timeout: .now()) == .timedOut {
         _ = pcsc.serve(milliseconds: pollMilliseconds)
-        status = PrivateReader.exitStatus(of: child)
+        status = child.exitStatus()
       }
-      if status == nil {
-        kill(-child, SIGKILL)
-        while waitpid(child, nil, 0) < 0, errno == EINTR {}
-      }
+      if status == nil { child.kill() }
       func text(_ path: String) throws(TesseraError) -> String {
         String(decoding: try RegularFile(path: path).read(outputLimit), as: UTF8.self)
       }

@@ -22,9 +22,9 @@ extension PrivateReader {
     var wasSignalled = false
     while true {
       guard let signal = serve() else { continue }
-      if let status = Self.exitStatus(of: child) { return status }
+      if let status = child.exitStatus() { return status }
       guard signal.number != SIGCHLD else { continue }
-      if wasSignalled || !signal.isFromTerminal { kill(child, wasSignalled ? SIGKILL : signal.number) }
+      if wasSignalled || !signal.isFromTerminal { child.send(wasSignalled ? SIGKILL : signal.number) }
       wasSignalled = true
     }
   }

@@ -1,4 +1,3 @@
-internal import CTesseraProcess
 import Glibc
 import TesseraISO7816
 import TesseraPlugins
@@ -14,7 +13,7 @@ package struct PrivateReader {
   let controlSocket: String
   private let isCatchingSignals: Bool
   private var server: ReaderServer?
-  private var daemon: pid_t?
+  private var daemon: ChildProcess?
 
   /// Runs `body` once clients can see what is in the slot. Nothing is left behind. pcscd ends with the calling thread.
   ///
@@ -45,19 +44,20 @@ package struct PrivateReader {
   mutating func serve(milliseconds: Int32 = -1) -> ReaderServer.Signal? { server?.serve(milliseconds: milliseconds) }
 
   /// Starts a client. One that prints to files gets no input, and a process group of its own.
-  func start(_ command: [String], printingTo files: (output: String, errors: String)?) throws(TesseraError) -> pid_t {
+  func start(_ command: [String], printingTo files: (output: String, errors: String)?) throws(TesseraError)
+    -> ChildProcess
+  {
     let own = ["PCSCLITE_CSOCK_NAME=": clientSocket, "TESSERA_CONTROL=": controlSocket]
     let environment = Invocation.environment.filter { !own.keys.contains(where: $0.hasPrefix) } + own.map { $0 + $1 }
-    var child: pid_t = 0
-    let result = withCStrings(command) { arguments in
-      withCStrings(environment) { variables in
-        withCStrings(files.map { [$0.output, $0.errors] } ?? []) {
-          tessera_start_command(&child, arguments, variables, $0)
-        }
-      }
+    let outputs = try (files.map { [$0.output, $0.errors] } ?? []).map(Self.makeOutput)
+    defer { withExtendedLifetime(outputs) {} }
+    do {
+      guard files != nil else { return try ChildProcess(command, environment: environment) }
+      return try ChildProcess(
+        command, environment: environment, descriptors: [nil] + outputs.map(\.descriptor), role: .groupLeader)
+    } catch {
+      throw .system(error, "cannot run \(command.first ?? "")")
     }
-    guard result == 0 else { throw .system(SystemError(result), "cannot run \(command.first ?? "")") }
-    return child
   }
 
   /// Returns the signal that interrupted it, if one did.
@@ -72,19 +72,12 @@ package struct PrivateReader {
     try OutputFile.save(Array(text.utf8), to: configuration + "/tessera", kind: .new)
     server = try ReaderServer(
       slot: slot, listeningAt: cardSocket, controlPath: controlSocket, catchingSignals: isCatchingSignals)
-    let listener: Socket = try .listening(at: clientSocket)
-    let id = withExtendedLifetime(listener) {
-      withCStrings(Self.polkitOptions(of: program)) {
-        tessera_start_pcscd(program.forSystem, configuration, $0[0], listener.descriptor, log)
-      }
-    }
-    guard id > 0 else { throw .system(SystemError(), "cannot start \(program)") }
-    daemon = id
+    daemon = try startDaemon(program, configuration: configuration, log: log)
 
     let deadline: ContinuousClock.Instant = .now + Self.startLimit
     while server?.slot.isKnownToClients == false {
       if let signal = server?.serve(milliseconds: 100), signal.number != SIGCHLD { return signal.number }
-      if Self.exitStatus(of: id) != nil { daemon = nil }
+      if daemon?.exitStatus() != nil { daemon = nil }
       guard daemon != nil, .now < deadline else {
         let output: String = String(decoding: (try? RegularFile(path: log).read(2000)) ?? [], as: UTF8.self)
         let said: String = output.split(whereSeparator: \.isNewline).joined(separator: "; ")
@@ -97,25 +90,34 @@ package struct PrivateReader {
     return nil
   }
 
+  private func startDaemon(_ program: String, configuration: String, log: String) throws(TesseraError) -> ChildProcess {
+    let (listener, output) = try (Socket.listening(at: clientSocket), Self.makeOutput(at: log))
+    defer { withExtendedLifetime((listener, output)) {} }
+    // Socket activation: descriptor 3, and the daemon's own id, which the shell fills in.
+    let shell = ["/bin/sh", "-c", #"LISTEN_FDS=1 LISTEN_PID=$$ exec "$0" "$@""#]
+    let command = shell + [program, "--foreground", "--config", configuration] + Self.polkitOptions(of: program)
+    let descriptors = [nil, output.descriptor, output.descriptor, listener.descriptor]
+    do { return try ChildProcess(command, descriptors: descriptors, role: .pcscd) } catch {
+      throw .system(error, "cannot start \(program)")
+    }
+  }
+
+  private static func makeOutput(at path: String) throws(TesseraError) -> OutputFile {
+    try .start(with: [], at: path, kind: .new, isPrivate: true)
+  }
+
   private mutating func stop() {
     server = nil
     if let daemon {
-      kill(daemon, SIGTERM)
+      daemon.send(SIGTERM)
       let deadline: ContinuousClock.Instant = .now + Self.stopLimit
-      while Self.exitStatus(of: daemon) == nil {
-        if .now > deadline { kill(daemon, SIGKILL) }
+      while daemon.exitStatus() == nil {
+        if .now > deadline { daemon.send(SIGKILL) }
         // It is stopping already, and a signal that waited would look like a hang.
         if isCatchingSignals { _ = Signals.next() }
         usleep(1000)
       }
     }
-  }
-
-  /// Nil while it runs.
-  static func exitStatus(of child: pid_t) -> Int32? {
-    var status: Int32 = 0
-    guard waitpid(child, &status, WNOHANG) != 0 else { return nil }
-    return status & 0x7F == 0 ? status >> 8 : 128 + status & 0x7F
   }
 
   /// In TMPDIR, unless that is too long for a socket's path, has characters that pcscd cannot read, or is in /run, which

@@ -6,7 +6,7 @@ import TesseraSupport
 /// The signals that would end a server, and what it must not leave behind if a plugin keeps it from answering one.
 enum Signals {
   struct Leftovers {
-    var command: pid_t?
+    var command: ChildProcess?
     var sockets: [String] = []
     var folder: String?
   }
@@ -32,9 +32,9 @@ enum Signals {
     let leftovers = leftovers.withLock { $0 }
     try? OutputFile.standardError.write(Array("tessera: interrupted while the card was busy with a command\n".utf8))
     if let command = leftovers.command {
-      kill(command, signal)
+      command.send(signal)
       usleep(200_000)
-      kill(command, SIGKILL)
+      command.send(SIGKILL)
     }
     for socket in leftovers.sockets { unlink(socket.forSystem) }
     if let folder = leftovers.folder { Path.removeFolder(folder) }

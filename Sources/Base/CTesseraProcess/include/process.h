@@ -2,6 +2,7 @@
 #ifndef TESSERA_PROCESS_H
 #define TESSERA_PROCESS_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Added to a signal's number when the terminal sent it, and so sent it to the whole foreground job. */
@@ -16,15 +17,8 @@ int tessera_signal_pipe(void (*tidy_up)(int signal_number));
 /* The next signal that waits, or 0. */
 int tessera_take_signal(void);
 
-/* Starts pcscd on a listening socket, with its own configuration folder, and its output in `log`. Returns its id, or
- * -1. It has its own session, so Ctrl-C does not reach it, and it is killed when the calling thread ends. `option` is
- * one more argument, or null. */
-pid_t tessera_start_pcscd(const char *program, const char *configuration, const char *option, int listener,
-                          const char *log);
-
-/* Starts a program from the PATH, with default signal handling. Returns 0 or an error number. Unless `files` starts
- * with null, it names those for standard output and error, and the program gets no input and a process group of its
- * own. */
-int tessera_start_command(pid_t *child, char *const *arguments, char *const *environment, char *const *files);
+/* Returns 0 or an error number. `ChildProcess` says what the arguments mean. No descriptor may be below `count`. */
+int tessera_spawn(pid_t *child, char *const *arguments, char *const *environment, const int *descriptors, int count,
+                  bool leads_group, bool is_pcscd);
 
 #endif

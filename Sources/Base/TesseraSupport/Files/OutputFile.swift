@@ -31,7 +31,7 @@ package final class OutputFile: Sendable {
   package static let standardOutput: OutputFile = OutputFile(descriptor: STDOUT_FILENO, name: "standard output")
   package static let standardError: OutputFile = OutputFile(descriptor: STDERR_FILENO, name: "standard error")
 
-  private let descriptor: Int32
+  package let descriptor: Int32
   /// What errors call it.
   private let name: String
 

@@ -37,12 +37,12 @@ const char *tessera_own_path(void);
 /* The path of the loaded library that defines a symbol, or null. */
 const char *tessera_library_with(const char *symbol);
 
-/* Starts a worker, and puts our ends of its socket, its output and its lifeline in `ends`. Returns 0 or an error
- * number. */
-int tessera_start_worker(char *const *arguments, char *const *environment, pid_t *child, int *ends);
+/* Makes both ends of a worker's socket, its output and its lifeline. Returns 0 or an error number. The caller closes
+ * them, also after an error. */
+int tessera_open_channels(int *ours, int *theirs);
 
-/* The same, for a copy of the forking worker at the other end of `socket`. */
-int tessera_fork_worker(int socket, pid_t *child, int *ends);
+/* Asks the forking worker at the other end of `socket` for a copy with those ends. Returns 0 or an error number. */
+int tessera_fork_worker(int socket, pid_t *child, const int *theirs);
 
 /* Copies the variables of the library that holds `address`, and returns null if that fails. The second puts them back.
  */

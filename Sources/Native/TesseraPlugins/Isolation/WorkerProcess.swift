@@ -23,7 +23,7 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   private let outputPipe: Int32
   private let lifeline: Int32
   /// Nil once it has been reaped.
-  private var child: pid_t?
+  private var child: ChildProcess?
   private var deadline: ContinuousClock.Instant?
   private var excused: Duration = .zero
   /// As large as a pipe, so that one read empties it.
@@ -40,26 +40,36 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   var lastTurn: Int?
 
   convenience init(arguments: [String], environment: [String], isolation: Isolation) throws(TesseraError) {
-    var (child, ends): (pid_t, [Int32]) = (0, [0, 0, 0])
-    let result = withCStrings(arguments) { words in
-      withCStrings(environment) { variables in tessera_start_worker(words, variables, &child, &ends) }
+    do {
+      try self.init(isolation: isolation) { theirs throws(SystemError) in
+        let (socket, output, lifeline) = (theirs[0], theirs[1], theirs[2])
+        return try ChildProcess(
+          arguments, environment: environment, descriptors: [nil, output, output, socket, lifeline])
+      }
+    } catch {
+      throw .system(error, "cannot start \(arguments[0])", code: .isolationUnavailable)
     }
-    guard result == 0 else {
-      throw .system(SystemError(result), "cannot start \(arguments[0])", code: .isolationUnavailable)
-    }
-    self.init(child, ends: ends, isolation: isolation)
   }
 
   /// A copy of a forking worker, or nil if that has failed.
   func fork() -> WorkerProcess? {
-    var (copy, ends): (pid_t, [Int32]) = (0, [0, 0, 0])
-    return tessera_fork_worker(socket, &copy, &ends) == 0 ? WorkerProcess(copy, ends: ends, isolation: isolation) : nil
+    try? WorkerProcess(isolation: isolation) { theirs throws(SystemError) in
+      var copy: pid_t = 0
+      let error = tessera_fork_worker(socket, &copy, theirs)
+      guard error == 0 else { throw SystemError(error) }
+      return ChildProcess(id: copy)
+    }
   }
 
-  private init(_ child: pid_t, ends: [Int32], isolation: Isolation) {
-    (socket, outputPipe, lifeline) = (ends[0], ends[1], ends[2])
-    self.child = child
+  /// `start` gets the worker's ends of its socket, its output and its lifeline.
+  private init(isolation: Isolation, start: ([Int32]) throws(SystemError) -> ChildProcess) throws(SystemError) {
+    var (ours, theirs): ([Int32], [Int32]) = ([0, 0, 0], [0, 0, 0])
+    let error = tessera_open_channels(&ours, &theirs)
+    defer { for descriptor in theirs { close(descriptor) } }
+    (socket, outputPipe, lifeline) = (ours[0], ours[1], ours[2])
     self.isolation = isolation
+    guard error == 0 else { throw SystemError(error) }
+    child = try start(theirs)
     var timeout: timeval = timeval(tv_sec: 0, tv_usec: 10_000)
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, socklen_t(MemoryLayout<timeval>.size))
   }
@@ -70,7 +80,7 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
       try? send(WorkerMessage(tessera_message_exit))
       _ = try? receive()
     }
-    _ = reap()
+    child?.kill()
     buffer.deallocate()
     for descriptor in [socket, outputPipe, lifeline] { close(descriptor) }
   }
@@ -171,7 +181,7 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   }
 
   private func overdue() -> WorkerFailure {
-    if let child { kill(child, SIGXCPU) }
+    child?.send(SIGXCPU)
     let services = excused < Self.excuseLimit ? "" : ", with \(Self.excuseLimit) more for the host's services"
     return ended(
       WorkerFailure("did not finish within its deadline of \(isolation.deadline ?? .zero)\(services)", kind: .hang))
@@ -181,17 +191,8 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   private func ended(_ known: WorkerFailure?) -> WorkerFailure {
     deadline = .now + Self.lastWordsLimit
     if isOutputOpen { _ = wait(for: 0) }
-    let status: Int32 = reap()
-    let signal: Int32 = status & 0x7F
-    return known ?? WorkerFailure(signal == 0 ? "exited with status \(status >> 8)" : "was killed by signal \(signal)")
-  }
-
-  private func reap() -> Int32 {
-    guard let child = child.take() else { return 0 }
-    var status: Int32 = 0
-    kill(child, SIGKILL)
-    while waitpid(child, &status, 0) < 0, errno == EINTR {}
-    return status
+    let (signal, status) = child.take()?.kill() ?? (0, 0)
+    return known ?? WorkerFailure(signal == 0 ? "exited with status \(status)" : "was killed by signal \(signal)")
   }
 
   private func failure(of crash: WorkerMessage) -> WorkerFailure {
