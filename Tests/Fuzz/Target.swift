@@ -49,7 +49,7 @@ enum Target: String, CaseIterable {
     case .worker: try WorkerMessages.deliver(input)
     case .script:
       // What is written out must read as the same steps.
-      guard let script = try? Script(text: TextFile(bytes: input).text, name: "s") else { return }
+      guard let file = try? TextFile(bytes: input), let script = try? Script(text: file.text, name: "s") else { return }
       let commands = script.steps.compactMap(\.action.command).filter { !$0.isEmpty }
       let written = Script(name: "s", steps: commands.map { Script.Step(.send($0)) }).lines
       let again = try Script(text: written.joined(separator: "\n"), name: "s")
@@ -60,7 +60,7 @@ enum Target: String, CaseIterable {
       let outcomes = steps.compactMap { try? runner.run($0) }
       _ = (
         outcomes.map(\.details),
-        Recording.setting(seed: 1, in: Recording.rewrite(TextFile(bytes: input).text, with: outcomes))
+        try? file.editing { Recording.setting(seed: 1, in: Recording.rewrite($0, with: outcomes)) }
       )
     case .control:
       let reader = FaultyReader(try Self.card("transit"))

@@ -104,12 +104,29 @@ import Testing
     #expect(result.status == 2 && result.output.isEmpty && result.errors.contains(cause), "\(result)")
   }
 
-  @Test(arguments: ["UTF-16", "UTF-16BE", "UTF-16LE", "CP1252"]) func standardInputMayBeInAnyEncoding(encoding: String)
-    throws
-  {
-    let text = "# café\r\n" + String(repeating: "00\u{A0}a4:04 0x00\t00 # é\r\n", count: 200)
+  private func apdu(reading text: String, in encoding: String) throws -> (lines: [String], errors: String) {
     let result = try run(["sh", "-c", #"iconv -f UTF-8 -t "$1" | "$0" apdu"#, Paths.tessera, encoding], input: text)
-    #expect(result.lines.count == 200 && result.lines.allSatisfy { $0.hasSuffix("9000") }, "\(result.errors)")
+    return (result.lines, result.errors)
+  }
+
+  @Test(arguments: [("\u{FEFF}", "UTF-16BE"), ("\u{FEFF}", "UTF-16LE"), ("", "CP1252")])
+  func standardInputMayHaveAByteOrderMarkOrLegacyComments(mark: String, encoding: String) throws {
+    let text = mark + "# café\r\n" + String(repeating: "00 a4:04 0x00\t00 # é\r\n", count: 200)
+    #expect(try apdu(reading: text, in: encoding).lines.count { $0.hasSuffix("9000") } == 200)
+  }
+
+  @Test(arguments: [("CP1252", "is not UTF-8; save"), ("UTF-16LE", "nor UTF-16 with a byte-order mark")])
+  func standardInputThatIsNoTextIsRefused(encoding: String, cause: String) throws {
+    let errors = try apdu(reading: "00\u{A0}A40400\n", in: encoding).errors
+    #expect(errors.hasPrefix("tessera: standard input, line 1: ") && errors.contains(cause))
+  }
+
+  @Test func recordingKeepsTheBytesOfLegacyComments() throws {
+    let scratch = try Scratch()
+    let comment: [UInt8] = [0x23, 0xE9, 0x20, 0xC3, 0xA0, 0x85, 0xA0, 0x0D, 0x0A]
+    let path = try scratch.write("s", comment + "00060000 -> 90 \\\r\n00 ".utf8 + comment)
+    #expect(try tessera("run", "--record", path).status == 0)
+    #expect(try contents(of: path) == comment + "00060000 -> 6D00\r\n".utf8 + comment)
   }
 
   @Test func badInputOnALineStopsThereAndNamesIt() throws {

@@ -60,16 +60,25 @@ import Testing
   @Test func aFileSavedAnotherWayIsTheSameProduct() throws {
     let utf16 = text.utf16.flatMap(\.bigEndianBytes)
     let forms: [[UInt8]] = [
-      [0xEF, 0xBB, 0xBF] + text.replacing("\n", with: "\r\n").utf8, [0xFE, 0xFF] + utf16, utf16,
+      [0xEF, 0xBB, 0xBF] + text.replacing("\n", with: "\r\n").utf8, [0xFE, 0xFF] + utf16,
       [0xFF, 0xFE] + text.utf16.flatMap(\.byteSwapped.bigEndianBytes),
       Array(text.replacing("  ", with: "\u{A0}\t").utf8),
-      text.replacing("anything", with: "~").utf8.map { $0 == 0x7E ? 0xE9 : $0 },
+      Array(text.replacing("anything", with: "\u{FFFD}").utf8),
     ]
     for form in forms {
       let card = SecureElement()
       try card.install([Loadable(scratch.write("saved", form))])
       #expect(card.records(of: "D000000001") == ["0101": "AABBCC"])
     }
+  }
+
+  @Test func bytesThatAreNoTextAreRefusedWithTheirLine() throws {
+    let legacy = try scratch.write("legacy", Array("{\r\n\r\n\"name\": \"caf".utf8) + [0xE9] + "\"}".utf8)
+    let error = try failure { try Loadable(legacy) }
+    #expect(error.code == .invalidProduct && error.reason.hasPrefix("\(legacy):3: "))
+    #expect(error.reason.hasSuffix("caf\u{FFFD}\" is not UTF-8; save the file as UTF-8"))
+    let unmarked = try scratch.write("unmarked", text.utf16.flatMap(\.bigEndianBytes))
+    #expect(try failure { try Loadable(unmarked) }.reason.hasPrefix("\(unmarked): it is neither UTF-8 text nor UTF-16"))
   }
 
   @Test(arguments: [

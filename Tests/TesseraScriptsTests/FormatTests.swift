@@ -36,14 +36,27 @@ import Testing
     Array(("\u{FEFF}" + clean).utf8), Array(clean.dropLast().utf8), Array(clean.uppercased().utf8),
     Array(clean.replacing(" ", with: "\u{A0}").utf8), Array(clean.replacing(" ", with: "\t ").utf8),
     Array(clean.replacing("00A40400", with: "0x00 0xa4:04:00").utf8),
-    [UInt8](clean.data(using: .utf16) ?? Data()), [UInt8](clean.data(using: .utf16BigEndian) ?? Data()),
-    [UInt8](clean.replacing(" ", with: "\u{A0}").data(using: .windowsCP1252) ?? Data()),
+    [UInt8](clean.data(using: .utf16) ?? Data()), [0xFE, 0xFF] + (clean.data(using: .utf16BigEndian) ?? Data()),
+    [UInt8](clean.data(using: .windowsCP1252) ?? Data()),
+    // In GBK this is a Han letter. As UTF-8 it is an accent, which would join the #.
+    Array(clean.utf8).replacing("# one".utf8, with: [0x23, 0xCC, 0xA8, 0xB1, 0xB1]),
   ])
   func aScriptReadsTheSameHoweverItWasSavedAndIsWrittenBackThatWay(bytes: [UInt8]) throws {
-    let file = TextFile(bytes: bytes)
+    let file = try TextFile(bytes: bytes)
     let script = try Script(text: file.text, name: "s")
     #expect(script.lines == ["00A40400 02 3F00 -> 9000", "reset", "80CA9F7F 00 -> * 6A8?"])
-    #expect(script.steps.map(\.line) == [2, 3, 4] && file.bytes(for: file.text) == bytes)
+    #expect(try script.steps.map(\.line) == [2, 3, 4] && file.editing { $0 }.bytes == bytes)
+  }
+
+  @Test(arguments: [
+    ("reset\nrecord A000000001 clé", String.Encoding.windowsCP1252, "cl\u{FFFD}\" is not UTF-8"),
+    ("0x00\u{A0}0xA4 4 0 0 0; // é", .windowsCP1252, "s:1: the end of \"0x00\u{FFFD}\" is not UTF-8"),
+    ("é\nA>> 00\u{A0}A4", .windowsCP1252, "s:2: the end of \" 00\u{FFFD}\" is not UTF-8"),
+    (clean, .utf16LittleEndian, "nor UTF-16 with a byte-order mark"), (clean, .utf32, "save it as UTF-8"),
+  ])
+  func bytesThatAreNoTextAreRefusedOutsideComments(text: String, encoding: String.Encoding, cause: String) throws {
+    let bytes = [UInt8](try #require(text.data(using: encoding)))
+    #expect(try failure { try Script(text: TextFile(bytes: bytes).text, name: "s") }.reason.contains(cause))
   }
 
   @Test(arguments: [

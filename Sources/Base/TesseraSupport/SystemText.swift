@@ -1,24 +1,31 @@
 import Glibc
 import TesseraISO7816
 
-/// Paths, arguments and variables are bytes to the system, and need not be UTF-8. These two keep every byte.
+/// Paths, arguments and variables are bytes to the system, and need not be UTF-8. These keep every byte.
 extension String {
   package init(fromSystem text: UnsafePointer<CChar>) {
-    if let valid = String(validatingCString: text), valid.unicodeScalars.allSatisfy({ $0.standsForByte == nil }) {
+    self.init(keeping: UnsafeRawBufferPointer(start: text, count: strlen(text)))
+  }
+
+  init(keeping bytes: some Collection<UInt8>) {
+    if let valid = String(validating: bytes, as: UTF8.self),
+      valid.unicodeScalars.allSatisfy({ $0.standsForByte == nil })
+    {
       self = valid
     } else {
-      let bytes = UnsafeRawBufferPointer(start: text, count: strlen(text))
       self.init(String.UnicodeScalarView(bytes.map(Unicode.Scalar.init(standingFor:))))
     }
   }
 
   /// As a C string, for a system call.
-  package var forSystem: [CChar] {
+  package var forSystem: [CChar] { keptBytes.map(CChar.init(truncatingIfNeeded:)) + [0] }
+
+  var keptBytes: [UInt8] {
     var bytes: [UInt8] = []
     for scalar in unicodeScalars {
       if let byte = scalar.standsForByte { bytes.append(byte) } else { bytes += scalar.utf8 }
     }
-    return bytes.map(CChar.init(truncatingIfNeeded:)) + [0]
+    return bytes
   }
 }
 

@@ -34,6 +34,9 @@ struct Lines: Sequence, IteratorProtocol {
 extension Substring {
   var words: [Substring] { split(whereSeparator: \.isWhitespace) }
 
+  /// It goes by scalars, since a comment in a legacy encoding may start with what looks like an accent on the `#`.
+  var beforeComment: Substring { Substring(unicodeScalars.prefix { $0 != "#" }) }
+
   var trimmed: Substring {
     guard let last = lastIndex(where: { !$0.isWhitespace }) else { return prefix(0) }
     return self[...last].drop(while: \.isWhitespace)

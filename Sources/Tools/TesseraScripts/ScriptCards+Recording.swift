@@ -39,15 +39,17 @@ extension ScriptCards {
     let changes = outcomes.count(where: Recording.needsRecording)
     guard changes > 0 else { return .recorded(expectations: 0, warnings: runner.warnings) }
 
-    var text = Recording.rewrite(file.text, with: outcomes)
+    var recorded = try file.editing { Recording.rewrite($0, with: outcomes) }
     let seed = runner.reader.card.seed
-    if script.seed != seed, try dependsOnSeed(Script(text: text, name: script.name, format: .tessera), seed: seed) {
-      text = Recording.setting(seed: seed, in: text)
+    if script.seed != seed,
+      try dependsOnSeed(Script(text: recorded.text, name: script.name, format: .tessera), seed: seed)
+    {
+      recorded = try recorded.editing { Recording.setting(seed: seed, in: $0) }
     }
-    guard try TextFile(path: script.name, kind: "script").text == file.text else {
+    guard try TextFile(path: script.name, kind: "script").bytes == file.bytes else {
       throw .invalid(.wrongMoment, "\(script.name) has changed since it was read, so nothing was recorded")
     }
-    try OutputFile.save(file.bytes(for: text), to: script.name, kind: Self.scriptKind)
+    try OutputFile.save(recorded.bytes, to: script.name, kind: Self.scriptKind)
     return .recorded(expectations: changes, warnings: runner.warnings)
   }
 

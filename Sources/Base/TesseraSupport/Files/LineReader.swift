@@ -13,9 +13,6 @@ package struct LineReader {
   /// A line may end in LF, CR or both. After a CR, waiting to see what follows would hold the answer back.
   private var followsReturn: Bool = false
   private var isStart: Bool = true
-  /// Nil unless the input is UTF-16.
-  private var utf16: String.Encoding?
-  private var oddByte: [UInt8] = []
 
   package init() {}
 
@@ -36,34 +33,40 @@ package struct LineReader {
       guard line.count <= Self.lengthLimit else {
         throw TesseraError.invalid(.overLimit, "a line has at most \(Self.lengthLimit) bytes").at(place)
       }
-      if isWhole { return decode(line) }
+      if isWhole { return try decode(line) }
     }
-    return line.isEmpty ? nil : decode(line)
+    return line.isEmpty ? nil : try decode(line)
   }
 
-  private func decode(_ line: [UInt8]) -> String { TextFile(bytes: line).text }
-
-  /// UTF-16 becomes UTF-8. Only a comment can hold half of a surrogate pair, so it does not matter what that becomes.
-  private mutating func transcoded(_ bytes: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
-    if isStart { utf16 = TextFile.utf16Encoding(of: Array(bytes.prefix(2))) }
-    isStart = false
-    guard let utf16 else { return bytes }
-    let whole: [UInt8] = oddByte + bytes
-    oddByte = whole.suffix(whole.count % 2)
-    return ArraySlice(String(repairing: whole[...], as: utf16).utf8)
+  private func decode(_ bytes: [UInt8]) throws(TesseraError) -> String {
+    do { return try TextFile(bytes: bytes).text } catch { throw error.at(place) }
   }
 
   /// Returns whether there is anything left to read.
   private mutating func fill() throws(TesseraError) -> Bool {
-    while unread.isEmpty {
-      var buffer: [UInt8] = [UInt8](repeating: 0, count: 4096)
-      let count: Int = read(STDIN_FILENO, &buffer, buffer.count)
-      if count == 0 { return false }
-      guard count > 0 || errno == EINTR else {
-        throw .system(SystemError(), "cannot read standard input", code: .unreadableFile)
+    guard unread.isEmpty else { return true }
+    var bytes = try readSome()
+    // UTF-16 is a saved file and no dialogue, so it is read whole.
+    if exchange(&isStart, with: false), TextFile.mark(of: bytes).encoding != .utf8 {
+      while case let more = try readSome(), !more.isEmpty {
+        bytes += more
+        guard bytes.count <= TextFile.sizeLimit else {
+          throw .invalid(.overLimit, "UTF-16 on standard input has at most \(TextFile.sizeLimit >> 20) MiB")
+        }
       }
-      if count > 0 { unread = transcoded(buffer.prefix(count)) }
+      bytes = Array(try decode(bytes).utf8)
     }
-    return true
+    unread = bytes[...]
+    return !unread.isEmpty
+  }
+
+  /// Nothing means the end.
+  private func readSome() throws(TesseraError) -> [UInt8] {
+    var buffer = [UInt8](repeating: 0, count: 4096)
+    while true {
+      let count = read(STDIN_FILENO, &buffer, buffer.count)
+      if count >= 0 { return Array(buffer.prefix(count)) }
+      guard errno == EINTR else { throw .system(SystemError(), "cannot read standard input", code: .unreadableFile) }
+    }
   }
 }

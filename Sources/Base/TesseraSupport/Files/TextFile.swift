@@ -1,37 +1,28 @@
 import FoundationEssentials
 import TesseraISO7816
 
-/// A file as an editor saved it: UTF-8 or UTF-16, with or without a byte-order mark, or in a legacy encoding.
-///
-/// Scripts and products that were saved in any of these must keep opening. Nothing else is guessed at.
+/// A file of text: UTF-8, or UTF-16 if its byte-order mark says so. No encoding is guessed.
 package struct TextFile: Sendable {
   /// It is far more than any card's data.
-  private static let sizeLimit: Int = 32 << 20
+  static let sizeLimit: Int = 32 << 20
+  private static let marks: [String.Encoding: [UInt8]] = [
+    .utf8: [0xEF, 0xBB, 0xBF], .utf16LittleEndian: [0xFF, 0xFE], .utf16BigEndian: [0xFE, 0xFF],
+  ]
 
+  package let bytes: [UInt8]
+  /// A byte that is not UTF-8 is U+FFFD here, since a script's comments may be in any encoding. See `checkUTF8`.
   package let text: String
-  /// The first bytes, which tell the type of a file.
-  private let start: [UInt8]
-  /// Latin-1 stands for any legacy encoding, since it keeps every byte.
-  private let encoding: String.Encoding
-  /// The byte-order mark that the file starts with, if it has one.
-  private let mark: [UInt8]
 
-  package init(bytes: [UInt8]) {
-    start = Array(bytes.prefix(FileType.prefixLength))
-    let unicode = Self.utf16Encoding(of: bytes) ?? .utf8
-    let possibleMark = Self.encode("\u{FEFF}", as: unicode)
-    mark = bytes.starts(with: possibleMark) ? possibleMark : []
+  package init(bytes: [UInt8]) throws(TesseraError) {
+    let (encoding, mark) = Self.mark(of: bytes)
     let body = bytes.dropFirst(mark.count)
-    if unicode != .utf8 {
-      text = String(repairing: body, as: unicode)
-      encoding = unicode
-    } else if let valid = String(validating: body, as: UTF8.self) {
-      text = valid
-      encoding = .utf8
-    } else {
-      text = String(bytes: body, encoding: .isoLatin1) ?? ""
-      encoding = .isoLatin1
+    let text = encoding == .utf8 ? String(decoding: body, as: UTF8.self) : String(bytes: body, encoding: encoding)
+    // The caller can say more about a file of a known type.
+    guard let text, !text.utf8.contains(0) || FileType(startingWith: bytes) != nil else {
+      throw .invalid(.malformedText, "it is neither UTF-8 text nor UTF-16 with a byte-order mark; save it as UTF-8")
     }
+    self.bytes = bytes
+    self.text = text
   }
 
   /// Reads a file or a pipe of at most 32 MiB. `kind` is what the error calls it, such as "script".
@@ -42,45 +33,46 @@ package struct TextFile: Sendable {
   }
 
   package init(_ file: borrowing InputFile, kind: String) throws(TesseraError) {
-    let path = file.path
-    let bytes: [UInt8]
-    do { bytes = try file.read(Self.sizeLimit + 1) } catch { throw error.at(path) }
-    guard bytes.count <= Self.sizeLimit else {
-      throw .invalid(.overLimit, "\(path): a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+    do throws(TesseraError) {
+      let bytes = try file.read(Self.sizeLimit + 1)
+      guard bytes.count <= Self.sizeLimit else {
+        throw .invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+      }
+      try self.init(bytes: bytes)
+    } catch {
+      throw error.at(file.path)
     }
-    self.init(bytes: bytes)
   }
 
   /// What the file is instead, if it is plainly no text that a user wrote.
-  package var wrongType: FileType? { start.isEmpty ? nil : FileType(startingWith: start) }
+  package var wrongType: FileType? { bytes.isEmpty ? nil : FileType(startingWith: bytes) }
 
-  /// Whether its characters beyond ASCII are only a guess.
-  package var isLegacy: Bool { encoding == .isoLatin1 }
+  /// The file with its text changed. It keeps its encoding, and the bytes that are not UTF-8.
+  package func editing(_ edit: (String) -> String) throws(TesseraError) -> TextFile {
+    let (encoding, mark) = Self.mark(of: bytes)
+    guard encoding == .utf8 else { return try TextFile(bytes: mark + (edit(text).data(using: encoding) ?? Data())) }
+    return try TextFile(bytes: mark + edit(String(keeping: bytes.dropFirst(mark.count))).keptBytes)
+  }
 
-  /// Other text, saved as this was.
-  package func bytes(for text: String) -> [UInt8] { mark + Self.encode(text, as: encoding) }
-
-  /// The kind of UTF-16 that starts with these bytes: with a mark, or with an ASCII character. Nil if it is no UTF-16.
-  static func utf16Encoding(of bytes: [UInt8]) -> String.Encoding? {
-    guard bytes.count >= 2 else { return nil }
-    switch (bytes[0], bytes[1]) {
-    case (0xFE, 0xFF), (0, 1...): return .utf16BigEndian
-    case (0xFF, 0xFE), (1..., 0): return .utf16LittleEndian
-    default: return nil
+  /// Throws if a line has a byte that is not UTF-8. `name` is what the error calls the file.
+  func checkUTF8(name: String) throws(TesseraError) {
+    guard Self.mark(of: bytes).encoding == .utf8, String(validating: bytes, as: UTF8.self) == nil else { return }
+    for (index, line) in text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated() {
+      do { try line.checkUTF8() } catch { throw error.at("\(name):\(index + 1)") }
     }
   }
 
-  private static func encode(_ text: String, as encoding: String.Encoding) -> [UInt8] {
-    [UInt8](text.data(using: encoding, allowLossyConversion: true) ?? Data())
+  /// The byte-order mark that the bytes start with, which may be empty, and the encoding that it stands for.
+  static func mark(of bytes: [UInt8]) -> (encoding: String.Encoding, bytes: [UInt8]) {
+    marks.first { bytes.starts(with: $0.value) }.map { ($0.key, $0.value) } ?? (.utf8, [])
   }
 }
 
-extension String {
-  /// Decodes UTF-16 of either byte order. Foundation would refuse the whole text for half a surrogate pair in a comment.
-  init(repairing bytes: ArraySlice<UInt8>, as utf16: String.Encoding) {
-    let units = stride(from: bytes.startIndex + 1, to: bytes.endIndex, by: 2).map {
-      UInt16(bytes[$0 - 1]) << 8 | UInt16(bytes[$0])
-    }
-    self.init(decoding: utf16 == .utf16BigEndian ? units : units.map(\.byteSwapped), as: UTF16.self)
+extension Substring {
+  /// Throws if this part of a ``TextFile`` had a byte that is not UTF-8.
+  package func checkUTF8() throws(TesseraError) {
+    guard let bad = unicodeScalars.firstIndex(of: "\u{FFFD}") else { return }
+    let excerpt = String(unicodeScalars[...bad].suffix(20))
+    throw .invalid(.malformedText, "the end of \"\(excerpt.printable)\" is not UTF-8; save the file as UTF-8")
   }
 }

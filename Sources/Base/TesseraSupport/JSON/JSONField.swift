@@ -29,11 +29,10 @@ package struct JSONField {
   ///   - name: What errors call the file.
   ///   - code: The code of those errors.
   package init(parsing file: TextFile, name: String, failingWith code: TesseraError.Code) throws(TesseraError) {
-    // A legacy letter is harmless in a comment. In a name, `name()` refuses to guess at it.
-    let text = file.isLegacy ? String(file.text.map { $0.isASCII || $0.isWhitespace ? $0 : "\u{FFFD}" }) : file.text
     let source = JSONSource(name: name, code: code)
     if let type = file.wrongType { throw source.error("it is not JSON: \(type.explanation)").at(name) }
-    self.init(value: try JSONParser.parse(text, from: source), source: source, path: "")
+    do { try file.checkUTF8(name: name) } catch { throw source.error(error.reason) }
+    self.init(value: try JSONParser.parse(file.text, from: source), source: source, path: "")
   }
 
   package var place: String { "\(source.name):\(value.line)" + (path.isEmpty ? "" : ": \(path)") }
@@ -94,9 +93,6 @@ package struct JSONField {
   package func name() throws(TesseraError) -> String {
     let text: String = try string()
     guard !text.isEmpty else { throw error("it is empty") }
-    guard !text.unicodeScalars.contains("\u{FFFD}") else {
-      throw error("it is not valid UTF-8; save the file as UTF-8")
-    }
     guard text == text.printable else { throw error("\"\(text.printable)\" has a control character") }
     return text
   }

@@ -47,7 +47,13 @@ enum APDU: Subcommand {
     var input: LineReader = LineReader()
     while let line = try input.next() {
       let step: Step?
-      do throws(TesseraError) { step = try Step(line.prefix { $0 != "#" }) } catch { throw error.at(input.place) }
+      do throws(TesseraError) {
+        let code = Substring(line.unicodeScalars.prefix { $0 != "#" })
+        try code.checkUTF8()
+        step = try Step(code)
+      } catch {
+        throw error.at(input.place)
+      }
       if let step { try perform(step, options) }
     }
   }

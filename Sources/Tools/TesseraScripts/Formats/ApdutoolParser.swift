@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// Reads the scripts of the Java Card kit's apdutool. A command there is always header, Lc, data and Le, and a number
 /// with no prefix is decimal.
@@ -51,6 +52,7 @@ struct ApdutoolParser {
           throw Self.invalid("# starts no comment here, and #define and #include are not supported")
         }
         let length: Int = 1 + rest.dropFirst().prefix { !$0.isWhitespace && !";/\"'".contains($0) }.count
+        try rest.prefix(length).checkUTF8()
         tokens.append(.word(rest.prefix(length).lowercased()))
         rest = rest.dropFirst(length)
       }

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// Reads what `gp -d` prints. Each command expects the response that the log has, and all else is commentary.
 enum GPLogParser {
@@ -18,6 +19,7 @@ enum GPLogParser {
 
     /// Without the protocol, and the lengths and times in brackets.
     func bytes() throws(TesseraError) -> [UInt8] {
+      try rest.checkUTF8()
       var text: Substring = rest.trimmed
       if text.uppercased().hasPrefix("T=") { text = text.drop { !$0.isWhitespace }.trimmed }
       var announced: Int?

@@ -15,7 +15,7 @@ enum ScriptParser {
     let comment: Substring
 
     init(_ text: Substring) {
-      let code: Substring = text.prefix { $0 != "#" }
+      let code: Substring = text.beforeComment
       let end: String.Index = code.allSatisfy(\.isWhitespace) ? code.startIndex : code.trimmed.endIndex
       let arrow: String.Index = text[..<end].firstRange(of: "->")?.lowerBound ?? end
       (step, expectation, comment) = (text[..<arrow], text[arrow..<end], text[end...])
@@ -72,6 +72,7 @@ enum ScriptParser {
       guard line.expectation.isEmpty else { throw .invalid(.malformedText, "nothing comes before the ->") }
       return
     }
+    if verb != "echo" { try (line.step + line.expectation).checkUTF8() }
     guard verb != "seed", verb != "install" else {
       guard script.steps.isEmpty, line.expectation.isEmpty else {
         throw .invalid(

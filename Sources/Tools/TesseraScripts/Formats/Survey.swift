@@ -53,7 +53,7 @@ struct Survey {
   }
 
   private mutating func note(_ line: Lines.Line) {
-    let code = line.content.prefix { $0 != "#" }.trimmed
+    let code = line.content.beforeComment.trimmed
     hasGPExchange = hasGPExchange || GPLogParser.isExchange(line.content)
     let firstWord = code.prefix { !$0.isWhitespace }.lowercased()
     if firstGPShellLine == nil, Self.gpShellWords.contains(firstWord) { firstGPShellLine = line.number }
