@@ -112,12 +112,6 @@ import Testing
     }
   }
 
-  @Test func anImageThatRelease1HasOpenIsNotMigratedUnderIt() throws {
-    let image = try Image(holding: Image.formatOne)
-    let result = try run(["flock", image.path, Paths.tessera, "apdu", "--card", image.path, "reset"])
-    #expect(try result.errors.contains("the card is in use") && contents(of: image.path) == Image.formatOne)
-  }
-
   /// The writer keeps two records equal, and syncs slowly, so that it is nearly always inside a commit.
   @Test func listAndCopyWorkBesideABusyWriter() throws {
     let image = try Image(of: .probing("a"))

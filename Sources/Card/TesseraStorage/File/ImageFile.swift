@@ -7,21 +7,16 @@ final class ImageFile {
   let database: Database
   private let file: RegularFile
   private let locks: ImageLocks
-  /// A journal beside the file is then that program's, and is in use.
-  private let isHeldByFirstRelease: Bool
 
   var resolvedPath: String { file.resolvedPath }
 
   /// Only a writer keeps other writers out.
   init(path: String, isWriter: Bool) throws(TesseraError) {
     let file = try RegularFile(path: path, writableIfAllowed: true)
-    let header = try ImageHeader(of: file)
-    try header.identify(file)
+    try ImageHeader(of: file).identify(file)
     let locks = ImageLocks(file)
-    isHeldByFirstRelease = header.format == 1 && ImageLocks.isHeldByFirstRelease(file)
     if isWriter {
       guard file.isWritable else { throw .cannotSave("its image is read-only") }
-      guard !isHeldByFirstRelease else { throw .openElsewhere }
       try locks.takeOwnership()
     }
     database = try Database(path: file.resolvedPath)
@@ -65,7 +60,7 @@ final class ImageFile {
     }
     // While we read, no commit is under way. So a journal is what a killed writer left.
     let result: Result? = try locks.reading { () throws(TesseraError) in
-      isHeldByFirstRelease || LeftJournal(beside: file) == nil ? try readNow() : nil
+      LeftJournal(beside: file) == nil ? try readNow() : nil
     }
     if let result { return result }
     guard file.isWritable else {

@@ -15,7 +15,7 @@ struct ImageHeader {
 
   /// Rises with each commit.
   var changeCounter: UInt32 { number(at: 24) }
-  var format: UInt32 { number(at: 60) }
+  private var format: UInt32 { number(at: 60) }
   private var fileLength: Int { Int(number(at: 28)) * Int(number(at: 16, width: 2)) }
   private var applicationID: UInt32 { number(at: 68) }
 

@@ -47,15 +47,6 @@ struct ImageLocks {
     return try body()
   }
 
-  /// Whether release 1.0, which knows only `flock`, has the image open.
-  ///
-  /// Ask before taking any other lock: on NFS this one covers every byte, and so would release them.
-  static func isHeldByFirstRelease(_ file: borrowing RegularFile) -> Bool {
-    guard flock(file.descriptor, LOCK_SH | LOCK_NB) == 0 else { return errno == EWOULDBLOCK }
-    flock(file.descriptor, LOCK_UN)
-    return false
-  }
-
   /// Returns false if patience runs out first.
   private static func wait(until isDone: () throws(TesseraError) -> Bool) throws(TesseraError) -> Bool {
     let deadline = ContinuousClock.now + patience
