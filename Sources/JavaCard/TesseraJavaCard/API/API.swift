@@ -3,8 +3,8 @@ import TesseraISO7816
 /// The Java Card API: its packages and classes as `tokens.txt` numbers them, bound to their Swift.
 ///
 /// A method with no Swift links all the same, and a call of it fails by name.
-struct API: Sendable {
-  static let shared: API = API(TokenTable())
+package struct API: Sendable {
+  static let shared: API = API(binding: NativeClass.standard)
 
   /// What CAP files can import.
   let packages: [AID: ExportedPackage]
@@ -13,13 +13,23 @@ struct API: Sendable {
   /// For those that are part of Java Card, the minor version in each platform.
   let minorVersions: [AID: [Int?]]
 
+  /// The classes of the objects that are always there.
+  let permanentObjects: [Reference: JavaClass]
+  /// The bound methods that the table lacks, and which so never run.
+  package let strayMethods: [String]
+
   /// By the package's number, and then by token.
   private let classes: [[JavaClass?]]
   private let arena: Arena
   private let names: [ClassID: String]
+  private let ids: [String: ClassID]
+  private let natives: [String: NativeClass]
 
-  private init(_ table: TokenTable) {
-    var builder = APIBuilder(table)
+  package init(binding: [NativeClass]) {
+    let table = TokenTable()
+    natives = Dictionary(uniqueKeysWithValues: binding.map { ($0.name, $0) })
+    var builder = APIBuilder(table, natives)
+    var permanentObjects: [Reference: JavaClass] = [:]
     var classes = [[JavaClass?]](repeating: [], count: 256)
     var names: [ClassID: String] = [:]
     var packages: [AID: ExportedPackage] = [:]
@@ -29,6 +39,7 @@ struct API: Sendable {
         let built = builder.build(row)
         exported[row.token] = built
         names[row.id] = row.name
+        for reference in natives[row.name]?.permanentObjects ?? 0..<0 { permanentObjects[reference] = built.type }
         classes[package.number] += repeatElement(nil, count: row.token - classes[package.number].count) + [built.type]
       }
       guard let identity = package.identity else { continue }
@@ -36,6 +47,9 @@ struct API: Sendable {
     }
     self.classes = classes
     self.names = names
+    ids = Dictionary(uniqueKeysWithValues: names.map { ($1, $0) })
+    self.permanentObjects = permanentObjects
+    strayMethods = builder.unbound.flatMap { name, methods in methods.keys.map { "\(name).\($0)" } }
     arena = builder.arena
     self.packages = packages
     let versioned = table.packages.filter { !$0.minorVersions.isEmpty }
@@ -59,6 +73,18 @@ struct API: Sendable {
 
   /// The name of one of the cells that a class keeps for itself.
   func name(ofCell cell: Int, in id: ClassID) -> String? {
-    names[id].flatMap { NativeClass.all[$0] }?.cells.dropFirst(cell).first
+    names[id].flatMap { natives[$0] }?.cells.dropFirst(cell).first
+  }
+
+  /// The name of an exception's reason code, such as "NO_RESOURCE", and otherwise hex.
+  func name(ofReason code: Int16, in type: JavaClass) -> String {
+    let known = type.lineage.compactMap { names[$0.id].flatMap { natives[$0] }?.reasons }.first { !$0.isEmpty } ?? []
+    return known.indices.contains(Int(code) - 1) ? known[Int(code) - 1] : code.bigEndianBytes.hex
+  }
+
+  /// The table must have that class.
+  func id(named name: String) -> ClassID {
+    guard let id = ids[name] else { preconditionFailure("the table of tokens has no class \(name)") }
+    return id
   }
 }

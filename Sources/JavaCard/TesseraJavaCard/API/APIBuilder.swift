@@ -3,11 +3,16 @@ struct APIBuilder {
   private typealias Built = (exported: ExportedPackage.Class, members: [TokenTable.Member])
 
   let arena: Arena = Arena()
+  /// By class and signature: the Swift that no method of the table has taken yet.
+  private(set) var unbound: [String: [String: Native]]
+  private let natives: [String: NativeClass]
   private let rows: [String: TokenTable.Class]
   /// With each one's virtual methods, by token.
   private var built: [String: Built] = [:]
 
-  init(_ table: TokenTable) {
+  init(_ table: TokenTable, _ natives: [String: NativeClass]) {
+    self.natives = natives
+    unbound = natives.mapValues { Dictionary(uniqueKeysWithValues: $0.methods.map { ($0.signature, $0) }) }
     rows = Dictionary(uniqueKeysWithValues: table.packages.flatMap(\.classes).map { ($0.name, $0) })
   }
 
@@ -20,7 +25,7 @@ struct APIBuilder {
     let isInterface = row.isInterface
     let superclass = isInterface ? nil : supertypes.first
     let interfaces = supertypes.dropFirst(superclass == nil ? 0 : 1)
-    let native = NativeClass.all[row.name]
+    let native = natives[row.name]
 
     // It inherits by signature, since a few methods have another token in a subclass.
     var members = row.methods
@@ -40,7 +45,7 @@ struct APIBuilder {
     let renumbering = inherited.map(token)
     if renumbering != Array(inherited.indices) { tables.renumbering = renumbering }
     tables.publicMethods = members.map { member in
-      let code = native?.method(for: member)
+      let code = takeCode(of: member, in: row, hasObject: true)
       let above = code == nil ? renumbering.firstIndex(of: member.token) : nil
       return above.flatMap { superclass?.exported.type.tables.publicMethods[$0] }
         ?? method(member, of: row, hasObject: true, code)
@@ -53,12 +58,12 @@ struct APIBuilder {
     let type = JavaClass(
       id: row.id, kind: row.kind, superclass: superclass?.exported.type, implementations: implementations,
       tables: tables,
-      cellCount: native?.cells.count ?? 0, referenceCells: native?.referenceCells ?? 0..<0, in: arena)
+      cellCount: native?.cells.count ?? 0, referenceCells: 0..<(native?.references ?? 0), in: arena)
     let staticMethods = row.staticMethods.map { member -> (Method, Bool?) in
       let isConstructor = member.name == "<init>"
-      let code =
-        native?.method(for: member)
-        ?? (isConstructor && member.type == "()V" && native?.cells.isEmpty != false ? .object(.construct) : nil)
+      var code = takeCode(of: member, in: row, hasObject: isConstructor)
+      // A plain constructor needs no Swift, unless it has cells to set up.
+      if code == nil, isConstructor, member.type == "()V", native?.cells.isEmpty != false { code = { _, _ in 0 } }
       return (method(member, of: row, hasObject: isConstructor, code), isConstructor)
     }
     let result = (
@@ -68,8 +73,16 @@ struct APIBuilder {
     return result
   }
 
+  private mutating func takeCode(of member: TokenTable.Member, in row: TokenTable.Class, hasObject: Bool)
+    -> Native.Code?
+  {
+    let signature = member.name + member.type
+    guard unbound[row.name]?[signature]?.hasObject == hasObject else { return nil }
+    return unbound[row.name]?.removeValue(forKey: signature)?.code
+  }
+
   private func method(
-    _ member: TokenTable.Member, of row: TokenTable.Class, hasObject: Bool, _ code: Native?
+    _ member: TokenTable.Member, of row: TokenTable.Class, hasObject: Bool, _ code: Native.Code?
   )
     -> Method
   {

@@ -1,25 +1,41 @@
 import TesseraRuntime
 
-/// `tessera.phone.Broker`: our own class, through which an applet in a phone hears of the user's authorization.
-enum BrokerMethod: String, NativeMethod {
-  case isPresent, consumeToken, raiseEvent
+/// Our own class, through which an applet in a phone hears of the user's authorization.
+struct Broker: APIClass, Receiver {
+  static let name: String = "tessera.phone.Broker"
+  static let isObject: Bool = false
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    let own = machine.heap.services.services(of: machine.runningInstance)
-    let isPresent = own.isOffered(extension: BrokerExtension.name)
-    machine.heap.effort += 500
-    guard self != .isPresent else { return isPresent.cell }
-    let event = self == .raiseEvent ? try machine.bytes(arguments, 0) : []
-    guard event.count <= BrokerExtension.longestEvent else {
-      throw machine.raise(
-        .illegalSystemValue, "an event has at most \(BrokerExtension.longestEvent) bytes, not \(event.count)")
+  static let methods: [Native] = [
+    Native("isPresent") { (broker: Broker) -> Bool in broker.isPresent },
+    Native("consumeToken") { (broker: Broker) throws(Interruption) -> Bool in try broker.call(.consumeToken, []) },
+    Native("raiseEvent") { (broker: Broker, event: ByteArray, offset: Short, length: Short) throws(Interruption) in
+      let event = try event.bytes(offset, length)
+      guard event.count <= BrokerExtension.longestEvent else {
+        throw broker.jcre.raise(
+          .illegalSystemValue, "an event has at most \(BrokerExtension.longestEvent) bytes, not \(event.count)")
+      }
+      _ = try broker.call(.raiseEvent, event)
+    },
+  ]
+
+  private let jcre: JCRE
+
+  init(reference: Reference, jcre: JCRE) {
+    self.jcre = jcre
+    jcre.charge(500)
+  }
+
+  private var isPresent: Bool { jcre.runningServices.isOffered(extension: BrokerExtension.name) }
+
+  /// Returns false if there is no broker, or if it has no token.
+  private func call(_ function: BrokerExtension.Function, _ input: [UInt8]) throws(Interruption) -> Bool {
+    guard isPresent else { return false }
+    do {
+      _ = try jcre.runningServices.callExtension(BrokerExtension.name, function: function.rawValue, input: input)
+    } catch {
+      guard error == .notFound else { throw jcre.raise(.noResource, "the command has raised too many events") }
+      return false
     }
-    guard isPresent else { return 0 }
-    let function: BrokerExtension.Function = self == .raiseEvent ? .raiseEvent : .consumeToken
-    do { _ = try own.callExtension(BrokerExtension.name, function: function.rawValue, input: event) } catch {
-      guard error == .notFound else { throw machine.raise(.noResource, "the command has raised too many events") }
-      return 0
-    }
-    return 1
+    return true
   }
 }

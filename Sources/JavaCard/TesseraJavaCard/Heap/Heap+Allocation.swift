@@ -63,7 +63,7 @@ extension Heap {
     object.lifetime = .temporary
     object.traits.insert(.open)
     object.place = temporaryBytesUsed
-    guard temporaryCount + 1 + reserve < PermanentObject.first else { return nil }
+    guard temporaryCount + 1 + reserve < Self.firstPermanent else { return nil }
     object.reference = Reference(temporaryCount + 1)
     workspace.reserveTemporaryBytes(object.place + object.size)
     (workspace.temporaries + temporaryCount).initialize(to: object)

@@ -8,6 +8,8 @@ import TesseraRuntime
 struct Heap: ~Copyable {
   /// The lowest reference of an object in the table.
   static var firstLasting: Int { 512 }
+  /// The lowest of the references before those that an applet may keep. ``NativeClass/permanentObjects`` has them.
+  static var firstPermanent: Reference { 448 }
 
   /// As in ``PagedBytes``. The heap is a whole number of pages.
   static var pageSize: Int { 512 }
@@ -109,8 +111,11 @@ struct Heap: ~Copyable {
   }
 
   private func runtimesObject(_ reference: Reference) -> HeapObject? {
-    reference > 0 && reference <= temporaryCount
-      ? workspace.temporaries[Int(reference) - 1] : PermanentObject.find(reference)
+    if reference > 0, reference <= temporaryCount { return workspace.temporaries[Int(reference) - 1] }
+    guard let type = API.shared.permanentObjects[reference] else { return nil }
+    var object = HeapObject(instanceOf: type, traits: .open)
+    object.reference = reference
+    return object
   }
 
   private func decode(_ reference: Reference) -> HeapObject? {
@@ -243,7 +248,7 @@ struct Heap: ~Copyable {
 }
 
 /// Why the heap refused something.
-enum HeapError: Error {
+package enum HeapError: Error {
   case noSpace(String)
   case noTransientSpace(String)
   case commitCapacity

@@ -1,10 +1,10 @@
 /// An object's number. 0 is null, those below ``Heap/firstLasting`` are the runtime's, and the rest index the heap's table.
-typealias Reference = UInt16
+package typealias Reference = UInt16
 
 /// What the heap knows of an object or an array, apart from its contents.
-struct HeapObject {
+package struct HeapObject {
   /// The raw values of these three types are stored.
-  enum Kind: UInt8 {
+  package enum Kind: UInt8 {
     case instance
     case booleans
     case bytes
@@ -25,7 +25,7 @@ struct HeapObject {
   }
 
   /// How long its contents last. The raw values are also those of `JCSystem`.
-  enum Lifetime: UInt8 {
+  package enum Lifetime: UInt8 {
     case persistent
     case clearOnReset
     case clearOnDeselect
@@ -33,28 +33,30 @@ struct HeapObject {
     case temporary
   }
 
-  struct Traits: OptionSet {
-    let rawValue: UInt8
+  package struct Traits: OptionSet {
+    package let rawValue: UInt8
+
+    package init(rawValue: UInt8) { self.rawValue = rawValue }
 
     /// Every context may use its elements, or call its methods.
     static var open: Traits { Traits(rawValue: 0x01) }
-    static var readOnly: Traits { Traits(rawValue: 0x02) }
+    package static var readOnly: Traits { Traits(rawValue: 0x02) }
     /// It came from `SensitiveArrays`.
-    static var sensitive: Traits { Traits(rawValue: 0x04) }
+    package static var sensitive: Traits { Traits(rawValue: 0x04) }
   }
 
-  var kind: Kind
-  var lifetime: Lifetime
-  var traits: Traits
+  package let kind: Kind
+  package internal(set) var lifetime: Lifetime
+  package internal(set) var traits: Traits
   /// The slot of the package that owns it, or 0 for the runtime.
   var context: UInt8 = 0
   /// The `InstanceAID` of the applet instance that owns it, or null for the runtime's objects and a package's.
   var owner: Reference = 0
-  var reference: Reference = 0
+  package internal(set) var reference: Reference = 0
   /// Its class, or that of its elements. A primitive array has `Object`. The program holds it.
   var type: JavaClass
   /// In elements.
-  var length: Int
+  package internal(set) var length: Int
   /// Where its contents start: in the heap if they are persistent, and otherwise in their block of RAM.
   var place: Int = 0
 
@@ -70,10 +72,12 @@ struct HeapObject {
     self.init(.instance, of: type, length: type.cells.upperBound, lifetime, traits: traits)
   }
 
-  /// The bytes of its contents.
-  var size: Int { length * kind.width }
+  package var classID: ClassID { type.id }
 
-  @inline(__always) var isArray: Bool { kind != .instance && kind != .statics }
+  /// The bytes of its contents.
+  package var size: Int { length * kind.width }
+
+  @inline(__always) package var isArray: Bool { kind != .instance && kind != .statics }
 
   /// Which block of RAM has its contents. Each context has one for what a deselection clears.
   @inline(__always) var block: Int {
@@ -81,7 +85,7 @@ struct HeapObject {
   }
 
   /// Whether it can be assigned to a variable of that type. For an array of references, `other` is the elements' type.
-  func fits(_ otherKind: Kind, _ other: ClassID) -> Bool {
+  package func fits(_ otherKind: Kind, _ other: ClassID) -> Bool {
     if otherKind == .instance, isArray { return other == .object }
     return kind == otherKind && type.fits(other)
   }

@@ -4,11 +4,11 @@ import TesseraRuntime
 /// What the machine keeps of an applet instance. It is the `AID` object that applets get for it, with more cells.
 ///
 /// The instance's only record on the card holds the reference to it, and every object that it owns names it.
-struct InstanceRecord {
+package struct InstanceRecord {
   /// An `AID` has a byte for its length and sixteen for itself, and one to spare.
-  static var aidCells: Int { 9 }
+  package static var aidCells: Int { 9 }
   /// The cells that this has beyond those.
-  static var ownCells: Int { 4 }
+  package static var ownCells: Int { 4 }
   /// The object that called `register`. It is null for an instance that is not Java Card's, or that was deleted.
   static var applet: HeapLayout.Field { .init(offset: 2 * aidCells, width: 2) }
   static var context: HeapLayout.Field { .init(offset: 2 * aidCells + 2, width: 2) }

@@ -33,6 +33,13 @@ extension Machine {
     return status.isError ? status : .conditionsNotSatisfied
   }
 
+  /// An object that the runtime passes to an applet, which starts with those bytes. They must fit.
+  mutating func temporary(_ shape: HeapObject, holding bytes: [UInt8]) throws(Interruption) -> Reference {
+    guard let object = heap.makeTemporary(shape) else { throw halt(HeapError.damaged.reason) }
+    heap.ram(of: object).update(from: bytes, count: bytes.count)
+    return object.reference
+  }
+
   /// Calls `select` or `deselect`. While the package is selected elsewhere, `MultiSelectable` has that method.
   mutating func tell(_ applet: HeapObject, of selection: Selection, _ tokens: (Int, shared: Int)) throws(Interruption)
     -> Int16

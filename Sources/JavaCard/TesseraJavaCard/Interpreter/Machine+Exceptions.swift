@@ -1,7 +1,7 @@
 import TesseraISO7816
 
 /// Why code has stopped running. The machine's ``Machine/failure`` has the rest.
-enum Interruption: Error {
+package enum Interruption: Error {
   /// A Java exception, which the applet may catch.
   case exception
   /// The machine has given up on the call, as a chip would. Nothing can catch it.
@@ -122,7 +122,7 @@ extension Machine {
     if let exception = heap.find(failure.exception) {
       // An ISOException is how an applet answers, and no accident.
       text = "\(exception.type.fits(.isoException) ? "threw" : "uncaught") \(heap.program.name(of: exception.type.id))"
-      if let code = failureReason { text += ", reason \(Reason.describe(code, of: exception.type))" }
+      if let code = failureReason { text += ", reason \(API.shared.name(ofReason: code, in: exception.type))" }
     }
     if let cause = failure.cause { text += ": \(cause)" }
     let trace = UnsafeBufferPointer(start: heap.workspace.stackTrace, count: failure.traceLength ?? 0)

@@ -42,9 +42,19 @@ extension Machine {
     return array
   }
 
+  /// Part of an array of bytes.
+  @inline(__always) mutating func range(_ reference: Reference, from offset: Int, count: Int) throws(Interruption)
+    -> ByteRange
+  {
+    let array = try anyArray(reference)
+    guard array.kind == .bytes, array.has(count, at: offset) else { throw wrongRange(array, offset, count) }
+    heap.effort += count / 8
+    return ByteRange(array: array, offsets: offset..<offset + count)
+  }
+
   /// A reference as it may be put in a field or an array.
   mutating func storable(_ reference: Reference) throws(Interruption) -> Reference {
-    guard reference != 0, reference < PermanentObject.first else { return heap.current(reference) }
+    guard reference != 0, reference < Heap.firstPermanent else { return heap.current(reference) }
     let name = heap.program.typeName(of: try object(reference))
     throw raise(.securityException, "the runtime's \(name) is temporary, and no reference to it may be stored")
   }
@@ -107,5 +117,11 @@ extension Machine {
       return mistyped(array, as: "an array of \(kind)")
     }
     return raise(.arrayIndexOutOfBoundsException, "index \(position) of \(heap.program.typeName(of: array))")
+  }
+
+  @inline(never) private mutating func wrongRange(_ array: HeapObject, _ offset: Int, _ count: Int) -> Interruption {
+    guard array.kind == .bytes else { return mistyped(array, as: "an array of bytes") }
+    return raise(
+      .arrayIndexOutOfBoundsException, "\(count) bytes from index \(offset) of \(heap.program.typeName(of: array))")
   }
 }

@@ -139,7 +139,9 @@ struct Machine: ~Copyable {
     var after = OperandStack(top: stack.base(ofTop: method.argumentCount))
     freeCell = stack.top
     runningNative = method
-    let result = try native.call(Arguments(cells: after.top), on: &self)
+    let result = try withUnsafeMutablePointer(to: &self) { [after] machine throws(Interruption) in
+      try native(JCRE(machine), after.top)
+    }
     runningNative = nil
     if method.resultCount == 1 { after.push(Int16(truncatingIfNeeded: result)) }
     if method.resultCount == 2 { after.push(Int32(truncatingIfNeeded: result)) }

@@ -77,17 +77,3 @@ struct OperandStack {
 extension Int32 {
   @inline(__always) init(high: Int16, low: Int16) { self = Int32(high) << 16 | Int32(UInt16(bitPattern: low)) }
 }
-
-/// The cells that one of the API's methods is called with. The object is the first, if it has one.
-struct Arguments {
-  let cells: UnsafeMutablePointer<Int16>
-
-  /// A short. A byte or a boolean is one too, and code that no converter wrote may pass any value for those.
-  @inline(__always) subscript(index: Int) -> Int { Int(cells[index]) }
-
-  @inline(__always) func byte(_ index: Int) -> Int { Int(Int8(truncatingIfNeeded: cells[index])) }
-
-  @inline(__always) func reference(_ index: Int) -> Reference { Reference(bitPattern: cells[index]) }
-
-  @inline(__always) var this: Reference { reference(0) }
-}

@@ -1,9 +1,11 @@
 /// Names a class on one card. Heaps hold these, so the API's never change.
-struct ClassID: Hashable, Sendable {
+package struct ClassID: Hashable, Sendable {
   /// The slot of the package that has it, or 0 for the API.
   let slot: UInt8
   /// Its place in the Class component. In the API, the package's number and then the class's token.
   let index: UInt16
+
+  package var isAPI: Bool { slot == 0 }
 }
 
 /// A class or an interface, linked: the API's or a CAP file's. It lives in an ``Arena``.

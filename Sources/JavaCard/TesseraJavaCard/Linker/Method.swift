@@ -29,7 +29,7 @@ struct Method: @unchecked Sendable {
     let variableCount: Int
     let stackSize: Int
     let resultCount: Int
-    var native: Native?
+    var native: Native.Code?
     var apiClass: ClassID?
     var entry: UnsafePointer<Instruction>?
     let source: Source
@@ -49,7 +49,7 @@ struct Method: @unchecked Sendable {
         source: .file(slot: slot, checked.address)))
   }
 
-  init(name: String, owner: ClassID, argumentCount: Int, resultCount: Int, native: Native?, in arena: Arena) {
+  init(name: String, owner: ClassID, argumentCount: Int, resultCount: Int, native: Native.Code?, in arena: Arena) {
     definition = arena.place(
       Definition(
         argumentCount: argumentCount, variableCount: argumentCount, stackSize: 0, resultCount: resultCount,
@@ -63,7 +63,7 @@ struct Method: @unchecked Sendable {
   var resultCount: Int { definition.pointee.resultCount }
 
   /// Nil unless it is the API's, and Tessera has it.
-  var native: Native? { definition.pointee.native }
+  var native: Native.Code? { definition.pointee.native }
   var apiClass: ClassID? { definition.pointee.apiClass }
   /// The first instruction. Nil if it is abstract, or the API's.
   var entry: UnsafePointer<Instruction>? { definition.pointee.entry }

@@ -1,108 +1,163 @@
 import TesseraISO7816
 import TesseraRuntime
 
-/// `javacard.framework.APDU`.
-enum APDUMethod: String, NativeMethod {
-  private typealias State = Exchange.State
-
+/// Receiving and sending. The card's dispatcher deals with Le, `61xx` and `6Cxx` afterwards.
+struct APDU: APIClass, Receiver {
+  static let name: String = "javacard.framework.APDU"
   /// A whole short reply and its status word go out at once.
   private static var outBlockSize: Int { 258 }
-  private static var contactlessTypeA: Int { Int(Int8(bitPattern: 0x80)) }
+  private static var contactlessTypeA: UInt8 { 0x80 }
 
-  case getInBlockSize, getOutBlockSize, getProtocol, getCLAChannel, waitExtension, getCurrentAPDU, getCurrentAPDUBuffer
-  case getBuffer, getNAD, getCurrentState, getIncomingLength, getOffsetCdata
-  case isCommandChainingCLA, isSecureMessagingCLA, isISOInterindustryCLA, isValidCLA
-  case setIncomingAndReceive, receiveBytes
-  case setOutgoing, setOutgoingNoChaining, setOutgoingLength, sendBytes, sendBytesLong, setOutgoingAndSend
-
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .getInBlockSize: return machine.inBlockSize
-    case .getOutBlockSize: return Self.outBlockSize
-    case .getProtocol:
-      return (machine.activity.channel?.interface == .contactless ? Self.contactlessTypeA : 0)
-        | (machine.usesT0 ? 0 : 1)
-    case .getCLAChannel: return machine.exchange?.pointee.header.cla.channel ?? machine.activity.channel?.number ?? 0
-    case .waitExtension, .getNAD: return 0
-    default:
-      guard let exchange = machine.exchange else {
-        throw machine.raise(.securityException, "there is an APDU only while the applet's process runs")
+  static var methods: [Native] {
+    staticMethods + virtualMethods
+      + APDUUtil.questions.map { name, answer in
+        Native(name) { (this: APDU) -> Bool in answer(this.exchange.header.cla) }
       }
-      return try call(arguments, on: &machine, &exchange.pointee)
-    }
   }
 
-  @inline(__always) private func call(_ arguments: Arguments, on machine: inout Machine, _ exchange: inout Exchange)
-    throws(Interruption) -> Int
-  {
-    let incoming = State.partlyReceived.rawValue...State.received.rawValue
-    let beforeOutgoing = State.initial.rawValue...State.received.rawValue
-    let sending = State.lengthKnown.rawValue...State.partlySent.rawValue
-    switch self {
-    case .getCurrentAPDU, .getCurrentAPDUBuffer:
-      guard machine.identity.context == machine.called.context else {
-        throw machine.raise(.securityException, "only the selected applet's package can ask for the APDU")
-      }
-      return Int(self == .getCurrentAPDU ? exchange.apdu : exchange.buffer.reference)
-    case .getBuffer: return Int(exchange.buffer.reference)
-    case .getCurrentState: return exchange.state.rawValue
-    case .getIncomingLength:
-      try machine.require(incoming, of: exchange)
-      return exchange.header.nc
-    case .getOffsetCdata:
+  private static let staticMethods: [Native] = [
+    Native("getInBlockSize") { (jcre: JCRE) -> Short in jcre.inBlockSize },
+    Native("getOutBlockSize") { (_: JCRE) -> Short in outBlockSize },
+    Native("getProtocol") { (jcre: JCRE) -> Byte in
+      Byte(bits: (jcre.channel?.interface == .contactless ? contactlessTypeA : 0) | (jcre.usesT0 ? 0 : 1))
+    },
+    Native("getCLAChannel") { (jcre: JCRE) -> Byte in
+      Byte(jcre.exchange?.pointee.header.cla.channel ?? jcre.channel?.number ?? 0)
+    },
+    Native("waitExtension") { (_: JCRE) in },
+    Native("getCurrentAPDU") { (jcre: JCRE) throws(Interruption) -> Ref<APDU> in try Ref(current(jcre).exchange.apdu) },
+    Native("getCurrentAPDUBuffer") { (jcre: JCRE) throws(Interruption) -> ByteArray in try current(jcre).buffer },
+  ]
+
+  private static let virtualMethods: [Native] = [
+    Native("getBuffer") { (this: APDU) -> ByteArray in this.buffer },
+    Native("getNAD") { (this: Object) -> Byte in 0 },
+    Native("getCurrentState") { (this: APDU) -> Byte in Byte(this.exchange.state.rawValue) },
+    Native("getIncomingLength") { (this: APDU) throws(Interruption) -> Short in
+      try this.require(.partlyReceived, through: .received)
+      return this.exchange.header.nc
+    },
+    Native("getOffsetCdata") { (this: APDU) throws(Interruption) -> Short in
       // The reference implementation answers before the data is received too, and applets rely on it.
-      try machine.require(beforeOutgoing, of: exchange)
-      return exchange.dataOffset
-    case .isCommandChainingCLA: return ClassByteMethod.isCommandChainingCLA.answer(for: exchange.header.cla)
-    case .isSecureMessagingCLA: return ClassByteMethod.isSecureMessagingCLA.answer(for: exchange.header.cla)
-    case .isISOInterindustryCLA: return ClassByteMethod.isISOInterindustryCLA.answer(for: exchange.header.cla)
-    case .isValidCLA: return ClassByteMethod.isValidCLA.answer(for: exchange.header.cla)
+      try this.require(.initial, through: .received)
+      return this.exchange.dataOffset
+    },
 
-    case .setIncomingAndReceive:
-      try machine.require(State.initial.rawValue...State.initial.rawValue, of: exchange)
-      return try machine.receive(at: exchange.dataOffset, &exchange)
-    case .receiveBytes:
-      try machine.require(incoming, of: exchange)
-      return try machine.receive(at: arguments[1], &exchange)
+    Native("setIncomingAndReceive") { (this: APDU) throws(Interruption) -> Short in
+      try this.require(.initial, through: .initial)
+      return try this.receive(at: this.exchange.dataOffset)
+    },
+    Native("receiveBytes") { (this: APDU, bOff: Short) throws(Interruption) -> Short in
+      try this.require(.partlyReceived, through: .received)
+      return try this.receive(at: bOff)
+    },
 
-    case .setOutgoing, .setOutgoingNoChaining:
-      try machine.require(beforeOutgoing, of: exchange)
-      exchange.state = .outgoing
-      return machine.expectedLength(of: exchange)
-    case .setOutgoingLength:
-      try machine.require(State.outgoing.rawValue...State.outgoing.rawValue, of: exchange)
-      try machine.declare(length: arguments[1], &exchange)
-    case .sendBytes:
-      try machine.require(sending, of: exchange)
-      try machine.send(machine.bufferRange(from: arguments[1], count: arguments[2], exchange), &exchange)
-    case .sendBytesLong:
-      try machine.require(sending, of: exchange)
-      try machine.send(machine.range(arguments, 1), &exchange)
-    case .setOutgoingAndSend:
-      try machine.require(beforeOutgoing, of: exchange)
-      try machine.declare(length: arguments[2], &exchange)
-      try machine.send(machine.bufferRange(from: arguments[1], count: arguments[2], exchange), &exchange)
-    case .getInBlockSize, .getOutBlockSize, .getProtocol, .getCLAChannel, .waitExtension, .getNAD: break
+    Native("setOutgoing") { (this: APDU) throws(Interruption) -> Short in try this.setOutgoing() },
+    Native("setOutgoingNoChaining") { (this: APDU) throws(Interruption) -> Short in try this.setOutgoing() },
+    Native("setOutgoingLength") { (this: APDU, len: Short) throws(Interruption) in
+      try this.require(.outgoing, through: .outgoing)
+      try this.declare(length: len)
+    },
+    Native("sendBytes") { (this: APDU, bOff: Short, len: Short) throws(Interruption) in
+      try this.require(.lengthKnown, through: .partlySent)
+      try this.send(this.bufferRange(bOff, len))
+    },
+    Native("sendBytesLong") { (this: APDU, outData: ByteArray, bOff: Short, len: Short) throws(Interruption) in
+      try this.require(.lengthKnown, through: .partlySent)
+      try this.send(outData.range(bOff, len))
+    },
+    Native("setOutgoingAndSend") { (this: APDU, bOff: Short, len: Short) throws(Interruption) in
+      try this.require(.initial, through: .received)
+      try this.declare(length: len)
+      try this.send(this.bufferRange(bOff, len))
+    },
+  ]
+
+  private let address: UnsafeMutablePointer<Exchange>
+  private let jcre: JCRE
+
+  /// There is only one, so any reference will do.
+  init(reference: Reference = 0, jcre: JCRE) throws(Interruption) {
+    guard let address = jcre.exchange else {
+      throw jcre.raise(.securityException, "there is an APDU only while the applet's process runs")
     }
-    return 0
+    self.address = address
+    self.jcre = jcre
+  }
+
+  private static func current(_ jcre: JCRE) throws(Interruption) -> APDU {
+    let apdu = try APDU(jcre: jcre)
+    guard jcre.isInSelectedContext else {
+      throw jcre.raise(.securityException, "only the selected applet's package can ask for the APDU")
+    }
+    return apdu
+  }
+
+  var exchange: Exchange {
+    unsafeAddress { UnsafePointer(address) }
+    nonmutating unsafeMutableAddress { address }
+  }
+
+  private var buffer: ByteArray { ByteArray(exchange.buffer.reference, jcre) }
+
+  func bufferRange(_ offset: Short, _ count: Short) throws(Interruption) -> ByteRange {
+    guard exchange.buffer.has(count, at: offset) else {
+      throw jcre.raise(.bufferBounds, "\(count) bytes from offset \(offset) of a buffer of \(exchange.buffer.length)")
+    }
+    return exchange.buffer[offset..<offset + count]
+  }
+
+  /// Puts as much more of the data as fits at `offset` in the buffer, and returns how much that was.
+  func receive(at offset: Short) throws(Interruption) -> Short {
+    let rest = exchange.header.nc - exchange.receivedCount
+    let room = exchange.buffer.length - offset
+    guard offset >= 0, room >= rest || room >= jcre.inBlockSize else {
+      throw jcre.raise(
+        .bufferBounds, "a block does not fit at offset \(offset) of a buffer of \(exchange.buffer.length) bytes")
+    }
+    let count = min(rest, room)
+    jcre.receive(count, at: offset)
+    exchange.state = count == rest ? .received : .partlyReceived
+    return count
+  }
+
+  /// Throws unless the exchange is in one of those states.
+  private func require(_ first: Exchange.State, through last: Exchange.State) throws(Interruption) {
+    guard !(first.rawValue...last.rawValue).contains(exchange.state.rawValue) else { return }
+    throw jcre.raise(.illegalAPDUUse, "it cannot be called in the state \(exchange.state)")
+  }
+
+  /// Returns the length that the reader expects. T=0 does not carry the Le of a command that has data.
+  private func setOutgoing() throws(Interruption) -> Short {
+    try require(.initial, through: .received)
+    exchange.state = .outgoing
+    let header = exchange.header
+    if jcre.usesT0, header.nc > 0 || header.ne == 0 { return 256 }
+    // A card that answers a command with no Le treats it as one that asks for everything.
+    return header.ne == 0 && !jcre.services.applet.profile.isLeStrict ? 256 : min(header.ne, Int(Int16.max))
+  }
+
+  private func declare(length: Short) throws(Interruption) {
+    guard length >= 0, length <= 256 || exchange.allowsExtendedLength else {
+      throw jcre.raise(
+        .badLength, "a reply cannot have \(length) bytes" + (length > 0 ? " without ExtendedLength" : ""))
+    }
+    exchange.outgoingLength = length
+    exchange.state = .lengthKnown
+  }
+
+  private func send(_ source: ByteRange) throws(Interruption) {
+    guard exchange.sentCount + source.count <= exchange.outgoingLength else {
+      throw jcre.raise(.illegalAPDUUse, "that is more than the \(exchange.outgoingLength) bytes that were declared")
+    }
+    jcre.send(source)
+    exchange.state = exchange.sentCount == exchange.outgoingLength ? .sent : .partlySent
   }
 }
 
-/// `javacardx.apdu.util.APDUUtil`, which says the same of any class byte.
-enum ClassByteMethod: String, NativeMethod {
-  case getCLAChannel, isSecureMessagingCLA, isCommandChainingCLA, isISOInterindustryCLA, isValidCLA
+extension JCRE {
+  fileprivate var usesT0: Bool { services.usesT0 && channel?.interface != .contactless }
 
-  func call(_ arguments: Arguments, on machine: inout Machine) -> Int {
-    answer(for: ClassByte(UInt8(truncatingIfNeeded: arguments[0])))
-  }
-
-  fileprivate func answer(for cla: ClassByte) -> Int {
-    switch self {
-    case .getCLAChannel: cla.isValid ? cla.channel : 0
-    case .isSecureMessagingCLA: (cla.isValid && cla.hasSecureMessaging).cell
-    case .isCommandChainingCLA: (cla.isValid && cla.isChained).cell
-    case .isISOInterindustryCLA: (!cla.isProprietary).cell
-    case .isValidCLA: cla.isValid.cell
-    }
-  }
+  /// The longest block of data that the reader sends at once.
+  fileprivate var inBlockSize: Int { usesT0 ? 1 : 254 }
 }

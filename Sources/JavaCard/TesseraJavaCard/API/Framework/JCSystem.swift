@@ -1,142 +1,116 @@
 import TesseraISO7816
 import TesseraRuntime
 
-/// `javacard.framework.JCSystem`.
-enum JCSystemMethod: String, NativeMethod {
+enum JCSystem: APIClass {
+  static let name: String = "javacard.framework.JCSystem"
 
-  case beginTransaction, commitTransaction, abortTransaction, getTransactionDepth
-  case getMaxCommitCapacity, getUnusedCommitCapacity
-  case makeTransientBooleanArray, makeTransientByteArray, makeTransientShortArray, makeTransientObjectArray
-  case makeGlobalArray, isTransient, isObjectDeletionSupported, requestObjectDeletion
-  case getAvailableMemory = "getAvailableMemory(B)S"
-  case getAvailableMemoryAsShorts = "getAvailableMemory([SSB)V"
-  case getAID, getPreviousContextAID, lookupAID, isAppletActive, getAppletShareableInterfaceObject
-  case getAssignedChannel, getVersion
+  static let methods: [Native] = [
+    Native("beginTransaction") { (jcre: JCRE) throws(Interruption) in
+      guard !jcre.services.applet.isInTransaction else { throw jcre.raise(.inProgress, "transactions do not nest") }
+      jcre.charge(100)
+      jcre.beginTransaction()
+    },
+    Native("commitTransaction") { (jcre: JCRE) throws(Interruption) in
+      try requireTransaction(jcre)
+      jcre.commitTransaction()
+    },
+    Native("abortTransaction") { (jcre: JCRE) throws(Interruption) in
+      try requireTransaction(jcre)
+      jcre.abortTransaction()
+    },
+    Native("getTransactionDepth") { (jcre: JCRE) -> Byte in jcre.services.applet.isInTransaction ? 1 : 0 },
+    Native("getMaxCommitCapacity") { (jcre: JCRE) -> Short in clamped(jcre.services.applet.profile.commitCapacity) },
+    Native("getUnusedCommitCapacity") { (jcre: JCRE) -> Short in clamped(jcre.services.freeCommitCapacity) },
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .beginTransaction:
-      guard !machine.heap.services.applet.isInTransaction else {
-        throw machine.raise(.inProgress, "transactions do not nest")
-      }
-      machine.madeBeforeTransaction = machine.heap.madeObjects.count
-      machine.heap.effort += 100
-      try? machine.heap.services.applet.begin()
-    case .commitTransaction, .abortTransaction:
-      guard machine.heap.services.applet.isInTransaction else {
-        throw machine.raise(.notInProgress, "no transaction is open")
-      }
-      if self == .abortTransaction {
-        _ = machine.abortOpenTransaction()
-      } else {
-        try? machine.heap.services.applet.commit()
-      }
-    case .getTransactionDepth: return machine.heap.services.applet.isInTransaction.cell
-    case .getMaxCommitCapacity: return Int(Int16(clamping: machine.heap.services.applet.profile.commitCapacity))
-    case .getUnusedCommitCapacity: return Int(Int16(clamping: machine.heap.services.freeCommitCapacity))
+    makeTransient("makeTransientBooleanArray", of: .booleans, Bool.self),
+    makeTransient("makeTransientByteArray", of: .bytes, Byte.self),
+    makeTransient("makeTransientShortArray", of: .shorts, Short.self),
+    makeTransient("makeTransientObjectArray", of: .references, Ref<Object>.self),
+    Native("makeGlobalArray") { (jcre: JCRE, type: Byte, length: Short) throws(Interruption) -> Ref<Object> in
+      try Ref(jcre.makeGlobalArray(of: jcre.arrayKind(type), length: length).reference)
+    },
+    Native("isTransient") { (jcre: JCRE, theObj: Ref<Object>) -> Byte in
+      guard let object = jcre.find(theObj.reference), object.isArray else { return 0 }
+      return Byte(bits: (object.lifetime == .temporary ? .clearOnReset : object.lifetime).rawValue)
+    },
+    Native("isObjectDeletionSupported") { (_: JCRE) -> Bool in true },
+    Native("requestObjectDeletion") { (jcre: JCRE) in jcre.requestCollection() },
+    Native("getAvailableMemory") { (jcre: JCRE, memoryType: Byte) throws(Interruption) -> Short in
+      try clamped(freeMemory(memoryType, jcre))
+    },
+    Native("getAvailableMemory") {
+      (jcre: JCRE, buffer: JavaArray<Short>, offset: Short, memoryType: Byte) throws(Interruption) in
+      let free = try freeMemory(memoryType, jcre)
+      _ = try jcre.array(buffer.reference, of: .shorts, at: offset + 1)
+      try jcre.store(free, in: jcre.array(buffer.reference, of: .shorts, at: offset)[2 * offset..<2 * offset + 4])
+    },
 
-    case .makeTransientBooleanArray:
-      return Int(try machine.makeTransient(.booleans, length: arguments[0], event: arguments[1]))
-    case .makeTransientByteArray:
-      return Int(try machine.makeTransient(.bytes, length: arguments[0], event: arguments[1]))
-    case .makeTransientShortArray:
-      return Int(try machine.makeTransient(.shorts, length: arguments[0], event: arguments[1]))
-    case .makeTransientObjectArray:
-      return Int(try machine.makeTransient(.references, length: arguments[0], event: arguments[1]))
-    case .makeGlobalArray:
-      return Int(try machine.makeGlobal(machine.arrayKind(arguments[0]), length: arguments[1]).reference)
-    case .isTransient:
-      guard let object = machine.heap.find(arguments.reference(0)), object.isArray else { return 0 }
-      return Int((object.lifetime == .temporary ? .clearOnReset : object.lifetime).rawValue)
-    case .isObjectDeletionSupported: return 1
-    case .requestObjectDeletion: machine.isCollectionRequested = true
-    case .getAvailableMemory: return Int(Int16(clamping: try Self.freeMemory(ofType: arguments[0], on: &machine)))
-    case .getAvailableMemoryAsShorts:
-      let free = try Self.freeMemory(ofType: arguments[2], on: &machine)
-      _ = try machine.array(arguments.reference(0), of: .shorts, at: arguments[1] + 1)
-      try machine.store(
-        free, width: 4, at: 2 * arguments[1], of: machine.array(arguments.reference(0), of: .shorts, at: arguments[1]))
-
-    case .getAID: return Int(machine.registered(machine.identity.owner))
-    case .getPreviousContextAID: return Int(machine.registered(machine.identity.client))
-    case .lookupAID: return Int(try machine.lookUp(machine.bytes(arguments, 0)))
-    case .isAppletActive:
-      guard let index = try machine.aidBytes(arguments.reference(0)).flatMap({ machine.index(of: $0) }) else {
-        return 0
+    Native("getAID") { (jcre: JCRE) -> Ref<AIDObject> in Ref(jcre.registered(jcre.owner)) },
+    Native("getPreviousContextAID") { (jcre: JCRE) -> Ref<AIDObject> in Ref(jcre.registered(jcre.client)) },
+    Native("lookupAID") {
+      (jcre: JCRE, buffer: ByteArray, offset: Short, length: Byte) throws(Interruption) -> Ref<AIDObject> in
+      try Ref(jcre.lookUp(buffer.bytes(offset, length.value)))
+    },
+    Native("isAppletActive") { (jcre: JCRE, theApplet: Ref<AIDObject>) throws(Interruption) -> Bool in
+      guard let index = try jcre.instance(named: theApplet.reference) else { return false }
+      return jcre.services.isSelected(index)
+    },
+    Native("getAppletShareableInterfaceObject") {
+      (jcre: JCRE, serverAID: Ref<AIDObject>, parameter: Byte) throws(Interruption) -> Ref<Shareable> in
+      guard jcre.registered(jcre.owner) != 0, let server = try jcre.instance(named: serverAID.reference) else {
+        return .null
       }
-      return machine.heap.services.isSelected(index).cell
-    case .getAppletShareableInterfaceObject:
-      return Int(try machine.shareableObject(of: arguments.reference(0), parameter: arguments.byte(1)))
-    case .getAssignedChannel: return machine.activity.channel?.number ?? 0
-    case .getVersion:
-      let parts = machine.heap.services.applet.profile.platform.rawValue.split(separator: ".")
+      return try Ref(jcre.shareableObject(of: server, parameter: parameter.narrowed))
+    },
+    Native("getAssignedChannel") { (jcre: JCRE) -> Byte in Byte(jcre.channel?.number ?? 0) },
+    Native("getVersion") { (jcre: JCRE) -> Short in
+      let parts = jcre.services.applet.profile.platform.rawValue.split(separator: ".")
       return parts.prefix(2).reduce(0) { $0 << 8 | (Int($1) ?? 0) }
+    },
+  ]
+
+  private static func makeTransient<Element: JavaValue>(_ name: String, of kind: HeapObject.Kind, _: Element.Type)
+    -> Native
+  {
+    Native(name) { (jcre: JCRE, length: Short, event: Byte) throws(Interruption) -> JavaArray<Element> in
+      try JavaArray(jcre.makeTransientArray(of: kind, length: length, event: event.value), jcre)
     }
-    return 0
   }
 
-  private static func freeMemory(ofType type: Int, on machine: inout Machine) throws(Interruption) -> Int {
-    switch UInt8(exactly: type).flatMap(HeapObject.Lifetime.init) {
-    case .persistent: return machine.heap.freePersistentMemory
-    case .clearOnReset, .clearOnDeselect: return machine.heap.services.freeTransientMemory
-    default: throw machine.raise(.illegalSystemValue, "there is no memory of type \(type)")
+  private static func requireTransaction(_ jcre: JCRE) throws(Interruption) {
+    guard jcre.services.applet.isInTransaction else { throw jcre.raise(.notInProgress, "no transaction is open") }
+  }
+
+  private static func clamped(_ size: Int) -> Short { Short(Int16(clamping: size)) }
+
+  private static func freeMemory(_ type: Byte, _ jcre: JCRE) throws(Interruption) -> Int {
+    switch UInt8(exactly: type.value).flatMap(HeapObject.Lifetime.init) {
+    case .persistent: return jcre.freePersistentMemory
+    case .clearOnReset, .clearOnDeselect: return jcre.services.freeTransientMemory
+    default: throw jcre.raise(.illegalSystemValue, "there is no memory of type \(type.value)")
     }
   }
 }
 
-/// Finding other applets.
-extension Machine {
+extension JCRE {
   /// The kinds of array have the raw values of `JCSystem`'s `ARRAY_TYPE` constants.
-  mutating func arrayKind(_ type: Int) throws(Interruption) -> HeapObject.Kind {
-    guard let kind = UInt8(exactly: type).flatMap(HeapObject.Kind.init), kind != .instance, kind != .statics else {
-      throw raise(.illegalSystemValue, "there is no array of type \(type)")
+  func arrayKind(_ type: Byte) throws(Interruption) -> HeapObject.Kind {
+    guard let kind = UInt8(exactly: type.value).flatMap(HeapObject.Kind.init), kind != .instance, kind != .statics
+    else {
+      throw raise(.illegalSystemValue, "there is no array of type \(type.value)")
     }
     return kind
   }
 
-  /// An instance's `AID` object, or null if it has yet to register.
-  fileprivate func registered(_ instance: Reference) -> Reference {
-    instance == called.owner && activity.awaitsRegistration ? 0 : instance
-  }
-
-  func index(of aid: [UInt8]) -> InstanceIndex? {
-    (try? AID(bytes: aid)).flatMap(heap.services.registry.index)
-  }
-
-  /// The `AID` object of an instance, or null if the card has none with that AID.
-  mutating func lookUp(_ aid: [UInt8]) throws(Interruption) -> Reference {
-    guard let index = index(of: aid) else { return 0 }
-    if index == heap.services.index { return registered(called.owner) }
-    if let record = heap.instance(at: index) { return record.reference }
-    // A native applet has no object until one is asked for.
-    for object in heap.allObjects() where heap.instance(object.reference) != nil && heap.aidBytes(in: object) == aid {
-      return object.reference
+  /// - Parameter event: `JCSystem`'s constant for what clears it.
+  func makeTransientArray(of kind: HeapObject.Kind, length: Int, event: Int, traits: HeapObject.Traits = [])
+    throws(Interruption) -> Reference
+  {
+    guard let lifetime = [HeapObject.Lifetime.clearOnReset, .clearOnDeselect].first(where: { $0.rawValue == event })
+    else { throw raise(.illegalSystemValue, "there is no event \(event) on which to clear an array") }
+    guard lifetime == .clearOnReset || isInSelectedContext else {
+      throw raise(.illegalTransient, "only the selected applet's package can make a clear-on-deselect array")
     }
-    let native = heap.services.registry[index].aid
-    heap.services.beginCompoundWrite()
-    defer { heap.services.endCompoundWrite("new AID object for \(native)") }
-    do { return try heap.makeInstanceRecord(for: native, context: 0) } catch { throw raise(error) }
-  }
-
-  /// What the server's `getShareableInterfaceObject` gives. It is null if there is no such server, or if that throws.
-  fileprivate mutating func shareableObject(of aid: Reference, parameter: Int) throws(Interruption) -> Reference {
-    let client = registered(identity.owner)
-    guard client != 0, let index = try aidBytes(aid).flatMap({ index(of: $0) }), let record = heap.instance(at: index),
-      var applet = heap.find(record.applet)
-    else { return 0 }
-    // Another instance of its package may have made the object that it registered.
-    applet.owner = record.reference
-    let server = try server(owning: applet)
-    let arguments: InlineArray = [Int16(bitPattern: client), Int16(parameter)]
-    do {
-      return Reference(
-        bitPattern: try call(Token.getShareableInterfaceObject, of: .applet, on: applet, arguments.span, as: server))
-    } catch .exception {
-      if heap.services.isTracing {
-        let words = describeFailure()
-        heap.services.applet.explain(words)
-      }
-      return 0
-    }
+    return try makeArray(of: kind, length: length, lifetime, traits: traits).reference
   }
 }

@@ -1,9 +1,11 @@
-/// `java.lang.Object`. Its constructor also serves every class of the API that has nothing to set up.
-enum ObjectMethod: String, NativeMethod {
-  case construct = "<init>"
-  case equals
+/// It also serves as `this` for any method that needs no more than the reference.
+struct Object: APIClass, Receiver {
+  static let name: String = "java.lang.Object"
 
-  func call(_ arguments: Arguments, on machine: inout Machine) -> Int {
-    self == .equals ? (arguments.this == arguments.reference(1)).cell : 0
-  }
+  static let methods: [Native] = [
+    Native("equals") { (this: Object, obj: Ref<Object>) -> Bool in this.reference == obj.reference }
+  ]
+
+  let reference: Reference
+  let jcre: JCRE
 }

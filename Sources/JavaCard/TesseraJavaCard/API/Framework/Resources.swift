@@ -1,24 +1,40 @@
-/// `javacard.framework.Resources`: the static resources of the CAP file whose code calls it.
-enum ResourcesMethod: String, NativeMethod {
-  case getResources, getSize
-  case getView = "getView(S)[B"
-  case getPartialView = "getView(SSS)[B"
+/// The static resources of the CAP file whose code calls it.
+struct Resources: APIClass, Receiver {
+  static let name: String = "javacard.framework.Resources"
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    guard self != .getResources else { return Int(machine.temporaryInstance(of: .resources)?.reference ?? 0) }
-    let id = arguments[1] & 0xFFFF
-    guard machine.depth > 0, case .file(let slot, _) = machine.frame.method.source,
-      let contents = machine.heap.program[slot]?.package.code.file.resources[id], contents.count <= Int16.max
-    else { throw machine.raise(.ioException, "the file has no resource \(id)") }
-    guard self != .getSize else { return contents.count }
+  static let methods: [Native] = [
+    Native("getResources") { (jcre: JCRE) -> Ref<Resources> in Ref(jcre.temporaryInstance(of: id) ?? 0) },
+    Native("getSize") { (this: Resources, resourceId: Short) throws(Interruption) -> Short in
+      try this.contents(resourceId).count
+    },
+    Native("getView") { (this: Resources, resourceId: Short) throws(Interruption) -> ByteArray in
+      try this.view(of: this.contents(resourceId))
+    },
+    Native("getView") {
+      (this: Resources, resourceId: Short, ofs: Short, len: Short) throws(Interruption) -> ByteArray in
+      let contents = try this.contents(resourceId)
+      guard ofs >= 0, len >= 0, ofs + len <= contents.count else {
+        let cause = "\(len) bytes from offset \(ofs) of a resource of \(contents.count)"
+        throw this.jcre.raise(ClassID(named: "java.lang.IndexOutOfBoundsException"), cause)
+      }
+      return try this.view(of: Array(contents[ofs..<ofs + len]))
+    },
+  ]
 
-    let (offset, count) = self == .getView ? (0, contents.count) : (arguments[2], arguments[3])
-    guard offset >= 0, count >= 0, offset + count <= contents.count else {
-      throw machine.raise(
-        .indexOutOfBoundsException, "\(count) bytes from offset \(offset) of a resource of \(contents.count)")
+  let reference: Reference
+  let jcre: JCRE
+
+  private func contents(_ resourceId: Short) throws(Interruption) -> [UInt8] {
+    let id = resourceId & 0xFFFF
+    guard let contents = jcre.resource(id), contents.count <= Int16.max else {
+      throw jcre.raise(ClassID(named: "java.io.IOException"), "the file has no resource \(id)")
     }
-    let view = try machine.makeGlobal(.bytes, length: count, traits: .readOnly)
-    machine.heap.ram(of: view).update(from: Array(contents[offset..<offset + count]), count: count)
-    return Int(view.reference)
+    return contents
+  }
+
+  private func view(of bytes: [UInt8]) throws(Interruption) -> ByteArray {
+    let view = try jcre.makeGlobalArray(of: .bytes, length: bytes.count, traits: .readOnly)
+    try jcre.store(bytes.span, in: view[bytes.indices])
+    return ByteArray(view.reference, jcre)
   }
 }

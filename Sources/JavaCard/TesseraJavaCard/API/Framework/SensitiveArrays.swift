@@ -1,28 +1,34 @@
-/// `javacard.framework.SensitiveArrays`. No fault can be injected into this card's memory, so every check passes.
-enum SensitiveArraysMethod: String, NativeMethod {
-  case isIntegritySensitiveArraysSupported, makeIntegritySensitiveArray, isIntegritySensitive, assertIntegrity,
-    clearArray
+/// No fault can be injected into this card's memory, so every check passes.
+enum SensitiveArrays: APIClass {
+  static let name: String = "javacard.framework.SensitiveArrays"
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .isIntegritySensitiveArraysSupported: return 1
-    case .makeIntegritySensitiveArray:
-      let kind = try machine.arrayKind(arguments[0])
-      guard arguments[1] == HeapObject.Lifetime.persistent.rawValue else {
-        return Int(try machine.makeTransient(kind, length: arguments[2], event: arguments[1], traits: .sensitive))
+  static let methods: [Native] = [
+    Native("isIntegritySensitiveArraysSupported") { (_: JCRE) -> Bool in true },
+    Native("makeIntegritySensitiveArray") {
+      (jcre: JCRE, type: Byte, memory: Byte, length: Short) throws(Interruption) -> Ref<Object> in
+      let kind = try jcre.arrayKind(type)
+      guard memory.value == HeapObject.Lifetime.persistent.rawValue else {
+        return try Ref(jcre.makeTransientArray(of: kind, length: length, event: memory.value, traits: .sensitive))
       }
-      return Int(try machine.make(HeapObject(kind, length: arguments[2], traits: .sensitive)).reference)
-    case .isIntegritySensitive: return try machine.object(arguments.reference(0)).traits.contains(.sensitive).cell
-    case .assertIntegrity, .clearArray:
-      guard try machine.object(arguments.reference(0)).traits.contains(.sensitive) else {
-        throw machine.raise(.illegalSystemValue, "it is no integrity-sensitive array")
-      }
-      let array = try machine.anyArray(arguments.reference(0))
-      guard self == .clearArray else { return 0 }
+      return try Ref(jcre.makeArray(of: kind, length: length, traits: .sensitive).reference)
+    },
+    Native("isIntegritySensitive") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) -> Bool in
+      try jcre.object(obj.reference).traits.contains(.sensitive)
+    },
+    Native("assertIntegrity") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) in _ = try sensitive(obj, jcre) },
+    Native("clearArray") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) -> Short in
+      let array = try sensitive(obj, jcre)
       let zeros = [UInt8](repeating: 0, count: array.size)
-      machine.heap.effort += zeros.count / 8
-      try machine.write(zeros.span, to: ByteRange(array: array, offsets: zeros.indices))
+      jcre.charge(zeros.count / 8)
+      try jcre.write(zeros.span, to: array[zeros.indices])
       return array.length
+    },
+  ]
+
+  private static func sensitive(_ array: Ref<Object>, _ jcre: JCRE) throws(Interruption) -> HeapObject {
+    guard try jcre.object(array.reference).traits.contains(.sensitive) else {
+      throw jcre.raise(.illegalSystemValue, "it is no integrity-sensitive array")
     }
+    return try jcre.anyArray(array.reference)
   }
 }

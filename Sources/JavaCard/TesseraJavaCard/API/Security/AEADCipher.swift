@@ -1,10 +1,8 @@
 import TesseraCrypto
 import TesseraISO7816
 
-/// What `javacardx.crypto.AEADCipher` does differently from other ciphers, for GCM and CCM.
-///
-/// After `doFinal` or a reset, GCM has a nonce of twelve zeros, and CCM needs a new `init`.
-enum AEADMethod: String, NativeMethod {
+/// GCM and CCM. After `doFinal` or a reset, GCM has a nonce of twelve zeros, and CCM needs a new `init`.
+struct AEADCipher: APIClass, Receiver {
   /// What CCM's `init` states in advance.
   private struct Lengths {
     let associatedData: Int
@@ -14,133 +12,151 @@ enum AEADMethod: String, NativeMethod {
     var bytes: [UInt8] { [associatedData, message, tag].flatMap { UInt16(clamping: $0).bigEndianBytes } }
   }
 
+  static let name: String = "javacardx.crypto.AEADCipher"
+  static let instances: NativeClass = Engine.nativeClass("tessera.AEADCipher", Cipher.getters + methods)
   private static let zeroNonce: [UInt8] = [UInt8](repeating: 0, count: 12)
   private static let fullTagLength: Int = 16
 
-  case getAlgorithm, getCipherAlgorithm, getPaddingAlgorithm
-  case start = "init(Ljavacard/security/Key;B)V"
-  case startWithNonce = "init(Ljavacard/security/Key;B[BSS)V"
-  case startWithLengths = "init(Ljavacard/security/Key;B[BSSSSS)V"
-  case updateAAD, update, doFinal, retrieveTag, verifyTag
+  static var classes: [NativeClass] { [instances] }
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    if let common = CipherMethod(rawValue: rawValue),
-      [.getAlgorithm, .getCipherAlgorithm, .getPaddingAlgorithm].contains(self)
-    {
-      return try common.call(arguments, on: &machine)
+  static let methods: [Native] = [
+    Native("init") { (this: AEADCipher, theKey: Ref<Key>, theMode: Byte) throws(Interruption) in
+      try this.start(this.setup(theKey, theMode, for: .gcm), nonce: zeroNonce)
+    },
+    Native("init") {
+      (this: AEADCipher, theKey: Ref<Key>, theMode: Byte, bArray: ByteArray, bOff: Short, bLen: Short)
+        throws(Interruption) in
+      try this.start(this.setup(theKey, theMode, for: .gcm), nonce: bArray.bytes(bOff, bLen))
+    },
+    Native("init") {
+      (
+        this: AEADCipher, theKey: Ref<Key>, theMode: Byte, nonceBuf: ByteArray, nonceOff: Short, nonceLen: Short,
+        adataLen: Short, messageLen: Short, tagSize: Short
+      ) throws(Interruption) in
+      let (setup, nonce) = try (this.setup(theKey, theMode, for: .ccm), nonceBuf.bytes(nonceOff, nonceLen))
+      guard adataLen >= 0, messageLen >= 0 else { throw this.jcre.raise(.illegalCryptoValue, "a length is negative") }
+      try this.start(setup, nonce: nonce, Lengths(associatedData: adataLen, message: messageLen, tag: tagSize))
+    },
+
+    Native("updateAAD") { (this: AEADCipher, aadBuf: ByteArray, aadOff: Short, aadLen: Short) throws(Interruption) in
+      let (_, input, lengths) = try (this.secret(), aadBuf.message(aadOff, aadLen), this.resume())
+      guard this.engine.state(.progress).isEmpty else {
+        throw this.jcre.raise(.illegalCryptoUse, "the associated data must come before the message")
+      }
+      if let lengths, this.engine.state(.associatedData).count + input.count > lengths.associatedData {
+        throw this.jcre.raise(.illegalCryptoValue, "init stated \(lengths.associatedData) bytes of associated data")
+      }
+      _ = try this.engine.update(.associatedData, WholeMessage(), with: input)
+    },
+    Native("update") {
+      (this: AEADCipher, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      let (secret, input) = try (this.secret(), inBuff.message(inOffset, inLength))
+      let cipher = try this.cipher(secret, adding: input.count, isLast: false)
+      return try outBuff.write(this.engine.update(.progress, cipher, with: input), at: outOffset)
+    },
+    Native("doFinal") {
+      (this: AEADCipher, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      let (secret, input) = try (this.secret(), inBuff.message(inOffset, inLength))
+      let (cipher, progress) = (
+        try this.cipher(secret, adding: input.count, isLast: true), this.engine.state(.progress)
+      )
+      try this.jcre.spend(Effort.symmetric(this.engine.state(.associatedData).count + progress.count + input.count))
+      let (output, tag) = try this.jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+        try cipher.finishWithoutTag(progress, with: input)
+      }
+      this.engine.reset()
+      try this.engine.setState(.result, to: tag)
+      return try outBuff.write(output, at: outOffset)
+    },
+
+    Native("retrieveTag") {
+      (this: AEADCipher, tagBuf: ByteArray, tagOff: Short, tagLen: Short) throws(Interruption) -> Short in
+      try tagBuf.write(Array(this.tag(ofEncryption: true, cutTo: tagLen).prefix(tagLen)), at: tagOff)
+    },
+    Native("verifyTag") {
+      (this: AEADCipher, tagBuf: ByteArray, tagOff: Short, tagLen: Short, requiredTagLen: Short) throws(Interruption)
+        -> Bool in
+      let (tag, received) = try (this.tag(ofEncryption: false, cutTo: requiredTagLen), tagBuf.bytes(tagOff, tagLen))
+      return constantTimeEqual(received, Array(tag.prefix(max(requiredTagLen, received.count))))
+    },
+  ]
+
+  private let engine: Engine
+
+  init(reference: Reference, jcre: JCRE) throws(Interruption) { engine = try Engine(reference: reference, jcre: jcre) }
+
+  private var jcre: JCRE { engine.jcre }
+  private var mode: AuthenticatedCipher.Mode { engine.algorithm == CipherAlgorithm.Kind.aesGCM.rawValue ? .gcm : .ccm }
+  private var isEncrypting: Bool { engine[.mode] == Cipher.encryptMode }
+
+  private func setup(_ key: Ref<Key>, _ direction: Byte, for wanted: AuthenticatedCipher.Mode) throws(Interruption)
+    -> Engine.Setup
+  {
+    guard mode == wanted else {
+      throw jcre.raise(.invalidInit, "CCM needs the init that states the lengths, and GCM one of the others")
     }
-    let engine = try Engine(arguments.this, &machine)
-    let mode: AuthenticatedCipher.Mode = engine.algorithm == CipherAlgorithm.Kind.aesGCM.rawValue ? .gcm : .ccm
-    switch self {
-    case .start, .startWithNonce, .startWithLengths:
-      try begin(mode, arguments, engine, &machine)
-      return 0
-    case .updateAAD, .update, .doFinal: return try process(mode, arguments, engine, &machine)
-    default: return try useTag(mode, arguments, engine, &machine)
-    }
+    return try engine.setup(key, direction)
   }
 
-  private func begin(
-    _ mode: AuthenticatedCipher.Mode, _ arguments: Arguments, _ engine: Engine, _ machine: inout Machine
-  )
-    throws(Interruption)
-  {
-    guard (mode == .ccm) == (self == .startWithLengths) else {
-      throw machine.raise(.invalidInit, "CCM needs the init that states the lengths, and GCM one of the others")
-    }
-    let (direction, key) = try (
-      CipherMethod.mode(arguments, &machine), Key(initialized: arguments.reference(1), &machine)
-    )
-    let nonce = self == .start ? Self.zeroNonce : try machine.bytes(arguments, 3)
-    let lengths = mode == .ccm ? Lengths(associatedData: arguments[6], message: arguments[7], tag: arguments[8]) : nil
-    if let lengths, min(lengths.associatedData, lengths.message) < 0 {
-      throw machine.raise(.illegalCryptoValue, "a length is negative")
-    }
-    let secret = try key.secret(.aes, &machine)
-    _ = try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+  private func start(_ setup: Engine.Setup, nonce: [UInt8], _ lengths: Lengths? = nil) throws(Interruption) {
+    let secret = try setup.key.secret(.aes)
+    _ = try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
       try AuthenticatedCipher(
         mode, key: secret, nonce: nonce, associatedData: [], tagLength: lengths?.tag ?? Self.fullTagLength,
         isEncrypting: true)
     }
-    try engine.start(with: key, mode: direction, &machine)
-    try engine.setState(.start, to: nonce, &machine)
-    try engine.setState(.lengths, to: lengths?.bytes ?? [], &machine)
+    try engine.start(setup)
+    try engine.setState(.start, to: nonce)
+    try engine.setState(.lengths, to: lengths?.bytes ?? [])
   }
 
-  private func process(
-    _ mode: AuthenticatedCipher.Mode, _ arguments: Arguments, _ engine: Engine, _ machine: inout Machine
-  )
-    throws(Interruption) -> Int
-  {
-    let (secret, input) = try (engine.key(&machine).secret(.aes, &machine), machine.message(arguments, 1))
-    let (header, done) = (engine.state(.associatedData, machine), engine.state(.progress, machine).count)
-    let lengths = mode == .ccm ? try Self.lengths(engine, &machine) : nil
-    try engine.setState(.result, to: [], &machine)
-    if self == .updateAAD {
-      guard done == 0 else {
-        throw machine.raise(.illegalCryptoUse, "the associated data must come before the message")
-      }
-      if let lengths, header.count + input.count > lengths.associatedData {
-        throw machine.raise(.illegalCryptoValue, "init stated \(lengths.associatedData) bytes of associated data")
-      }
-      return try engine.update(.associatedData, WholeMessage(), with: input, &machine).count
-    }
-    if let lengths {
-      let total = done + input.count
-      guard header.count == lengths.associatedData,
-        self == .update ? total <= lengths.message : total == lengths.message
-      else {
-        throw machine.raise(
-          .illegalCryptoUse,
-          "init stated \(lengths.associatedData) bytes of associated data and \(lengths.message) of message, not \(header.count) and \(total)"
-        )
-      }
-    }
+  private func secret() throws(Interruption) -> [UInt8] { try engine.key().secret(.aes) }
 
-    let nonce = engine.state(.start, machine)
-    let cipher = try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+  /// Drops the tag of an earlier message, and returns CCM's lengths.
+  private func resume() throws(Interruption) -> Lengths? {
+    var lengths: Lengths?
+    if mode == .ccm {
+      var reader = ByteReader(engine.state(.lengths))
+      guard let numbers = try? (0..<3).map({ _ in Int(try reader.integer(UInt16.self)) }) else {
+        throw jcre.raise(.invalidInit, "CCM needs a new init for each message")
+      }
+      lengths = Lengths(associatedData: numbers[0], message: numbers[1], tag: numbers[2])
+    }
+    try engine.setState(.result, to: [])
+    return lengths
+  }
+
+  /// The cipher for `count` more bytes of the message, if CCM's lengths allow those.
+  private func cipher(_ secret: [UInt8], adding count: Int, isLast: Bool) throws(Interruption) -> AuthenticatedCipher {
+    let lengths = try resume()
+    let (nonce, header, total) = (
+      engine.state(.start), engine.state(.associatedData), engine.state(.progress).count + count
+    )
+    if let lengths,
+      header.count != lengths.associatedData || (isLast ? total != lengths.message : total > lengths.message)
+    {
+      let stated = "\(lengths.associatedData) bytes of associated data and \(lengths.message) of message"
+      throw jcre.raise(.illegalCryptoUse, "init stated \(stated), not \(header.count) and \(total)")
+    }
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
       try AuthenticatedCipher(
         mode, key: secret, nonce: nonce.isEmpty ? Self.zeroNonce : nonce, associatedData: header,
-        tagLength: lengths?.tag ?? Self.fullTagLength, isEncrypting: engine[.mode] == CipherMethod.encryptMode)
+        tagLength: lengths?.tag ?? Self.fullTagLength, isEncrypting: isEncrypting)
     }
-    guard self == .doFinal else {
-      return try machine.output(engine.update(.progress, cipher, with: input, &machine), arguments, 4)
-    }
-    let progress = engine.state(.progress, machine)
-    try machine.spend(Effort.symmetric(header.count + done + input.count))
-    let (output, tag) = try machine.attempt(.illegalCryptoUse) { () throws(TesseraError) in
-      try cipher.finishWithoutTag(progress, with: input)
-    }
-    engine.reset(machine)
-    try engine.setState(.result, to: tag, &machine)
-    return try machine.output(output, arguments, 4)
   }
 
-  /// GCM's tag may be cut to any of its lengths. CCM's has the length that `init` stated.
-  private func useTag(
-    _ mode: AuthenticatedCipher.Mode, _ arguments: Arguments, _ engine: Engine, _ machine: inout Machine
-  )
-    throws(Interruption) -> Int
-  {
-    let tag = engine.state(.result, machine)
-    guard !tag.isEmpty, (engine[.mode] == CipherMethod.encryptMode) == (self == .retrieveTag) else {
-      throw machine.raise(
-        .illegalCryptoUse, "it must follow the doFinal of \(self == .retrieveTag ? "an encryption" : "a decryption")")
+  /// The whole tag. GCM's may be cut to any of its lengths, and CCM's has the length that `init` stated.
+  private func tag(ofEncryption: Bool, cutTo length: Int) throws(Interruption) -> [UInt8] {
+    let tag = engine.state(.result)
+    guard !tag.isEmpty, isEncrypting == ofEncryption else {
+      throw jcre.raise(
+        .illegalCryptoUse, "it must follow the doFinal of \(ofEncryption ? "an encryption" : "a decryption")")
     }
-    let length = arguments[self == .retrieveTag ? 3 : 4]
     guard mode == .gcm ? mode.tagLengths.contains(length) : length == tag.count else {
-      throw machine.raise(.illegalCryptoValue, "the tag cannot have \(length) bytes")
+      throw jcre.raise(.illegalCryptoValue, "the tag cannot have \(length) bytes")
     }
-    guard self == .verifyTag else { return try machine.output(Array(tag.prefix(length)), arguments, 1) }
-    let received = try machine.bytes(arguments, 1)
-    return constantTimeEqual(received, Array(tag.prefix(max(length, received.count)))).cell
-  }
-
-  private static func lengths(_ engine: Engine, _ machine: inout Machine) throws(Interruption) -> Lengths {
-    var reader = ByteReader(engine.state(.lengths, machine))
-    guard let numbers = try? (0..<3).map({ _ in Int(try reader.integer(UInt16.self)) }) else {
-      throw machine.raise(.invalidInit, "CCM needs a new init for each message")
-    }
-    return Lengths(associatedData: numbers[0], message: numbers[1], tag: numbers[2])
+    return tag
   }
 }

@@ -1,45 +1,66 @@
 internal import CTesseraZlib
 import TesseraISO7816
 
-/// `javacard.security.Checksum`: the two CRCs of ISO 3309. The state is the register, which starts as 0.
-enum ChecksumMethod: String, NativeMethod {
-  enum Factory: String, NativeMethod {
-    case getInstance
+/// The two CRCs of ISO 3309. The state is the register, which starts as 0.
+struct Checksum: APIClass, Receiver {
+  static let name: String = "javacard.security.Checksum"
 
-    func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-      _ = try size(of: arguments[0], &machine)
-      return try Engine.make(.crc, [arguments[0]], &machine)
-    }
+  static var classes: [NativeClass] { [NativeClass(name, [getInstance]), crc] }
+
+  private static let crc: NativeClass = Engine.nativeClass("tessera.CRC", methods)
+
+  private static let getInstance: Native = Native("getInstance") {
+    (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<Checksum> in
+    _ = try size(of: algorithm.value, jcre)
+    return try Engine.make(crc, [algorithm.value], jcre)
   }
 
-  case start = "init"
-  case getAlgorithm, update, doFinal
+  static let methods: [Native] = [
+    Engine.getAlgorithm,
+    Native("init") { (this: Checksum, bArray: ByteArray, bOff: Short, bLen: Short) throws(Interruption) in
+      let value = try this.charged(bArray.message(bOff, bLen))
+      guard value.count == this.size else {
+        throw this.engine.jcre.raise(.illegalCryptoValue, "the initial value has \(this.size) bytes")
+      }
+      try this.engine.setState(.progress, to: value)
+    },
+    Native("update") { (this: Checksum, inBuff: ByteArray, inOffset: Short, inLength: Short) throws(Interruption) in
+      try this.engine.setState(.progress, to: this.register(after: this.charged(inBuff.message(inOffset, inLength))))
+    },
+    Native("doFinal") {
+      (this: Checksum, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      let register = try this.register(after: this.charged(inBuff.message(inOffset, inLength)))
+      let count = try outBuff.write(register.map(~), at: outOffset)
+      try this.engine.setState(.progress, to: [])
+      return count
+    },
+  ]
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    let engine = try Engine(arguments.this, &machine)
-    guard self != .getAlgorithm else { return engine.algorithm }
-    let size = try Self.size(of: engine.algorithm, &machine)
-    let input = try machine.message(arguments, 1)
-    machine.heap.effort += 100 + 4 * input.count
-    guard self != .start else {
-      guard input.count == size else { throw machine.raise(.illegalCryptoValue, "the initial value has \(size) bytes") }
-      try engine.setState(.progress, to: input, &machine)
-      return 0
-    }
+  private let engine: Engine
+  /// Of the register, in bytes.
+  private let size: Int
 
-    let old = UInt32(bigEndianBytes: engine.state(.progress, machine)) ?? 0
-    let register =
-      size == 2
-      ? Self.crc16(UInt16(truncatingIfNeeded: old), input).bigEndianBytes : Self.crc32(old, input).bigEndianBytes
-    let count = self == .doFinal ? try machine.output(register.map(~), arguments, 4) : 0
-    try engine.setState(.progress, to: self == .doFinal ? [] : register, &machine)
-    return count
+  init(reference: Reference, jcre: JCRE) throws(Interruption) {
+    engine = try Engine(reference: reference, jcre: jcre)
+    size = try Self.size(of: engine.algorithm, jcre)
   }
 
   /// `ALG_ISO3309_CRC16` is 1, and `ALG_ISO3309_CRC32` is 2.
-  private static func size(of algorithm: Int, _ machine: inout Machine) throws(Interruption) -> Int {
-    guard algorithm == 1 || algorithm == 2 else { throw machine.noSuchAlgorithm(algorithm) }
+  private static func size(of algorithm: Int, _ jcre: JCRE) throws(Interruption) -> Int {
+    guard algorithm == 1 || algorithm == 2 else { throw jcre.noSuchAlgorithm(algorithm) }
     return 2 * algorithm
+  }
+
+  private func charged(_ input: [UInt8]) -> [UInt8] {
+    engine.jcre.charge(100 + 4 * input.count)
+    return input
+  }
+
+  private func register(after input: [UInt8]) -> [UInt8] {
+    let old = UInt32(bigEndianBytes: engine.state(.progress)) ?? 0
+    return size == 2
+      ? Self.crc16(UInt16(truncatingIfNeeded: old), input).bigEndianBytes : Self.crc32(old, input).bigEndianBytes
   }
 
   /// The polynomial is 1021, and nothing is reflected.

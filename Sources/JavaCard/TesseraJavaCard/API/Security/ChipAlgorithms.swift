@@ -3,21 +3,21 @@ import TesseraRuntime
 
 // What a chip must have for each of the API's algorithms. The factories ask, so an applet meets `NO_SUCH_ALGORITHM`.
 
-extension Machine {
-  mutating func require(_ needed: @autoclosure () -> [ChipAlgorithm]) throws(Interruption) {
-    if let refusal = heap.services.applet.profile.refusal(of: needed()) { throw raise(.noSuchAlgorithm, refusal) }
+extension JCRE {
+  func require(_ needed: @autoclosure () -> [ChipAlgorithm]) throws(Interruption) {
+    if let refusal = services.applet.profile.refusal(of: needed()) { throw raise(.noSuchAlgorithm, refusal) }
   }
 
   /// For an algorithm that takes a key of any size, the chip must have one of the sizes.
   func anySize(of sizes: [ChipAlgorithm]) -> ChipAlgorithm {
-    sizes.first { heap.services.applet.profile.refusal(of: [$0]) == nil } ?? sizes[0]
+    sizes.first { services.applet.profile.refusal(of: [$0]) == nil } ?? sizes[0]
   }
 
   var anyRSA: ChipAlgorithm { anySize(of: [.rsa2048, .rsa3072, .rsa4096]) }
   var anyPrimeCurve: ChipAlgorithm { anySize(of: [.ec256, .ec384, .ec521]) }
   var anyRawKeyCurve: ChipAlgorithm { anySize(of: [.curve25519, .curve448]) }
 
-  mutating func require(_ cipher: CipherAlgorithm) throws(Interruption) {
+  func require(_ cipher: CipherAlgorithm) throws(Interruption) {
     let needed: [ChipAlgorithm] =
       switch cipher.kind {
       case .aesCBC, .aesECB: [.aes]
@@ -30,7 +30,7 @@ extension Machine {
     try require(needed)
   }
 
-  mutating func require(_ signature: SignatureAlgorithm) throws(Interruption) {
+  func require(_ signature: SignatureAlgorithm) throws(Interruption) {
     let needed: [ChipAlgorithm] =
       switch signature.kind {
       case .desMAC4, .desMAC8: [.des]
@@ -47,8 +47,8 @@ extension Machine {
   }
 
   /// - Parameter curve: The constant of a named curve, or 0.
-  mutating func require(_ key: KeyKind, bits: Int, curve: Int) throws(Interruption) {
-    if case .raw? = NamedCurve.all.first(where: { $0.name == curve })?.curve {
+  func require(_ key: KeyKind, bits: Int, curve: Int) throws(Interruption) {
+    if case .raw? = NamedParameterSpec.all.first(where: { $0.constant == curve })?.curve {
       return try require([bits <= 256 ? .curve25519 : .curve448])
     }
     switch key {

@@ -31,9 +31,9 @@ struct CipherAlgorithm: Equatable {
   }
 
   /// It throws `NO_SUCH_ALGORITHM` unless the two go together.
-  init(kind: Int, padding: Int, _ machine: inout Machine) throws(Interruption) {
+  init(kind: Int, padding: Int, _ jcre: JCRE) throws(Interruption) {
     guard let known = Kind(rawValue: kind), let pad = Padding(rawValue: padding), Self(known, pad).exists else {
-      throw machine.noSuchAlgorithm(kind, padding)
+      throw jcre.noSuchAlgorithm(kind, padding)
     }
     self.init(known, pad)
   }

@@ -2,18 +2,7 @@ import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
 
-/// `javacard.security.KeyAgreement`.
-enum AgreementMethod: String, NativeMethod {
-  enum Factory: String, NativeMethod {
-    case getInstance
-
-    func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-      let needed = try Algorithm(arguments[0], &machine) == .xdh ? machine.anyRawKeyCurve : machine.anyPrimeCurve
-      try machine.require([needed])
-      return try Engine.make(.agreement, [arguments[0]], &machine)
-    }
-  }
-
+enum KeyAgreement: APIClass {
   /// The raw values are the `ALG` constants. The API defines the forms with the cofactor to give the same results.
   private enum Algorithm: Int {
     case hashedX = 1
@@ -26,45 +15,59 @@ enum AgreementMethod: String, NativeMethod {
     /// X25519 and X448.
     case xdh = 8
 
-    init(_ number: Int, _ machine: inout Machine) throws(Interruption) {
-      guard let known = Self(rawValue: number) else { throw machine.noSuchAlgorithm(number) }
+    init(_ number: Int, _ jcre: JCRE) throws(Interruption) {
+      guard let known = Self(rawValue: number) else { throw jcre.noSuchAlgorithm(number) }
       self = known
     }
   }
 
-  case start = "init(Ljavacard/security/PrivateKey;)V"
-  case getAlgorithm, generateSecret
+  static let name: String = "javacard.security.KeyAgreement"
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    let engine = try Engine(arguments.this, &machine)
-    guard self != .getAlgorithm else { return engine.algorithm }
-    let algorithm = try Algorithm(engine.algorithm, &machine)
-    let key = try self == .start ? Key(initialized: arguments.reference(1), &machine) : engine.key(&machine)
-    let agree = try Self.agreement(algorithm, key, &machine)
-    guard self == .generateSecret else {
-      try engine.start(with: key, mode: 1, &machine)
-      return 0
-    }
-    let peer = try machine.bytes(arguments, 1)
-    try machine.spend(Effort.curve)
-    let secret = try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in try agree(peer) }
-    return try machine.output(secret, arguments, 4)
+  static var classes: [NativeClass] { [NativeClass(name, [getInstance]), instances] }
+
+  private static let instances: NativeClass = Engine.nativeClass("tessera.KeyAgreement", methods)
+
+  private static let getInstance: Native = Native("getInstance") {
+    (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<KeyAgreement> in
+    let needed = try Algorithm(algorithm.value, jcre) == .xdh ? jcre.anyRawKeyCurve : jcre.anyPrimeCurve
+    try jcre.require([needed])
+    return try Engine.make(instances, [algorithm.value], jcre)
   }
 
+  static let methods: [Native] = [
+    Engine.getAlgorithm,
+    Native("init") { (this: Engine, privKey: Ref<PrivateKey>) throws(Interruption) in
+      let (algorithm, key) = try (Algorithm(this.algorithm, this.jcre), Key(initialized: privKey.reference, this.jcre))
+      _ = try agreement(algorithm, key)
+      try this.start((mode: 1, key))
+    },
+    Native("generateSecret") {
+      (
+        this: Engine, publicData: ByteArray, publicOffset: Short, publicLength: Short, secret: ByteArray,
+        secretOffset: Short
+      ) throws(Interruption) -> Short in
+      let agree = try agreement(Algorithm(this.algorithm, this.jcre), this.key())
+      let peer = try publicData.bytes(publicOffset, publicLength)
+      try this.jcre.spend(Effort.curve)
+      let result = try this.jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try agree(peer) }
+      return try secret.write(result, at: secretOffset)
+    },
+  ]
+
   /// Checks that the key suits the algorithm, and returns what makes a secret of the other side's public key.
-  private static func agreement(_ algorithm: Algorithm, _ key: Key, _ machine: inout Machine) throws(Interruption)
+  private static func agreement(_ algorithm: Algorithm, _ key: Key) throws(Interruption)
     -> ([UInt8]) throws(TesseraError) -> [UInt8]
   {
-    guard key.kind == .ecPrivate || key.kind == .xecPrivate else { throw key.wrongKind(&machine) }
+    guard key.kind == .ecPrivate || key.kind == .xecPrivate else { throw key.wrongKind() }
     if algorithm == .xdh {
-      let (curve, secret) = try (key.rawKeyCurve(signs: false, &machine), key.get(.value, &machine))
+      let (curve, secret) = try (key.rawKeyCurve(signs: false), key.get(.value))
       return { peer throws(TesseraError) in try curve.sharedSecret(privateKey: secret, publicKey: peer) }
     }
     if algorithm == .hashedXWithCofactor || algorithm == .xWithCofactor, key.kind.hasDomain {
-      _ = try key.get(.cofactor, &machine)
+      _ = try key.get(.cofactor)
     }
-    let curve = try key.curve(&machine)
-    let scalar = try key.scalar(on: curve, &machine)
+    let curve = try key.curve()
+    let scalar = try key.scalar(on: curve)
     return { peer throws(TesseraError) in
       let point = try curve.convert(peer, isCompressed: false)
       return switch algorithm {

@@ -32,9 +32,22 @@ enum KeyKind: Int, CaseIterable {
   /// The longest block of any hash, in bytes.
   private static let hmacBlockLimit: Int = 128
 
-  /// Its class is ours, and `tokens.txt` has those in the order of the cases.
-  var classID: ClassID {
-    ClassID(package: 255, token: ClassID.firstKeyToken + (Self.allCases.firstIndex(of: self) ?? 0))
+  var className: String {
+    switch self {
+    case .des: "tessera.DESKey"
+    case .aes: "tessera.AESKey"
+    case .hmac: "tessera.HMACKey"
+    case .rsaPublic: "tessera.RSAPublicKey"
+    case .rsaPrivate: "tessera.RSAPrivateKey"
+    case .rsaCRT: "tessera.RSAPrivateCrtKey"
+    case .ecPublic: "tessera.ECPublicKey"
+    case .ecPrivate: "tessera.ECPrivateKey"
+    case .ecParameters: "tessera.ECParameters"
+    case .xecPublic: "tessera.XECPublicKey"
+    case .xecPrivate: "tessera.XECPrivateKey"
+    case .binaryPublic: "tessera.BinaryPublicKey"
+    case .binaryPrivate: "tessera.BinaryPrivateKey"
+    }
   }
 
   /// `KeyBuilder`'s `TYPE` constants for it, by lifetime: persistent, clear on reset, and clear on deselect.

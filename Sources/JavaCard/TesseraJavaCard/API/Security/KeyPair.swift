@@ -1,14 +1,15 @@
 import TesseraCrypto
 import TesseraISO7816
 
-/// `javacard.security.KeyPair`. Generating writes the private key and then the public one, and the power can fail between.
-enum KeyPairMethod: String, NativeMethod {
-  enum Cell: Int, NativeCell {
+/// Generating writes the private key and then the public one, and the power can fail between.
+struct KeyPair: APIClass, Receiver, CellOwner {
+  enum Cell: Int, CaseIterable {
     case publicKey, privateKey
   }
 
-  private typealias Parts = [(part: Key.Part, bytes: [UInt8])]
+  private typealias Parts = Key.Parts
 
+  static let name: String = "javacard.security.KeyPair"
   /// By `ALG_RSA`, `ALG_RSA_CRT` and `ALG_EC_FP`.
   private static let kinds: [Int: (publicKey: KeyKind, privateKey: KeyKind)] = [
     1: (.rsaPublic, .rsaPrivate), 2: (.rsaPublic, .rsaCRT), 5: (.ecPublic, .ecPrivate),
@@ -19,59 +20,58 @@ enum KeyPairMethod: String, NativeMethod {
     384: .p384, 512: .brainpoolP512r1, 521: .p521,
   ]
 
-  case ofAlgorithm = "<init>(BS)V"
-  case ofKeys = "<init>"
-  case genKeyPair = "genKeyPair()V"
-  case getPublic, getPrivate
+  static var classes: [NativeClass] { [NativeClass(name, methods, cells: cellNames, references: 2)] }
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .getPublic: return try machine.cell(Cell.publicKey, of: arguments.this)
-    case .getPrivate: return try machine.cell(Cell.privateKey, of: arguments.this)
-    case .genKeyPair:
-      try Self.generate(
-        Key(machine.reference(Cell.publicKey, of: arguments.this), &machine),
-        Key(machine.reference(Cell.privateKey, of: arguments.this), &machine), &machine)
-    case .ofAlgorithm:
-      let bits = arguments[2]
-      guard let kinds = Self.kinds[arguments[1]], kinds.publicKey.allows(bits: bits) else {
-        throw machine.raise(.noSuchAlgorithm, "Tessera has no key pair of algorithm \(arguments[1]) with \(bits) bits")
+  static let methods: [Native] = [
+    Native("<init>") { (this: KeyPair, algorithm: Byte, keyLength: Short) throws(Interruption) in
+      guard let kinds = kinds[algorithm.value], kinds.publicKey.allows(bits: keyLength) else {
+        throw this.jcre.raise(
+          .noSuchAlgorithm, "Tessera has no key pair of algorithm \(algorithm.value) with \(keyLength) bits")
       }
-      let curve = kinds.publicKey.hasDomain ? try Self.usualCurve(bits: bits, else: .noSuchAlgorithm, &machine) : []
+      let curve = kinds.publicKey.hasDomain ? try this.usualCurve(bits: keyLength, else: .noSuchAlgorithm) : []
       var keys: [Int] = []
       for kind in [kinds.publicKey, kinds.privateKey] {
-        let key = try Key.make(kind, bits: bits, event: 0, &machine)
-        try key.set(curve, &machine)
-        keys.append(Int(key.reference))
+        let key = try Key.make(kind, bits: keyLength, event: 0, this.jcre)
+        try Key(key, this.jcre).set(curve)
+        keys.append(Int(key))
       }
-      try machine.set(from: Cell.publicKey, of: arguments.this, to: keys)
-    case .ofKeys:
-      let (first, second) = try (Key(arguments.reference(1), &machine), Key(arguments.reference(2), &machine))
-      try first.refuseBinary(&machine)
-      let pairs = Array(Self.kinds.values) + [(.xecPublic, .xecPrivate)]
+      try this.set(.publicKey, to: keys)
+    },
+    Native("<init>") { (this: KeyPair, publicKey: Ref<PublicKey>, privateKey: Ref<PrivateKey>) throws(Interruption) in
+      let (first, second) = try (Key(publicKey.reference, this.jcre), Key(privateKey.reference, this.jcre))
+      try first.refuseBinary()
+      let pairs = Array(kinds.values) + [(.xecPublic, .xecPrivate)]
       guard pairs.contains(where: { $0 == (first.kind, second.kind) }), first.bits == second.bits,
-        first.namedCurve?.name == second.namedCurve?.name
-      else { throw machine.raise(.illegalCryptoValue, "the two keys differ in their algorithm or their size") }
-      try machine.set(from: Cell.publicKey, of: arguments.this, to: [Int(first.reference), Int(second.reference)])
-    }
-    return 0
-  }
+        first.namedCurve?.constant == second.namedCurve?.constant
+      else { throw this.jcre.raise(.illegalCryptoValue, "the two keys differ in their algorithm or their size") }
+      try this.set(.publicKey, to: [Int(first.reference), Int(second.reference)])
+    },
+    Native("getPublic") { (this: KeyPair) throws(Interruption) -> Ref<PublicKey> in
+      try Ref(this.reference(in: .publicKey))
+    },
+    Native("getPrivate") { (this: KeyPair) throws(Interruption) -> Ref<PrivateKey> in
+      try Ref(this.reference(in: .privateKey))
+    },
+    Native("genKeyPair") { (this: KeyPair) throws(Interruption) in
+      let publicKey = try Key(this.reference(in: .publicKey), this.jcre)
+      let privateKey = try Key(this.reference(in: .privateKey), this.jcre)
+      let made =
+        try publicKey.kind == .rsaPublic ? this.generateRSA(publicKey, privateKey) : this.generateOnCurve(publicKey)
+      try privateKey.set(made.privateKey)
+      try publicKey.set(made.publicKey)
+    },
+  ]
 
-  private static func generate(_ publicKey: Key, _ privateKey: Key, _ machine: inout Machine) throws(Interruption) {
-    let made =
-      try publicKey.kind == .rsaPublic
-      ? generateRSA(publicKey, privateKey, &machine) : generateOnCurve(publicKey, privateKey, &machine)
-    try privateKey.set(made.privateKey, &machine)
-    try publicKey.set(made.publicKey, &machine)
-  }
+  let reference: Reference
+  let jcre: JCRE
 
-  private static func generateRSA(_ publicKey: Key, _ privateKey: Key, _ machine: inout Machine) throws(Interruption)
+  private func generateRSA(_ publicKey: Key, _ privateKey: Key) throws(Interruption)
     -> (publicKey: Parts, privateKey: Parts)
   {
-    let given = try publicKey.stored(.exponent, &machine)
-    try machine.spend(Effort.rsaGeneration(bits: publicKey.bits))
-    let seed = try machine.draw()
-    return try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    let given = try publicKey.stored(.exponent)
+    try jcre.spend(Effort.rsaGeneration(bits: publicKey.bits))
+    let seed = try jcre.draw()
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
       let exponent = given.isEmpty ? RSAKeyPair.usualExponent : given
       let pair = try RSAKeyPair(bits: publicKey.bits, exponent: exponent, from: seed)
       let secrets = try privateKey.kind == .rsaCRT ? pair.crtParts : [pair.modulus, pair.privateExponent]
@@ -81,39 +81,38 @@ enum KeyPairMethod: String, NativeMethod {
     }
   }
 
-  private static func generateOnCurve(_ publicKey: Key, _ privateKey: Key, _ machine: inout Machine)
+  private func generateOnCurve(_ publicKey: Key)
     throws(Interruption) -> (publicKey: Parts, privateKey: Parts)
   {
-    try machine.spend(Effort.curve)
+    try jcre.spend(Effort.curve)
     if case .raw(let curve)? = publicKey.namedCurve?.curve {
-      let seed = try machine.draw()
-      return try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+      let seed = try jcre.draw()
+      return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
         let secret = try curve.privateKey(from: seed)
         return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)])
       }
     }
     var domain: Parts = []
     if publicKey.kind.hasDomain {
-      if try publicKey.missingPart(of: Key.Part.domain, &machine) != nil {
-        try publicKey.set(usualCurve(bits: publicKey.bits, else: .illegalCryptoValue, &machine), &machine)
+      if try publicKey.missingPart(of: Key.Part.domain) != nil {
+        try publicKey.set(usualCurve(bits: publicKey.bits, else: .illegalCryptoValue))
       }
       // A cofactor that only the private key has stays.
-      domain = try publicKey.domain(&machine).filter { !$0.bytes.isEmpty }
+      domain = try publicKey.domain().filter { !$0.bytes.isEmpty }
     }
-    let (curve, seed) = try (publicKey.curve(&machine), machine.draw())
-    return try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    let (curve, seed) = try (publicKey.curve(), jcre.draw())
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
       let secret = try curve.privateKey(from: seed)
       return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)] + domain)
     }
   }
 
   /// All of these have the cofactor 1.
-  private static func usualCurve(bits: Int, else reason: Reason, _ machine: inout Machine) throws(Interruption) -> Parts
-  {
-    guard let name = usualCurves[bits] else {
-      throw machine.raise(reason, "Tessera has no curve of its own with \(bits) bits")
+  private func usualCurve(bits: Int, else reason: Reason) throws(Interruption) -> Parts {
+    guard let name = Self.usualCurves[bits] else {
+      throw jcre.raise(reason, "Tessera has no curve of its own with \(bits) bits")
     }
-    let curve = try machine.attempt(reason) { () throws(TesseraError) in try Curve.named(name).parameters }
+    let curve = try jcre.attempt(reason) { () throws(TesseraError) in try Curve.named(name).parameters }
     return [
       (.prime, curve.prime), (.a, curve.a), (.b, curve.b), (.generator, curve.generator), (.order, curve.order),
       (.cofactor, [0, 1]),

@@ -1,40 +1,59 @@
 import TesseraRuntime
 
-/// `javacard.security.RandomData`, and its `OneShot`. Every algorithm draws from the card's seeded stream.
-enum RandomMethod: String, NativeMethod {
-  enum Factory: String, NativeMethod {
-    case getInstance
+/// `RandomData` and its `OneShot`. Every algorithm draws from the card's seeded stream.
+enum RandomData: APIClass {
+  static let name: String = "javacard.security.RandomData"
 
-    func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-      guard algorithms.contains(arguments[0]) else { throw machine.noSuchAlgorithm(arguments[0]) }
-      return try Engine.make(.random, [arguments[0]], &machine)
-    }
+  static var classes: [NativeClass] {
+    [
+      NativeClass(name, factories), instances,
+      Engine.nativeClass(OneShot<RandomData>.name, [open, Engine.close] + methods),
+    ]
   }
 
-  /// From `ALG_PSEUDO_RANDOM` to `ALG_KEYGENERATION`.
-  private static let algorithms: ClosedRange<Int> = 1...6
+  private static let instances: NativeClass = Engine.nativeClass("tessera.Random", methods)
 
-  case open, close
-  case getAlgorithm, generateData, nextBytes, setSeed
+  private static let factories: [Native] = [
+    Native("getInstance") { (jcre: JCRE, algorithm: Byte) throws(Interruption) -> Ref<RandomData> in
+      try Engine.make(instances, [known(algorithm, jcre)], jcre)
+    },
+    Native("getInstance") {
+      (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<RandomData> in
+      try Engine.make(instances, [known(algorithm, jcre)], jcre)
+    },
+  ]
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .open:
-      guard Self.algorithms.contains(arguments[0]) else { throw machine.noSuchAlgorithm(arguments[0]) }
-      return try Engine.open([arguments[0]], &machine)
-    case .close: try Engine.close(arguments.this, &machine)
-    case .getAlgorithm: return try Engine(arguments.this, &machine).algorithm
-    case .setSeed:
-      _ = try (Engine(arguments.this, &machine), machine.range(arguments, 1))
-      machine.heap.effort += 100
-      machine.heap.services.applet.noteIgnored("the seed of a RandomData, since the card's own decides what is drawn")
-    case .generateData, .nextBytes:
-      let (_, target) = try (Engine(arguments.this, &machine), machine.range(arguments, 1))
-      guard target.count > 0 else { throw machine.raise(.illegalCryptoValue, "it asks for no bytes") }
-      let bytes = try machine.draw(target.count)
-      try machine.write(bytes.span, to: target)
-      return target.offsets.upperBound
-    }
-    return 0
+  private static let open: Native = Native("open") {
+    (jcre: JCRE, algorithm: Byte) throws(Interruption) -> Ref<OneShot<RandomData>> in
+    try Engine.open([known(algorithm, jcre)], jcre)
+  }
+
+  static let methods: [Native] = [
+    Engine.getAlgorithm,
+    Native("setSeed") { (this: Engine, buffer: ByteArray, offset: Short, length: Short) throws(Interruption) in
+      _ = try buffer.range(offset, length)
+      this.jcre.charge(100)
+      this.jcre.services.applet.noteIgnored("the seed of a RandomData, since the card's own decides what is drawn")
+    },
+    Native("generateData") { (this: Engine, buffer: ByteArray, offset: Short, length: Short) throws(Interruption) in
+      try fill(buffer.range(offset, length), this.jcre)
+    },
+    Native("nextBytes") {
+      (this: Engine, buffer: ByteArray, offset: Short, length: Short) throws(Interruption) -> Short in
+      try fill(buffer.range(offset, length), this.jcre)
+      return offset + length
+    },
+  ]
+
+  /// They go from `ALG_PSEUDO_RANDOM` to `ALG_KEYGENERATION`.
+  private static func known(_ algorithm: Byte, _ jcre: JCRE) throws(Interruption) -> Int {
+    guard (1...6).contains(algorithm.value) else { throw jcre.noSuchAlgorithm(algorithm.value) }
+    return algorithm.value
+  }
+
+  private static func fill(_ target: ByteRange, _ jcre: JCRE) throws(Interruption) {
+    guard target.count > 0 else { throw jcre.raise(.illegalCryptoValue, "it asks for no bytes") }
+    let bytes = try jcre.draw(target.count)
+    try jcre.write(bytes.span, to: target)
   }
 }

@@ -1,133 +1,166 @@
 import TesseraCrypto
 import TesseraISO7816
 
-/// `javacard.security.Signature` and its `OneShot`.
-enum SignatureMethod: String, NativeMethod {
-  enum Factory: String, NativeMethod {
-    case byNumber = "getInstance(BZ)Ljavacard/security/Signature;"
-    case getInstance
+/// `Signature` and its `OneShot`.
+struct Signature: APIClass, Receiver {
+  static let name: String = "javacard.security.Signature"
 
-    func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-      guard
-        let algorithm =
-          try self == .byNumber
-          ? SignatureAlgorithm.numbered[arguments[0]]
-          : SignatureAlgorithm(digest: arguments[0], kind: arguments[1], padding: arguments[2], &machine)
-      else { throw machine.noSuchAlgorithm(arguments[0]) }
-      let type: ClassID = algorithm.padding == .iso9796WithRecovery ? .recoverySignature : .plainSignature
-      try machine.require(algorithm)
-      return try Engine.make(type, algorithm.name, &machine)
-    }
+  static var classes: [NativeClass] {
+    [
+      NativeClass(name, factories), instances,
+      Engine.nativeClass(OneShot<Signature>.name, [open, Engine.close] + methods),
+    ]
   }
 
-  case open, close
-  case getAlgorithm, getMessageDigestAlgorithm, getCipherAlgorithm, getPaddingAlgorithm, getLength
-  case start = "init(Ljavacard/security/Key;B)V"
-  case startWithParameter = "init(Ljavacard/security/Key;B[BSS)V"
-  case setInitialDigest, update, sign, verify, signPreComputedHash, verifyPreComputedHash
+  private static let instances: NativeClass = Engine.nativeClass("tessera.Signature", methods)
 
-  func call(_ arguments: Arguments, on machine: inout Machine) throws(Interruption) -> Int {
-    switch self {
-    case .open:
-      let algorithm = try SignatureAlgorithm(digest: arguments[0], kind: arguments[1], padding: arguments[2], &machine)
-      // A OneShot is no SignatureMessageRecovery.
-      guard algorithm.padding != .iso9796WithRecovery else {
-        throw machine.noSuchAlgorithm(arguments[0], arguments[1], arguments[2])
+  private static let factories: [Native] = [
+    Native("getInstance") {
+      (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<Signature> in
+      guard let known = SignatureAlgorithm.numbered[algorithm.value] else {
+        throw jcre.noSuchAlgorithm(algorithm.value)
       }
-      try machine.require(algorithm)
-      return try Engine.open(algorithm.name, &machine)
-    case .close:
-      try Engine.close(arguments.this, &machine)
-      return 0
-    default: break
+      return try make(known, jcre)
+    },
+    Native("getInstance") {
+      (jcre: JCRE, digest: Byte, cipher: Byte, padding: Byte, externalAccess: Bool)
+        throws(Interruption) -> Ref<Signature> in
+      try make(SignatureAlgorithm(digest: digest.value, kind: cipher.value, padding: padding.value, jcre), jcre)
+    },
+  ]
+
+  private static let open: Native = Native("open") {
+    (jcre: JCRE, digest: Byte, cipher: Byte, padding: Byte) throws(Interruption) -> Ref<OneShot<Signature>> in
+    let algorithm = try SignatureAlgorithm(digest: digest.value, kind: cipher.value, padding: padding.value, jcre)
+    // A OneShot is no SignatureMessageRecovery.
+    guard algorithm.padding != .iso9796WithRecovery else {
+      throw jcre.noSuchAlgorithm(digest.value, cipher.value, padding.value)
     }
-    let engine = try Engine(arguments.this, &machine)
-    let algorithm = try SignatureAlgorithm(of: engine, &machine)
-    switch self {
-    case .getAlgorithm: return algorithm.number
-    case .getMessageDigestAlgorithm: return algorithm.digest
-    case .getCipherAlgorithm: return algorithm.kind.rawValue
-    case .getPaddingAlgorithm: return algorithm.padding.rawValue
-    case .start, .startWithParameter:
-      try begin(algorithm, arguments, engine, &machine)
-      return 0
-    default: return try use(algorithm, arguments, engine, &machine)
-    }
+    try jcre.require(algorithm)
+    return try Engine.open(algorithm.name, jcre)
+  }
+
+  static let methods: [Native] = [
+    Native("getAlgorithm") { (this: Signature) -> Byte in Byte(this.algorithm.number) },
+    Native("getMessageDigestAlgorithm") { (this: Signature) -> Byte in Byte(this.algorithm.digest) },
+    Native("getCipherAlgorithm") { (this: Signature) -> Byte in Byte(this.algorithm.kind.rawValue) },
+    Native("getPaddingAlgorithm") { (this: Signature) -> Byte in Byte(this.algorithm.padding.rawValue) },
+    Native("getLength") { (this: Signature) throws(Interruption) -> Short in try this.signer().length },
+
+    Native("init") { (this: Signature, theKey: Ref<Key>, theMode: Byte) throws(Interruption) in
+      try this.start(this.engine.setup(theKey, theMode))
+    },
+    // The parameter is the IV of a CBC MAC, or the length of PSS's salt.
+    Native("init") {
+      (this: Signature, theKey: Ref<Key>, theMode: Byte, bArray: ByteArray, bOff: Short, bLen: Short)
+        throws(Interruption) in
+      let (setup, parameter) = try (this.engine.setup(theKey, theMode), bArray.bytes(bOff, bLen))
+      if [.desMAC4, .desMAC8, .aesMAC].contains(this.algorithm.kind), bLen > 0 {
+        return try this.start(setup, iv: parameter)
+      }
+      guard this.algorithm.padding == .pss, bLen == 2, let length = Int(bigEndianBytes: parameter),
+        length < setup.key.size
+      else { throw this.jcre.raise(.illegalCryptoValue, "the algorithm does not take that parameter of \(bLen) bytes") }
+      try this.start(setup, saltLength: length)
+    },
+    Native("setInitialDigest") {
+      (
+        this: Signature, digest: ByteArray, digestOff: Short, digestLen: Short, count: ByteArray, countOff: Short,
+        countLen: Short
+      ) throws(Interruption) in
+      let (signer, _) = try (this.signer(), digest.message(digestOff, digestLen))
+      guard signer.signsAHash, let hash = this.algorithm.hash else { throw this.hasNoHash() }
+      try this.engine.resume(hash, from: digest.bytes(digestOff, digestLen), after: count.bytes(countOff, countLen))
+    },
+    Native("update") { (this: Signature, inBuff: ByteArray, inOffset: Short, inLength: Short) throws(Interruption) in
+      _ = try this.engine.update(.progress, this.signer().accumulator, with: inBuff.message(inOffset, inLength))
+    },
+
+    Native("sign") {
+      (this: Signature, inBuff: ByteArray, inOffset: Short, inLength: Short, sigBuff: ByteArray, sigOffset: Short)
+        throws(Interruption) -> Short in
+      let signer = try this.signer(signs: true)
+      let accumulated = try this.finish(signer, with: inBuff.message(inOffset, inLength))
+      return try sigBuff.write(signer.sign(accumulated), at: sigOffset)
+    },
+    Native("verify") {
+      (
+        this: Signature, inBuff: ByteArray, inOffset: Short, inLength: Short, sigBuff: ByteArray, sigOffset: Short,
+        sigLength: Short
+      ) throws(Interruption) -> Bool in
+      let signer = try this.signer(signs: false)
+      let accumulated = try this.finish(signer, with: inBuff.message(inOffset, inLength))
+      return try signer.verify(sigBuff.bytes(sigOffset, sigLength), of: accumulated)
+    },
+    Native("signPreComputedHash") {
+      (this: Signature, hashBuff: ByteArray, hashOff: Short, hashLength: Short, sigBuff: ByteArray, sigOffset: Short)
+        throws(Interruption) -> Short in
+      let signer = try this.signer(signs: true)
+      let hash = try this.finish(signer, withHash: hashBuff.message(hashOff, hashLength))
+      return try sigBuff.write(signer.sign(hash), at: sigOffset)
+    },
+    Native("verifyPreComputedHash") {
+      (
+        this: Signature, hashBuff: ByteArray, hashOff: Short, hashLength: Short, sigBuff: ByteArray, sigOffset: Short,
+        sigLength: Short
+      ) throws(Interruption) -> Bool in
+      let signer = try this.signer(signs: false)
+      let hash = try this.finish(signer, withHash: hashBuff.message(hashOff, hashLength))
+      return try signer.verify(sigBuff.bytes(sigOffset, sigLength), of: hash)
+    },
+  ]
+
+  let engine: Engine
+  private let algorithm: SignatureAlgorithm
+
+  init(reference: Reference, jcre: JCRE) throws(Interruption) {
+    engine = try Engine(reference: reference, jcre: jcre)
+    algorithm = try SignatureAlgorithm(digest: engine[.digest], kind: engine.algorithm, padding: engine[.padding], jcre)
+  }
+
+  var jcre: JCRE { engine.jcre }
+
+  private static func make(_ algorithm: SignatureAlgorithm, _ jcre: JCRE) throws(Interruption) -> Ref<Signature> {
+    try jcre.require(algorithm)
+    let type = algorithm.padding == .iso9796WithRecovery ? SignatureMessageRecovery.instances : instances
+    return try Engine.make(type, algorithm.name, jcre)
   }
 
   /// The signer that `init` has set up.
   ///
   /// - Parameter signs: The mode that it must be in, or nil for either.
-  static func signer(of engine: Engine, signs: Bool?, _ machine: inout Machine) throws(Interruption) -> Signer {
-    let key = try engine.key(&machine)
+  func signer(signs: Bool? = nil) throws(Interruption) -> Signer {
+    let key = try engine.key()
     if let signs, signs != (engine[.mode] == Signer.signMode) {
-      throw machine.raise(.invalidInit, "it was initialized to \(signs ? "verify" : "sign")")
+      throw jcre.raise(.invalidInit, "it was initialized to \(signs ? "verify" : "sign")")
     }
-    return try Signer(
-      SignatureAlgorithm(of: engine, &machine), key, mode: engine[.mode], iv: engine.state(.start, machine),
-      saltLength: engine[.saltLength], &machine)
+    return try Signer(algorithm, key, mode: engine[.mode], iv: engine.state(.start), saltLength: engine[.saltLength])
   }
 
-  /// The parameter is the IV of a CBC MAC, or the length of PSS's salt.
-  private func begin(
-    _ algorithm: SignatureAlgorithm, _ arguments: Arguments, _ engine: Engine, _ machine: inout Machine
-  )
-    throws(Interruption)
-  {
-    let (mode, key) = try (CipherMethod.mode(arguments, &machine), Key(initialized: arguments.reference(1), &machine))
-    var iv: [UInt8] = []
-    var saltLength = algorithm.padding == .pss ? algorithm.hash?.digestSize ?? 0 : 0
-    if self == .startWithParameter {
-      let parameter = try machine.bytes(arguments, 3)
-      if [.desMAC4, .desMAC8, .aesMAC].contains(algorithm.kind), !parameter.isEmpty {
-        iv = parameter
-      } else if algorithm.padding == .pss, parameter.count == 2, let length = Int(bigEndianBytes: parameter),
-        length < key.size
-      {
-        saltLength = length
-      } else {
-        throw machine.raise(
-          .illegalCryptoValue, "the algorithm does not take that parameter of \(parameter.count) bytes")
-      }
-    }
-    _ = try Signer(algorithm, key, mode: mode, iv: iv, saltLength: saltLength, &machine)
-    try engine.start(with: key, mode: mode, saltLength: saltLength, &machine)
-    try engine.setState(.start, to: iv, &machine)
+  /// - Parameter saltLength: By default, PSS has a salt as long as its hash.
+  private func start(_ setup: Engine.Setup, iv: [UInt8] = [], saltLength: Int? = nil) throws(Interruption) {
+    let saltLength = saltLength ?? (algorithm.padding == .pss ? algorithm.hash?.digestSize ?? 0 : 0)
+    _ = try Signer(algorithm, setup.key, mode: setup.mode, iv: iv, saltLength: saltLength)
+    try engine.start(setup, saltLength: saltLength)
+    try engine.setState(.start, to: iv)
   }
 
-  private func use(_ algorithm: SignatureAlgorithm, _ arguments: Arguments, _ engine: Engine, _ machine: inout Machine)
-    throws(Interruption) -> Int
-  {
-    let signs = self == .sign || self == .signPreComputedHash
-    let ends = signs || self == .verify || self == .verifyPreComputedHash
-    let signer = try Self.signer(of: engine, signs: ends ? signs : nil, &machine)
-    guard self != .getLength else { return signer.length }
-    let input = try machine.message(arguments, 1)
-    let accumulated: [UInt8]
-    switch self {
-    case .update: return try engine.update(.progress, signer.accumulator, with: input, &machine).count
-    case .setInitialDigest:
-      guard signer.signsAHash, let hash = algorithm.hash else { throw Self.hasNoHash(&machine) }
-      try DigestMethod.resume(hash, arguments, engine, &machine)
-      return 0
-    case .sign, .verify:
-      guard algorithm.padding != .iso9796WithRecovery else {
-        throw machine.raise(.illegalCryptoUse, "this algorithm is used through SignatureMessageRecovery")
-      }
-      accumulated = try engine.finish(signer.accumulator, with: input, &machine)
-    default:
-      guard signer.signsAHash else { throw Self.hasNoHash(&machine) }
-      if let size = algorithm.hash?.digestSize, input.count != size {
-        throw machine.raise(.illegalCryptoUse, "the algorithm's hash has \(size) bytes, not \(input.count)")
-      }
-      engine.reset(machine)
-      accumulated = input
+  /// These two reset the object, and return what is to be signed or verified.
+  private func finish(_ signer: Signer, with input: [UInt8]) throws(Interruption) -> [UInt8] {
+    guard algorithm.padding != .iso9796WithRecovery else {
+      throw jcre.raise(.illegalCryptoUse, "this algorithm is used through SignatureMessageRecovery")
     }
-    guard signs else { return try signer.verify(machine.bytes(arguments, 4), of: accumulated, &machine).cell }
-    return try machine.output(signer.sign(accumulated, &machine), arguments, 4)
+    return try engine.finish(signer.accumulator, with: input)
   }
 
-  private static func hasNoHash(_ machine: inout Machine) -> Interruption {
-    machine.raise(.illegalCryptoUse, "this algorithm signs no separate hash")
+  private func finish(_ signer: Signer, withHash hash: [UInt8]) throws(Interruption) -> [UInt8] {
+    guard signer.signsAHash else { throw hasNoHash() }
+    if let size = algorithm.hash?.digestSize, hash.count != size {
+      throw jcre.raise(.illegalCryptoUse, "the algorithm's hash has \(size) bytes, not \(hash.count)")
+    }
+    engine.reset()
+    return hash
   }
+
+  private func hasNoHash() -> Interruption { jcre.raise(.illegalCryptoUse, "this algorithm signs no separate hash") }
 }

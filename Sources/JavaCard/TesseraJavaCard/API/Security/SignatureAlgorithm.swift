@@ -57,18 +57,14 @@ struct SignatureAlgorithm: Equatable {
   }
 
   /// It throws `NO_SUCH_ALGORITHM` unless the three go together.
-  init(digest: Int, kind: Int, padding: Int, _ machine: inout Machine) throws(Interruption) {
+  init(digest: Int, kind: Int, padding: Int, _ jcre: JCRE) throws(Interruption) {
     guard let known = Kind(rawValue: kind), let pad = Padding(rawValue: padding) else {
-      throw machine.noSuchAlgorithm(digest, kind, padding)
+      throw jcre.noSuchAlgorithm(digest, kind, padding)
     }
     self.kind = known
     self.padding = pad
     self.digest = digest
-    guard exists else { throw machine.noSuchAlgorithm(digest, kind, padding) }
-  }
-
-  init(of engine: Engine, _ machine: inout Machine) throws(Interruption) {
-    try self.init(digest: engine[.digest], kind: engine.algorithm, padding: engine[.padding], &machine)
+    guard exists else { throw jcre.noSuchAlgorithm(digest, kind, padding) }
   }
 
   /// What an ``Engine`` keeps of it.
@@ -77,7 +73,7 @@ struct SignatureAlgorithm: Equatable {
   /// Its `ALG` constant, or 0 if it has none.
   var number: Int { Self.numbered.first { $0.value == self }?.key ?? 0 }
 
-  var hash: HashFunction? { DigestMethod.functions[digest] }
+  var hash: HashFunction? { MessageDigest.functions[digest] }
 
   private var exists: Bool {
     let isBare = digest == Digest.null.rawValue

@@ -18,34 +18,36 @@ struct Signer {
 
   let accumulator: any SteppedOperation
   private let scheme: Scheme
+  private let jcre: JCRE
 
   /// - Parameters:
   ///   - iv: Empty, but for a MAC that was given one.
   ///   - saltLength: Only PSS uses it.
-  init(_ algorithm: SignatureAlgorithm, _ key: Key, mode: Int, iv: [UInt8], saltLength: Int, _ machine: inout Machine)
+  init(_ algorithm: SignatureAlgorithm, _ key: Key, mode: Int, iv: [UInt8], saltLength: Int)
     throws(Interruption)
   {
+    jcre = key.jcre
     let hashOrMessage: any SteppedOperation = algorithm.hash ?? WholeMessage()
     switch algorithm.kind {
     case .desMAC4, .desMAC8, .aesMAC, .aesCMAC, .hmac:
       let lengths: [SignatureAlgorithm.Kind: Int] = [.desMAC4: 4, .desMAC8: 8, .aesMAC: 16, .aesCMAC: 16]
-      accumulator = try Self.mac(algorithm, key, iv: iv, &machine)
+      accumulator = try Self.mac(algorithm, key, iv: iv)
       scheme = .mac(length: lengths[algorithm.kind] ?? algorithm.hash?.digestSize ?? 0)
       return
     case .ecdsa, .ecdsaPlain:
-      let curve = try key.curve(&machine)
-      let value = try key.isPublic ? key.point(on: curve, &machine) : key.scalar(on: curve, &machine)
+      let curve = try key.curve()
+      let value = try key.isPublic ? key.point(on: curve) : key.scalar(on: curve)
       accumulator = hashOrMessage
       scheme = .ecdsa(curve, key: value, algorithm.kind == .ecdsa ? .der : .plain)
     case .edDSA, .ed25519, .ed448:
-      let curve = try key.rawKeyCurve(signs: true, &machine)
+      let curve = try key.rawKeyCurve(signs: true)
       guard algorithm.kind == .edDSA || (algorithm.kind == .ed25519) == (curve == .ed25519) else {
-        throw key.wrongKind(&machine)
+        throw key.wrongKind()
       }
       accumulator = WholeMessage()
-      scheme = .edDSA(curve, key: try key.get(.value, &machine))
+      scheme = .edDSA(curve, key: try key.get(.value))
     case .rsa:
-      let rsa = try key.rsa(&machine)
+      let rsa = try key.rsa()
       switch (algorithm.padding, algorithm.hash) {
       case (.iso9796, let hash?), (.iso9796WithRecovery, let hash?):
         accumulator = WholeMessage()
@@ -58,7 +60,7 @@ struct Signer {
         scheme = .rsa(rsa, .pkcs1(padding == .rfc2409 ? nil : hash))
       }
     }
-    guard key.isPublic != (mode == Self.signMode) else { throw key.wrongKind(&machine) }
+    guard key.isPublic != (mode == Self.signMode) else { throw key.wrongKind() }
   }
 
   /// The most bytes that a signature has.
@@ -79,10 +81,10 @@ struct Signer {
     }
   }
 
-  func sign(_ accumulated: [UInt8], _ machine: inout Machine) throws(Interruption) -> [UInt8] {
-    try machine.spend(effort)
-    let seed = signsAHash ? try machine.draw() : []
-    return try machine.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+  func sign(_ accumulated: [UInt8]) throws(Interruption) -> [UInt8] {
+    try jcre.spend(effort)
+    let seed = signsAHash ? try jcre.draw() : []
+    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
       switch scheme {
       case .mac(let length): Array(accumulated.prefix(length))
       case .ecdsa(let curve, let key, let format):
@@ -94,9 +96,9 @@ struct Signer {
     }
   }
 
-  func verify(_ signature: [UInt8], of accumulated: [UInt8], _ machine: inout Machine) throws(Interruption) -> Bool {
-    try machine.spend(effort)
-    return try machine.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+  func verify(_ signature: [UInt8], of accumulated: [UInt8]) throws(Interruption) -> Bool {
+    try jcre.spend(effort)
+    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
       switch scheme {
       case .mac(let length): constantTimeEqual(signature, Array(accumulated.prefix(length)))
       case .ecdsa(let curve, let key, let format):
@@ -121,13 +123,13 @@ struct Signer {
     }
   }
 
-  private static func mac(_ algorithm: SignatureAlgorithm, _ key: Key, iv: [UInt8], _ machine: inout Machine)
+  private static func mac(_ algorithm: SignatureAlgorithm, _ key: Key, iv: [UInt8])
     throws(Interruption) -> any SteppedOperation
   {
     let isDES = algorithm.kind == .desMAC4 || algorithm.kind == .desMAC8
-    let secret = try key.secret(algorithm.kind == .hmac ? .hmac : (isDES ? .des : .aes), &machine)
+    let secret = try key.secret(algorithm.kind == .hmac ? .hmac : (isDES ? .des : .aes))
     let padding = algorithm.padding.block ?? .none
-    return try machine.attempt(.illegalCryptoValue) { () throws(TesseraError) -> any SteppedOperation in
+    return try key.jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) -> any SteppedOperation in
       if let hash = algorithm.hash { return try HMAC(hash, key: secret) }
       if algorithm.padding.isRetail { return try BlockMAC.retail(key: secret, padding: padding, iv: iv) }
       let cipher = try isDES ? BlockCipher(des: secret) : BlockCipher(aes: secret)

@@ -1,0 +1,15 @@
+/// A class or an interface of the API. ``Ref`` names it in a signature, and ``NativeClass/standard`` lists it if it has
+/// methods.
+protocol APIClass: SendableMetatype {
+  /// As in the table of tokens, with its package.
+  static var name: String { get }
+  static var methods: [Native] { get }
+  /// By default only itself, with its methods. It may add cells, or the classes of the objects that it makes.
+  static var classes: [NativeClass] { get }
+}
+
+extension APIClass {
+  static var methods: [Native] { [] }
+  static var classes: [NativeClass] { [NativeClass(name, methods)] }
+  static var id: ClassID { ClassID(named: name) }
+}

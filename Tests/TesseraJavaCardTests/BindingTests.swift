@@ -1,0 +1,32 @@
+import TesseraJavaCard
+import Testing
+
+@Suite struct BindingTests {
+  /// A method's signature comes from the types of its Swift, so this checks those too.
+  @Test func theAPIDeclaresEveryMethodThatIsBound() {
+    #expect(API(binding: NativeClass.standard).strayMethods == [])
+  }
+
+  @Test(arguments: [
+    ("javacard.framework.Util", "getShort([BS)S", false, true),
+    ("javacard.framework.Util", "getShort([BB)S", false, false),
+    ("javacard.framework.Util", "getShort([BS)B", false, false),
+    ("javacard.framework.Util", "getShort([BS)S", true, false),
+    ("javacard.framework.Utils", "getShort([BS)S", false, false),
+    ("javacard.framework.AID", "equals(Ljava/lang/Object;)Z", true, true),
+  ])
+  func aMethodIsBoundOnlyByItsClassAndItsWholeSignature(
+    name: String, signature: String, hasObject: Bool, isDeclared: Bool
+  ) {
+    let method = Native(signature: signature, hasObject: hasObject) { _, _ in 0 }
+    #expect(API(binding: [NativeClass(name, [method])]).strayMethods == (isDeclared ? [] : ["\(name).\(signature)"]))
+  }
+
+  @Test func anOverloadWithNoSwiftFailsByName() throws {
+    try Calls.run(
+      """
+      pair = new KeyPair(5, 128); KeyPair.genKeyPair(pair)
+      KeyPair.genKeyPair(pair, null) -> KeyPair.genKeyPair, which Tessera lacks
+      """)
+  }
+}
