@@ -119,13 +119,12 @@ let package: Package = Package(
       linkerSettings: [.linkedLibrary("seccomp"), .unsafeFlags(["-Xlinker", "--export-dynamic"])]),
 
     Part.javaCard.module(
-      "TesseraJavaCard",
-      imports: ["CTesseraZlib", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
-      resources: [.embedInCode("API/tokens.txt")]),
+      "TesseraCAP", imports: ["CTesseraZlib", "TesseraISO7816", "TesseraSupport"],
+      resources: [.embedInCode("API/declarations.txt")]),
+    Part.javaCard.module("TesseraConverter", imports: ["TesseraCAP", "TesseraISO7816", "TesseraSupport"]),
     Part.javaCard.module(
-      "TesseraConverter",
-      imports: ["CTesseraZlib", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime", "TesseraSupport"],
-      resources: [.embedInCode("Packages/constants.txt")]),
+      "TesseraJavaCard",
+      imports: ["CTesseraZlib", "TesseraCAP", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
 
     Part.readers.module(
       "TesseraTerminals",
@@ -143,7 +142,7 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraProducts",
       imports: [
-        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins",
+        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins",
         "TesseraRuntime", "TesseraStorage", "TesseraSupport",
       ],
       resources: ["payment", "payment-contactless", "transit", "transit-desfire", "badge"].map {
@@ -186,7 +185,8 @@ let package: Package = Package(
     Part.hosts.module(
       "Tessera",
       imports: [
-        "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts", "TesseraRuntime",
+        "TesseraCAP", "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts",
+        "TesseraRuntime",
         "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
@@ -214,7 +214,7 @@ let package: Package = Package(
     tests(
       "TesseraJavaCardTests",
       imports: ["SecureElementCredential", "Tessera", "TesseraCrypto", "TesseraJavaCard", "TesseraTesting"]),
-    tests("TesseraConverterTests", imports: ["Tessera", "TesseraJavaCard", "TesseraTesting"]),
+    tests("TesseraConverterTests", imports: ["Tessera", "TesseraTesting"]),
     tests("TesseraCryptoTests", imports: ["TesseraCrypto", "TesseraISO7816"]),
     tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),
     tests("TesseraISO7816Tests", imports: ["Tessera"]),

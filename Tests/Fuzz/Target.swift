@@ -1,6 +1,5 @@
 import Foundation
 import Tessera
-import TesseraJavaCard
 import TesseraPCSC
 import TesseraSupport
 

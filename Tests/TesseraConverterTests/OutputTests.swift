@@ -1,6 +1,5 @@
 import Foundation
 import Tessera
-import TesseraJavaCard
 import TesseraTesting
 import TestSupport
 import Testing

@@ -1,6 +1,5 @@
 import Foundation
 import Tessera
-import TesseraJavaCard
 import TestSupport
 import Testing
 
@@ -37,7 +36,9 @@ import Testing
           if step != 255, offset > 8 * Int(block.bytes[0]) { listed.append(offset) }
         }
       }
-      let found = file.methods.filter { $0.address.block == number }.flatMap(\.poolOperands)
+      let found = file.methods.filter { $0.address.block == number }.flatMap(file.code).compactMap {
+        $0.poolIndex?.offset
+      }
       // Nothing names a default constructor that is never called: a header, aload_0 and invokespecial.
       let unnamed = listed.filter {
         !found.contains($0) && block.bytes[($0 - 4)...].starts(with: [1, 0x10, 0x18, 0x8C])

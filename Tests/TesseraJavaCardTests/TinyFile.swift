@@ -1,5 +1,4 @@
 import Tessera
-import TesseraJavaCard
 import TestSupport
 import Testing
 

@@ -1,28 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
 
-/// A version of the Java Card platform. They are in the order of the columns of the machine's table of tokens.
-package enum JavaCardVersion: String, CaseIterable, Sendable {
-  case v222 = "2.2.2"
-  case v301 = "3.0.1"
-  case v304 = "3.0.4"
-  case v305 = "3.0.5"
-  case v310 = "3.1"
-  case v320 = "3.2"
-
-  /// As people write it, where 3.1.0 is 3.1.
-  package init?(typed text: String) {
-    self.init(rawValue: text.hasSuffix(".0") ? String(text.dropLast(2)) : text)
-  }
-
-  package static var names: String { allCases.map(\.rawValue).joined(separator: ", ") }
-
-  package var column: Int { Self.allCases.firstIndex(of: self) ?? 0 }
-
-  /// From 3.1 on, CAP files and export files have format 2.3.
-  package var hasNewFormats: Bool { self == .v310 || self == .v320 }
-}
-
 /// What one chip has and another lacks. An operation may need several, as an HMAC needs its hash too.
 package enum ChipAlgorithm: String, CaseIterable, Sendable {
   case des, aes, ctr, gcm, ccm, cmac, hmac

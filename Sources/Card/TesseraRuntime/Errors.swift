@@ -9,8 +9,6 @@ extension TesseraError.Code {
   public static let personalizationFailed: Self = Self("personalizationFailed")
   /// An instance's records could not be brought to another version of its module.
   public static let upgradeFailed: Self = Self("upgradeFailed")
-  /// A CAP file is damaged, or is of a format that Tessera does not read.
-  public static let invalidCAPFile: Self = Self("invalidCAPFile")
   /// The card has no instance with that AID.
   public static let noSuchInstance: Self = Self("noSuchInstance")
   /// The instance is in no state for that: selected, locked or built in.

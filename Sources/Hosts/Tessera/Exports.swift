@@ -1,5 +1,6 @@
 // The one import for users.
 
+@_exported import TesseraCAP
 @_exported import TesseraChecks
 @_exported import TesseraISO7816
 @_exported import TesseraPhone

@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 
 /// Finds a package's applets, and gives each its AID.
 enum Applets {
@@ -48,7 +48,7 @@ enum Applets {
   }
 
   private static func isApplet(_ own: OwnClass) -> Bool {
-    extendsApplet(own) && own.type.directMethods.contains { $0.matches("install", installType) && $0.isStatic }
+    extendsApplet(own) && own.type.method("install", installType)?.isStatic == true
   }
 
   private static func notAnApplet(_ own: OwnClass) -> Problem {

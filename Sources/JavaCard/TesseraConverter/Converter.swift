@@ -1,6 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
-import TesseraRuntime
 import TesseraSupport
 
 /// Turns the class files of one Java package into a CAP file and an export file.
@@ -24,8 +23,7 @@ package struct Converter {
 
   package typealias File = (name: String, contents: [UInt8])
 
-  /// What an export file starts with.
-  package static let exportSignature: [UInt8] = [0x00, 0xFA, 0xCA, 0xDE]
+  package static let usualTarget: JavaCardVersion = .v305
   /// The first entry of every CAP file that it writes.
   package static let manifest: [UInt8] = Array("Manifest-Version: 1.0\r\nCreated-By: Tessera\r\n\r\n".utf8)
   /// Java 8. Later class files call private methods across classes, which Java Card cannot.
@@ -35,7 +33,7 @@ package struct Converter {
   /// With dots. It may be left out where all the classes are of one package.
   package var packageName: String?
   package var applets: [(name: String, aid: AID)] = []
-  package var target: Target = .usual
+  package var target: JavaCardVersion = usualTarget
   package var allowsInt: Bool = false
   package var hasDebug: Bool = false
   /// Whether other packages will import it. Its CAP file then holds its export file too, for the next version to follow.
@@ -52,7 +50,7 @@ package struct Converter {
     guard Path.isRegularFile(path) else { return }
     let bytes: [UInt8]
     do { bytes = try RegularFile(path: path).readAll() } catch { throw error.at(path) }
-    if bytes.starts(with: Self.exportSignature) { return replaced.append((path, bytes)) }
+    if bytes.starts(with: ExportFile.signature) { return replaced.append((path, bytes)) }
     guard let header = try? CAPFile(bytes: bytes).header, header.flags.contains(.hasExports) else { return }
     replacedCAP = (path, header.identity)
     // A CAP file that does not hold its export file usually has that beside it.
@@ -114,7 +112,7 @@ package struct Converter {
 
     return try Problem.at(place) {
       let linked = try LinkedPackage(
-        classes: classes, methods: methods, statics: StaticImage(classes, initializers, isLibrary: applets.isEmpty),
+        classes: classes, methods: methods, statics: StaticLayout(classes, initializers, isLibrary: applets.isEmpty),
         pool: pool.entries, path: path, format: target.hasNewFormats ? 3 : (hasDebug ? 2 : 1))
       if let other = path.imports.first(where: { $0.identity.aid == identity.aid }) {
         throw Problem("it imports \(other.name.dotted), which has the AID \(identity.aid) too; give another --aid")
@@ -180,7 +178,7 @@ package struct Converter {
     var ordered: [ClassFile] = []
     while !waiting.isEmpty {
       let names = Set(waiting.map(\.name))
-      guard let ready = waiting.firstIndex(where: { names.isDisjoint(with: $0.interfaces + [$0.superclass ?? ""]) })
+      guard let ready = waiting.firstIndex(where: { names.isDisjoint(with: $0.interfaces + $0.ancestors) })
       else {
         throw Problem.malformed("\(waiting[0].name.dotted) is its own supertype")
       }
@@ -207,10 +205,10 @@ package struct Converter {
     return classes
   }
 
-  private static func isShareableInterface(_ type: JavaClass) -> Bool { type.isInterface && type.isShareable }
+  private static func isShareableInterface(_ type: ClassDeclaration) -> Bool { type.isInterface && type.isShareable }
 
   /// It has only what other packages can see.
-  private func exportFile(_ exported: [JavaClass], isLibrary: Bool, _ path: ClassPath) -> [UInt8] {
+  private func exportFile(_ exported: [ClassDeclaration], isLibrary: Bool, _ path: ClassPath) -> [UInt8] {
     func isVisible(_ name: String) -> Bool { (try? path.find(name))?.token != nil }
     var referred = Numbering<String>()
     let classes = exported.map { whole in
@@ -218,11 +216,8 @@ package struct Converter {
       type.ancestors = type.ancestors.filter(isVisible)
       type.interfaces = type.interfaces.filter(isVisible)
       type.fields = type.fields.filter { $0.isVisible && (allowsInt || $0.type != "I") }
-      type.directMethods = type.directMethods.filter(\.isVisible)
-      type.virtualMethods = type.virtualMethods.filter(\.isVisible)
-      let members = (type.fields + type.directMethods + type.virtualMethods).flatMap {
-        (try? JavaType.all(in: $0.type)) ?? []
-      }
+      type.methods = (type.directMethods + type.virtualMethods).filter(\.isVisible)
+      let members = (type.fields + type.methods).flatMap { (try? JavaType.all(in: $0.type)) ?? [] }
       for name in type.ancestors + type.interfaces + members.compactMap(\.className) {
         _ = referred.number(of: name.packagePart)
       }

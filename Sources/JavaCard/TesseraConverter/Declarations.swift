@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// Checks that a class declares and names only what Java Card has, and decodes its methods.
 struct Declarations {
@@ -33,11 +33,11 @@ struct Declarations {
     }
   }
 
-  private static func isAccessorWithInt(_ method: ClassFile.Member) -> Bool {
+  private static func isAccessorWithInt(_ method: Member) -> Bool {
     method.name.hasPrefix("access$") && (try? JavaType.all(in: method.type))?.contains(where: \.usesInt) == true
   }
 
-  private mutating func decode(_ method: ClassFile.Member, of file: ClassFile) throws(Problem) -> MethodBody {
+  private mutating func decode(_ method: Member, of file: ClassFile) throws(Problem) -> MethodBody {
     let body = try MethodBody(method, of: file)
     for (index, operation) in body.operations.enumerated() {
       let types: [JavaType] =
@@ -68,7 +68,7 @@ struct Declarations {
     )
   }
 
-  private mutating func check(declared member: ClassFile.Member, isExported: Bool) throws(Problem) {
+  private mutating func check(declared member: Member, isExported: Bool) throws(Problem) {
     let types = try JavaType.all(in: member.type)
     guard types != [.void] || member.type.hasPrefix("(") else { throw .malformed("a field is void") }
     try check(types)

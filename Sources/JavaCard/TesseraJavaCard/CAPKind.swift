@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
 import TesseraSupport
@@ -22,12 +23,9 @@ package struct CAPKind: LoadFileKind {
     loadFile(from: try CAPFile(loadFile: bytes), fileName: "")
   }
 
-  /// Whether two CAP files differ at most in their debug data, and in its size, which the Directory component has.
   package func haveSameCode(_ one: LoadFile.Origin, _ other: LoadFile.Origin) -> Bool {
-    let code = [one, other].compactMap(\.capFile).compactMap {
-      try? Components(file: $0.loadFile).loadFile(without: .directory)
-    }
-    return code.count == 2 && code[0] == code[1]
+    guard let one = one.capFile, let other = other.capFile else { return false }
+    return one.hasSameCode(as: other)
   }
 
   package func open(_ saved: LoadFile, bytes: [UInt8]) throws(TesseraError) -> LoadFile {

@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraPlugins
 import TesseraRuntime
 import TesseraSupport

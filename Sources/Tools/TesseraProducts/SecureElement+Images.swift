@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraJavaCard

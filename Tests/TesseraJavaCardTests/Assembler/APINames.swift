@@ -1,7 +1,7 @@
 import Foundation
 import TestSupport
 
-/// The API's tokens by name, for the assembler. `TokenTests` holds the table that they come from to the export files.
+/// The API's tokens by name, for the assembler. `LinkTests` holds the table that they come from to the export files.
 enum APINames {
   struct Class {
     /// As an entry of the Import component.
@@ -11,7 +11,7 @@ enum APINames {
     var members: [(kind: String, token: Int, signature: String)] = []
   }
 
-  static let path = Paths.repository + "/Sources/JavaCard/TesseraJavaCard/API/tokens.txt"
+  static let path = Paths.repository + "/Sources/JavaCard/TesseraCAP/API/declarations.txt"
 
   /// By their names, without the package.
   static let classes: [String: Class] = {
@@ -19,7 +19,7 @@ enum APINames {
     for line in ((try? String(contentsOfFile: path, encoding: .utf8)) ?? "").split(separator: "\n") {
       let words = line.split(separator: " ").map(String.init)
       switch words[0] {
-      case "#", "absent": break
+      case "#", "absent", "constant": break
       case "package": package = "0001" + String(format: "%02X", words[3].count / 2) + words[3]
       case "static", "method": classes[name]?.members.append((words[0], Int(words[1]) ?? 0, words[2]))
       default:
@@ -27,7 +27,7 @@ enum APINames {
         // The machine's own classes come last, and some have the name of one that they implement.
         guard classes[name] == nil else { break }
         classes[name] = Class(
-          package: package, token: Int(words[1]) ?? 0, isInterface: words[0] == "interface" || words[0] == "shareable")
+          package: package, token: Int(words[1]) ?? 0, isInterface: words[0] == "interface")
       }
     }
     return classes

@@ -1,5 +1,4 @@
 import Tessera
-import TesseraJavaCard
 
 /// What `tessera inspect` says of a Java Card load file.
 struct CAPReport: Report {
@@ -24,8 +23,9 @@ struct CAPReport: Report {
   let classCount: Int
   let codeBytes: Int
   let staticBytes: Int
+  let methods: [DisassembledMethod]?
 
-  init(_ file: CAPFile) {
+  init(_ file: CAPFile, showsCode: Bool) {
     packageAID = file.header.identity.aid.description
     version = file.header.identity.version.description
     format = file.header.format.description
@@ -33,9 +33,10 @@ struct CAPReport: Report {
     usesInt = file.header.flags.contains(.usesInt)
     applets = file.applets.map(\.aid.description)
     imports = file.imports.map(Package.init)
-    classCount = file.classCount
+    classCount = file.classes.count
     codeBytes = file.blocks.reduce(0) { $0 + $1.bytes.count }
     staticBytes = file.statics.size
+    methods = showsCode ? DisassembledMethod.all(in: file) : nil
   }
 
   var lines: [String] {
@@ -47,5 +48,6 @@ struct CAPReport: Report {
     return section(
       "Java Card \(applets.isEmpty ? "library" : "package") \(packageAID)",
       rows + applets.map { ("applet", $0) } + imports.map { ("imports", "\($0.aid) \($0.version)") })
+      + (methods ?? []).flatMap { [""] + $0.lines }
   }
 }

@@ -1,6 +1,5 @@
 import Tessera
 import TesseraConverter
-import TesseraJavaCard
 import TesseraSupport
 
 enum Convert: Subcommand {
@@ -112,7 +111,7 @@ enum APICommand: Subcommand {
     guard arguments.operands.count == 1, let path = arguments.operands.first, path.lowercased().hasSuffix(".jar") else {
       throw arguments.usageError("name one file that ends in .jar")
     }
-    try OutputFile.save(arguments.target().apiJar, to: path, kind: .apiJar)
+    try OutputFile.save(APIJar.bytes(for: arguments.target()), to: path, kind: .apiJar)
     return .done
   }
 }
@@ -123,23 +122,24 @@ extension OutputFile.Kind {
     CAPFile.hasHeader($0)
       || (FileType(startingWith: $0) == .zipArchive && $0.prefix(128).firstRange(of: Converter.manifest) != nil)
   }
-  fileprivate static let apiJar: Self = Self("a jar that tessera api wrote", toldBy: 16 << 20, matches: Target.isAPIJar)
-  fileprivate static let exportFile: Self = Self("an export file") { $0.starts(with: Converter.exportSignature) }
+  fileprivate static let apiJar: Self = Self(
+    "a jar that tessera api wrote", toldBy: 16 << 20, matches: APIJar.isRecognized)
+  fileprivate static let exportFile: Self = Self("an export file") { $0.starts(with: ExportFile.signature) }
 }
 
 extension Option {
   fileprivate static let target: Option = Option(
     name: "--target", value: "VERSION",
     help:
-      "The Java Card version: \(Target.names). The default is \(Target.usual.rawValue)."
+      "The Java Card version: \(JavaCardVersion.names). The default is \(Converter.usualTarget.rawValue)."
   )
 }
 
 extension Arguments {
-  fileprivate func target() throws(TesseraError) -> Target {
-    guard let text = value(of: .target) else { return .usual }
-    guard let target = Target(typed: text) else {
-      throw usageError("--target takes \(Target.names), not \"\(text)\"")
+  fileprivate func target() throws(TesseraError) -> JavaCardVersion {
+    guard let text = value(of: .target) else { return Converter.usualTarget }
+    guard let target = JavaCardVersion(typed: text) else {
+      throw usageError("--target takes \(JavaCardVersion.names), not \"\(text)\"")
     }
     return target
   }

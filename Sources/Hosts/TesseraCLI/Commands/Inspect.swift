@@ -11,8 +11,10 @@ enum Inspect: Subcommand {
     WHAT is a plugin library, a product file, a Java Card CAP or .ijc file, or a sample, such as payment. A product
     is installed on a blank card in memory, to see how much of each kind of memory it takes.
     """
-  static let options: [Option] = [.set, .profile, .json] + Option.isolation
+  static let options: [Option] = [code, .set, .profile, .json] + Option.isolation
   static let example: String = "tessera inspect badge"
+
+  private static let code: Option = Option(name: "--code", help: "Also disassemble a CAP file's methods.")
 
   static func run(_ arguments: Arguments) throws -> ExitStatus {
     guard arguments.operands.count == 1, let name = arguments.operands.first else {
@@ -22,9 +24,12 @@ enum Inspect: Subcommand {
     switch try Loadable.all([name], isolation: arguments.isolation(), variables: arguments.variables())[0] {
     case .plugin(let plugin):
       try refuseProductOptions(arguments)
-      let report: any Report = plugin.origin.capFile.map(CAPReport.init) ?? PluginReport(plugin)
+      let file = plugin.origin.capFile
+      if file == nil { try refuseCode(arguments) }
+      let report: any Report = file.map { CAPReport($0, showsCode: arguments.has(code)) } ?? PluginReport(plugin)
       try report.print(asJSON: arguments.has(.json))
     case .product(let product):
+      try refuseCode(arguments)
       var report = ProductReport(product)
       do { report.memory = try MemoryReport(of: product, on: chip) } catch {
         Output.warn("its memory is not known, since it does not install: \(error.reason)")
@@ -32,6 +37,10 @@ enum Inspect: Subcommand {
       try report.print(asJSON: arguments.has(.json))
     }
     return .done
+  }
+
+  private static func refuseCode(_ arguments: Arguments) throws(TesseraError) {
+    if arguments.has(code) { throw arguments.usageError("--code is for a CAP file") }
   }
 
   private static func refuseProductOptions(_ arguments: Arguments) throws(TesseraError) {

@@ -1,3 +1,6 @@
+import TesseraCAP
+import TesseraISO7816
+
 /// A method's bytecode while it is written. A jump takes one byte of offset where that is enough, and otherwise two.
 struct CodeBuffer {
   /// The finished code.
@@ -12,7 +15,7 @@ struct CodeBuffer {
   private enum Piece {
     case bytes([UInt8])
     case poolIndex(Int, width: Int)
-    case branch(opcode: Int, target: Int, isWide: Bool)
+    case branch(opcode: Opcode, target: Int, isWide: Bool)
     /// Two bytes of a switch: the way from its opcode, which is in that piece, to an instruction.
     case offset(from: Int, target: Int)
 
@@ -33,13 +36,16 @@ struct CodeBuffer {
   /// To be called before the code of each instruction, even one that has none.
   mutating func startInstruction() { labels.append(pieces.count) }
 
-  mutating func add(_ bytes: Int...) { pieces.append(.bytes(bytes.map { UInt8(truncatingIfNeeded: $0) })) }
+  /// An opcode, and operands of one byte each.
+  mutating func add(_ opcode: Opcode, _ operands: Int...) {
+    pieces.append(.bytes([opcode.rawValue] + operands.map { UInt8(truncatingIfNeeded: $0) }))
+  }
 
-  mutating func add(number: Int, width: Int) { for byte in (0..<width).reversed() { add(number >> (8 * byte)) } }
+  mutating func add(number: Int, width: Int) { pieces.append(.bytes(number.bigEndianBytes.suffix(width))) }
 
   mutating func add(poolIndex: Int, width: Int = 2) { pieces.append(.poolIndex(poolIndex, width: width)) }
 
-  mutating func branch(_ opcode: Int, to target: Int) {
+  mutating func branch(_ opcode: Opcode, to target: Int) {
     pieces.append(.branch(opcode: opcode, target: target, isWide: false))
   }
 
@@ -48,7 +54,7 @@ struct CodeBuffer {
     let (start, width) = (pieces.count, isInt ? 4 : 2)
     let (low, high) = (cases.first?.key ?? 0, cases.last?.key ?? 0)
     let isTable = !cases.isEmpty && 2 * width + 2 * (high - low + 1) <= 2 + (width + 2) * cases.count
-    add((isTable ? Opcode.tableSwitch : Opcode.lookupSwitch) + (isInt ? 1 : 0))
+    add(isTable ? (isInt ? .itableswitch : .stableswitch) : (isInt ? .ilookupswitch : .slookupswitch))
     pieces.append(.offset(from: start, target: otherwise))
     guard isTable else {
       add(number: cases.count, width: 2)
@@ -77,9 +83,9 @@ struct CodeBuffer {
       case .branch(let opcode, let target, let isWide):
         let distance = layout.starts[target] - layout.bytes.count
         if isWide {
-          layout.bytes.u1(opcode + Opcode.wideBranch, distance >> 8, distance)
+          layout.bytes.u1(Int(opcode.wideBranch.rawValue), distance >> 8, distance)
         } else {
-          layout.bytes.u1(opcode, distance)
+          layout.bytes.u1(Int(opcode.rawValue), distance)
         }
       case .offset(let start, let target): layout.bytes.u2(layout.starts[target] - offsets[start])
       }

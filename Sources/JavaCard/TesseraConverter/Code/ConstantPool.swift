@@ -1,15 +1,9 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The package's constant pool. Its entries name things, since their offsets are not known until all code is laid out.
 final class ConstantPool {
   struct Entry: Hashable {
-    /// The raw values are the tags.
-    enum Kind: Int {
-      case `class` = 1
-      case instanceField, virtualMethod, superMethod, staticField, staticMethod
-    }
-
-    let kind: Kind
+    let kind: PoolEntry.Kind
     let owner: String
     var name: String = ""
     var type: String = ""
@@ -33,7 +27,7 @@ final class ConstantPool {
     // A handler's index of 0 means that it catches anything, so no class that is caught may be first.
     if fields.values.isEmpty {
       _ = numbering.number(
-        of: Entry(kind: .staticMethod, owner: JavaClass.object, name: "<init>", type: "()V", token: 0))
+        of: Entry(kind: .staticMethod, owner: ClassDeclaration.object, name: "<init>", type: "()V", token: 0))
     }
   }
 
@@ -44,7 +38,7 @@ final class ConstantPool {
     return numbering.number(of: Entry(kind: .class, owner: name))
   }
 
-  func index(of member: JavaClass.Member, as kind: Entry.Kind, owner: String? = nil) -> Int {
+  func index(of member: Member, as kind: PoolEntry.Kind, owner: String? = nil) -> Int {
     numbering.number(of: Self.entry(member, kind, owner: owner))
   }
 
@@ -61,7 +55,7 @@ final class ConstantPool {
     }
   }
 
-  private static func entry(_ member: JavaClass.Member, _ kind: Entry.Kind, owner: String? = nil) -> Entry {
+  private static func entry(_ member: Member, _ kind: PoolEntry.Kind, owner: String? = nil) -> Entry {
     Entry(kind: kind, owner: owner ?? member.owner, name: member.name, type: member.type, token: member.token)
   }
 }

@@ -1,26 +1,19 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// A method as the Method component has it. Its positions count from its first instruction.
 struct ConvertedMethod {
-  struct Handler {
-    let covered: Range<Int>
-    let target: Int
-    /// In the constant pool. It is 0 for a `finally`.
-    let catchType: Int
-  }
-
-  let member: ClassFile.Member
+  let member: Member
   private(set) var header: [UInt8] = []
   private(set) var code: CodeBuffer.Layout = CodeBuffer.Layout()
   /// In the order of their targets, as Java Card wants them.
-  private(set) var handlers: [Handler] = []
-  private(set) var lines: [(covered: Range<Int>, number: Int)] = []
-  private(set) var variables: [(cell: Int, name: String, type: String, covered: Range<Int>)] = []
+  private(set) var handlers: [CodeBlock.Handler] = []
+  private(set) var lines: [Symbols.Line] = []
+  private(set) var variables: [Symbols.Variable] = []
   private(set) var usesInt: Bool = false
 
-  init(abstract member: ClassFile.Member) throws(Problem) {
+  init(abstract member: Member) throws(Problem) {
     self.member = member
-    let cells = try MethodType(member.type).parameters.reduce(1) { $0 + $1.cells }
+    let cells = try 1 + MethodType(member.type).parameterCells
     header = try Self.header(isAbstract: true, stackSize: 0, arguments: cells, locals: 0)
   }
 
@@ -63,7 +56,8 @@ struct ConvertedMethod {
         try handler.caught.map(pool.index(ofClass:)) ?? 0
       }
       handlers.insert(
-        Handler(covered: covered, target: target, catchType: catchType), at: handlers.count { $0.target <= target })
+        CodeBlock.Handler(covered: covered, target: target, catchType: catchType),
+        at: handlers.count { $0.target <= target })
     }
   }
 
@@ -72,7 +66,7 @@ struct ConvertedMethod {
       let covered = code.starts[index]..<code.starts[index + 1]
       guard let number, !covered.isEmpty else { continue }
       if let last = lines.last, last.number == number {
-        lines[lines.count - 1].covered = last.covered.lowerBound..<covered.upperBound
+        lines[lines.count - 1].offsets = last.offsets.lowerBound..<covered.upperBound
       } else {
         lines.append((covered, number))
       }

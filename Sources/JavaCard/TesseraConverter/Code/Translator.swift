@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// Writes one method's Java Card bytecode, instruction by instruction, in the widths that were inferred.
 ///
@@ -54,45 +54,46 @@ struct Translator {
     var cells = operation.result.cells
     switch operation {
     case .nop: break
-    case .null: code.add(Opcode.null)
+    case .null: code.add(.aconst_null)
     case .constant(let value):
       cells = widths.cells(from: index)
       push(value, isInt: cells == 2)
     case .load(let slot, let isNumber):
       cells = isNumber && widths.intSlots.contains(slot) ? 2 : min(1, widths.cells(from: index))
-      if cells > 0 { variable(Opcode.load, at: cellOfSlot[slot], numberCells: isNumber ? cells : 0) }
+      if cells > 0 { variable(.aload, at: cellOfSlot[slot], numberCells: isNumber ? cells : 0) }
     case .store(let slot, let isNumber):
-      variable(Opcode.store, at: cellOfSlot[slot], numberCells: isNumber ? (widths.intSlots.contains(slot) ? 2 : 1) : 0)
+      variable(.astore, at: cellOfSlot[slot], numberCells: isNumber ? (widths.intSlots.contains(slot) ? 2 : 1) : 0)
     case .increment(let slot, let amount): increment(slot, by: amount)
-    case .loadElement(let type): code.add(Opcode.loadElement + type.opcodeOffset)
-    case .storeElement(let type): code.add(Opcode.storeElement + type.opcodeOffset)
+    case .loadElement(let type): code.add(.aaload.typed(for: type))
+    case .storeElement(let type): code.add(.aastore.typed(for: type))
     case .pop, .duplicate, .swap: shuffle(operation, stack)
     case .arithmetic(let kind):
       cells = isInt ? 2 : 1
-      code.add(Opcode.arithmetic + 2 * kind.rawValue + cells - 1)
+      code.add((isInt ? Opcode.iadd : .sadd).advanced(by: 2 * kind.rawValue))
     case .narrow(let type):
       let fits = flow.operands(of: index)[0].range.map(Interval.byte.contains) == true
-      if type == .byte, !fits { code.add(Opcode.toByte) }
+      if type == .byte, !fits { code.add(.s2b) }
     case .branch(let comparison, let count, let isNumber, let target):
       if isInt {
         if count == 1 { push(0, isInt: true) }
         stackSize = max(stackSize, under + 4)
-        code.add(Opcode.compareInts)
+        code.add(.icmp)
       }
-      let first =
-        isNumber
-        ? (count == 1 || isInt ? Opcode.ifZero : Opcode.ifShorts) : (count == 1 ? Opcode.ifNull : Opcode.ifSame)
-      code.branch(first + comparison.rawValue, to: target)
-    case .jump(let target): code.branch(Opcode.jump, to: target)
+      let first: Opcode = isNumber ? (count == 1 || isInt ? .ifeq : .if_scmpeq) : (count == 1 ? .ifnull : .if_acmpeq)
+      code.branch(first.advanced(by: comparison.rawValue), to: target)
+    case .jump(let target): code.branch(.goto, to: target)
     case .choose(let cases, let otherwise):
       code.choose(cases.filter { isInt || Interval($0.key).isShort }, otherwise: otherwise, isInt: isInt)
     case .return(let type):
-      code.add(type == .void ? Opcode.returnVoid : Opcode.return + (type.isNumber ? type.cells : 0))
-    case .throw: code.add(Opcode.throw)
-    case .arrayLength: code.add(Opcode.arrayLength)
+      code.add(type == .void ? .return : .areturn.advanced(by: type.isNumber ? type.cells : 0))
+    case .throw: code.add(.athrow)
+    case .arrayLength: code.add(.arraylength)
     case .requireObject:
       // To throw null is to throw a NullPointerException. The branch skips itself and the two bytes that do so.
-      code.add(Opcode.duplicate, Opcode.ifNull + Operation.Comparison.notEqual.rawValue, 4, Opcode.null, Opcode.throw)
+      code.add(.dup)
+      code.add(.ifnonnull, 4)
+      code.add(.aconst_null)
+      code.add(.athrow)
       stackSize = max(stackSize, depth + 1)
     case .getField, .putField, .invoke, .new, .newArray, .checkCast, .instanceOf:
       try translateReference(operation, omitsThis: stack.suffix(operation.operands.count).first == 0)
@@ -100,7 +101,7 @@ struct Translator {
 
     guard operation.result != .void else { return }
     let wanted = widths.cells(from: index)
-    if wanted != cells { code.add(wanted == 2 ? Opcode.shortToInt : Opcode.intToShort) }
+    if wanted != cells { code.add(wanted == 2 ? .s2i : .i2s) }
     stackSize = max(stackSize, under + max(cells, wanted))
   }
 
@@ -113,15 +114,15 @@ struct Translator {
     guard let deepest = operands.firstIndex(where: \.isTooWide) else { return }
     var cell = cellOfSlot[cellOfSlot.count - 1]
     for operand in operands[(deepest + 1)...].reversed() {
-      if operand.isTooWide { code.add(Opcode.intToShort) }
-      variable(Opcode.store, at: cell, numberCells: operand.isNumber ? operand.cells : 0)
+      if operand.isTooWide { code.add(.i2s) }
+      variable(.astore, at: cell, numberCells: operand.isNumber ? operand.cells : 0)
       cell += operand.cells
     }
     variableCells = max(variableCells, cell)
-    code.add(Opcode.intToShort)
+    code.add(.i2s)
     for operand in operands[(deepest + 1)...] {
       cell -= operand.cells
-      variable(Opcode.load, at: cell, numberCells: operand.isNumber ? operand.cells : 0)
+      variable(.aload, at: cell, numberCells: operand.isNumber ? operand.cells : 0)
     }
   }
 
@@ -129,35 +130,37 @@ struct Translator {
   private mutating func shuffle(_ operation: Operation, _ stack: [Int]) {
     func cells(_ count: Int) -> Int { stack.suffix(count).reduce(0, +) }
     switch operation {
-    case .pop(let count): for size in stack.suffix(count).reversed() { code.add(Opcode.pop + size - 1) }
+    case .pop(let count): for size in stack.suffix(count).reversed() { code.add(size == 2 ? .pop2 : .pop) }
     case .duplicate(let count, let under):
       let (copied, depth) = (cells(count), cells(count + under))
       if copied == depth, copied <= 2 {
-        if copied > 0 { code.add(Opcode.duplicate + copied - 1) }
+        if copied > 0 { code.add(copied == 2 ? .dup2 : .dup) }
       } else if copied > 0 {
-        code.add(Opcode.duplicateUnder, copied << 4 | (copied == depth ? 0 : depth))
+        code.add(.dup_x, copied << 4 | (copied == depth ? 0 : depth))
       }
-    default: code.add(Opcode.swap, cells(1) << 4 | (cells(2) - cells(1)))
+    default: code.add(.swap_x, cells(1) << 4 | (cells(2) - cells(1)))
     }
   }
 
   private mutating func push(_ value: Int, isInt: Bool) {
     let number = isInt ? value : Int(Int16(truncatingIfNeeded: value))
-    guard !(-1...5).contains(number) else { return code.add((isInt ? Opcode.intZero : Opcode.shortZero) + number) }
+    if let opcode = (isInt ? Opcode.iipush : .sspush).implying(number) { return code.add(opcode) }
     let form = [Interval.byte, .short].firstIndex { $0.contains(Interval(number)) } ?? 2
-    code.add((isInt ? Opcode.pushInt : Opcode.pushShort) + form)
+    code.add(isInt ? [.bipush, .sipush, .iipush][form] : [.bspush, .sspush][form])
     code.add(number: number, width: 1 << form)
   }
 
-  /// - Parameter numberCells: 0 for a reference.
-  private mutating func variable(_ first: Int, at cell: Int, numberCells: Int) {
-    if cell < 4 { code.add(first + 3 + 4 * numberCells + cell) } else { code.add(first + numberCells, cell) }
+  /// - Parameters:
+  ///   - first: `aload` or `astore`, which the forms for a short and an int follow.
+  ///   - numberCells: 0 for a reference.
+  private mutating func variable(_ first: Opcode, at cell: Int, numberCells: Int) {
+    let general = first.advanced(by: numberCells)
+    if let opcode = general.implying(cell) { code.add(opcode) } else { code.add(general, cell) }
   }
 
   private mutating func increment(_ slot: Int, by amount: Int) {
     let isWide = Int8(exactly: amount) == nil
-    code.add(
-      (isWide ? Opcode.incrementWide : Opcode.increment) + (widths.intSlots.contains(slot) ? 1 : 0), cellOfSlot[slot])
+    code.add(widths.intSlots.contains(slot) ? (isWide ? .iinc_w : .iinc) : (isWide ? .sinc_w : .sinc), cellOfSlot[slot])
     code.add(number: amount, width: isWide ? 2 : 1)
   }
 

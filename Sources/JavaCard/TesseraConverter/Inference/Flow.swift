@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// Follows a method along all its paths, and finds what is on the stack at each instruction, and what range it can have.
 struct Flow {

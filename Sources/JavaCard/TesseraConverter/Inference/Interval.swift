@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// The values that one of Java's ints can have at some point in a method.
 struct Interval: Hashable {
   static let byte: Interval = Interval(Int(Int8.min), Int(Int8.max))
@@ -98,6 +100,18 @@ extension Operation.Comparison {
     case .notLess: .notGreater
     case .notGreater: .notLess
     case .equal, .notEqual: self
+    }
+  }
+}
+
+extension JavaType {
+  /// Nil unless it is a number or a boolean.
+  var range: Interval? {
+    switch fieldType {
+    case .byte: .byte
+    case .short: .short
+    case .int: .int
+    case .reference: nil
     }
   }
 }

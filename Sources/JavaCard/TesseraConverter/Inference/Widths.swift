@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// Decides which of javac's ints must really be ints, so that the method computes just what it would in Java.
 ///

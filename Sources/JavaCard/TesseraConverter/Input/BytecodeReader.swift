@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 
 /// Reads the Java virtual machine's instructions, one at a time.
 struct BytecodeReader {

@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraSupport
 
 /// Finds the files of one kind that the user has named: by themselves, below a folder, or in a jar.

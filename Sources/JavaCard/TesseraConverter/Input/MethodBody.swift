@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 
 /// A method of a class file, with its bytecode decoded. What Java Card has no instruction for is refused here.
 struct MethodBody {
@@ -11,7 +11,7 @@ struct MethodBody {
   }
 
   let file: ClassFile
-  let member: ClassFile.Member
+  let member: Member
   let code: ClassFile.Code
   let type: MethodType
   private(set) var operations: [Operation] = []
@@ -21,7 +21,7 @@ struct MethodBody {
   /// The index of the instruction at each offset, and of the end.
   private(set) var indices: [Int: Int] = [:]
 
-  init(_ member: ClassFile.Member, of file: ClassFile) throws(Problem) {
+  init(_ member: Member, of file: ClassFile) throws(Problem) {
     guard let code = member.code, (1...Int(UInt16.max)).contains(code.bytes.count) else {
       throw .malformed("\(member.name) has no code")
     }

@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// One of the Java virtual machine's instructions that Java Card has a match for. Jumps name instructions by their index.
 enum Operation {

@@ -1,69 +1,57 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 
 /// What a CAP file's ZIP archive holds: the components of a linked package, with the Header and the Directory.
 struct Archive {
-  /// By their tags, less one.
-  private static let names: [String] = [
-    "Header", "Directory", "Applet", "Import", "ConstantPool", "Class", "Method", "StaticField", "RefLocation",
-    "Export",
-    "Descriptor", "Debug",
-  ]
-
   let package: LinkedPackage
   let identity: CAPFile.Package
   /// Each with its class.
   let applets: [(name: String, aid: AID)]
-  let exported: [JavaClass]
+  let exported: [ClassDeclaration]
   let usesInt: Bool
   let hasDebug: Bool
 
   func files() throws(Problem) -> [Converter.File] {
-    var bodies: [String: [UInt8]] = [:]
-    (bodies["Method"], bodies["RefLocation"]) = package.methodComponents()
-    bodies["Class"] = try package.classComponent()
-    bodies["ConstantPool"] = try package.poolComponent()
-    bodies["Descriptor"] = try package.descriptorComponent()
-    bodies["StaticField"] = package.statics.component
-    bodies["Export"] = exported.isEmpty ? nil : package.exportComponent(exported)
-    bodies["Applet"] = applets.isEmpty ? nil : appletComponent
-    bodies["Debug"] = hasDebug ? package.debugComponent() : nil
-    bodies["Header"] = header
+    var bodies: [Component: [UInt8]] = [:]
+    (bodies[.method], bodies[.refLocation]) = package.methodComponents()
+    bodies[.class] = try package.classComponent()
+    bodies[.constantPool] = try package.poolComponent()
+    bodies[.descriptor] = try package.descriptorComponent()
+    bodies[.staticField] = package.statics.component
+    bodies[.export] = exported.isEmpty ? nil : package.exportComponent(exported)
+    bodies[.applet] = applets.isEmpty ? nil : appletComponent
+    let debug = hasDebug ? try package.debugComponent() : nil
+    if let debug, debug.count <= UInt16.max { bodies[.debug] = debug }
+    bodies[.header] = header
     // Only now is it known which packages the others name.
-    bodies["Import"] = Bytes.of { body in
+    bodies[.import] = Bytes.of { body in
       body.u1(package.path.imports.count)
-      for file in package.path.imports { body.package(file.identity) }
+      for file in package.path.imports { body.add(file.identity) }
     }
     // The Directory has its own size too.
-    for _ in 1...2 { bodies["Directory"] = directory(of: bodies) }
+    for _ in 1...2 { bodies[.directory] = directory(of: bodies) }
 
-    var files = [
-      (name: "META-INF/MANIFEST.MF", contents: Converter.manifest)
-    ]
-    for (position, name) in Self.names.enumerated() {
-      guard let body = bodies[name] else { continue }
-      let cure =
-        name == "Debug"
-        ? "convert without --debug; if you compile with -g, -g:source,lines may be enough"
-        : "move some classes to a library"
-      try limit(body.count, to: Int(UInt16.max), "bytes in the \(name) component", cure: cure)
-      files.append(
-        (
-          "\(package.path.packageName)/javacard/\(name).cap",
-          Bytes.of { $0.u1(position + 1, body.count >> 8, body.count) } + body
-        ))
+    var files = [(name: "META-INF/MANIFEST.MF", contents: Converter.manifest)]
+    for component in Component.allCases {
+      guard let body = bodies[component] else { continue }
+      try limit(
+        body.count, to: Int(UInt16.max), "bytes in the \(component.name) component",
+        cure: "move some classes to a library")
+      let start = Bytes.of { $0.u1(Int(component.rawValue), body.count >> 8, body.count) }
+      files.append(("\(package.path.packageName)/javacard/\(component.name).cap", start + body))
     }
+    if let debug, bodies[.debug] == nil { files.append((Symbols.overflowEntry, debug)) }
     return files
   }
 
   private var header: [UInt8] {
-    let (intFlag, exportFlag, appletFlag) = (0x01, 0x02, 0x04)
+    var flags: CAPFile.Flags = usesInt ? .usesInt : []
+    if !exported.isEmpty { flags.insert(.hasExports) }
+    if !applets.isEmpty { flags.insert(.hasApplets) }
     return Bytes.of { body in
-      body.u2(0xDECA, 0xFFED)
-      body.u1(
-        package.format, 2,
-        (usesInt ? intFlag : 0) | (exported.isEmpty ? 0 : exportFlag) | (applets.isEmpty ? 0 : appletFlag))
-      body.package(identity)
+      body.add(CAPFile.magic)
+      body.u1(package.format, 2, Int(flags.rawValue))
+      body.add(identity)
       if package.format >= 2 { body.counted([]) }
     }
   }
@@ -78,9 +66,12 @@ struct Archive {
     }
   }
 
-  private func directory(of bodies: [String: [UInt8]]) -> [UInt8] {
+  private func directory(of bodies: [Component: [UInt8]]) -> [UInt8] {
     Bytes.of { body in
-      for name in Self.names where name != "Debug" || package.format >= 2 { body.u2(bodies[name]?.count ?? 0) }
+      let last: Component = package.format >= 2 ? .debug : .descriptor
+      for component in Component.allCases where component.rawValue <= last.rawValue {
+        body.u2(bodies[component]?.count ?? 0)
+      }
       if package.format >= 3 { body.u4(0) }  // the size of StaticResources
       body.u2(package.statics.size, package.statics.arrayCount, package.statics.arrayBytes)
       body.u1(package.path.imports.count, applets.count, 0)

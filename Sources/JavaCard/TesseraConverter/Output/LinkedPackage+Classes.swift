@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The Class, ConstantPool and Export components.
 extension LinkedPackage {
@@ -26,12 +26,10 @@ extension LinkedPackage {
     for table in tables { entry.u1(table.base, table.offsets.count) }
     for offset in tables.flatMap(\.offsets) { entry.u2(offset) }
     for name in own.listedInterfaces {
-      let wanted = try path.find(name).virtualMethods.sorted { $0.token ?? 0 < $1.token ?? 0 }
+      let wanted = try path.find(name).virtualMethods.byToken
       entry.u2(try reference(to: name))
       entry.u1(wanted.count)
-      for method in wanted {
-        entry.u1(own.type.virtualMethods.first { $0.matches(method.name, method.type) }?.token ?? 0)
-      }
+      for method in wanted { entry.u1(own.type.method(method.name, method.type)?.token ?? 0) }
     }
     if format >= 3 {
       // Each token is the superclass's too, as it is now.
@@ -43,8 +41,8 @@ extension LinkedPackage {
   }
 
   /// It runs from the first method that the class declares or overrides, to its last token.
-  private func methodTable(of type: JavaClass, isPublic: Bool) -> (base: Int, offsets: [Int]) {
-    let methods = type.virtualMethods.filter { $0.isVisible == isPublic }.sorted { $0.token ?? 0 < $1.token ?? 0 }
+  private func methodTable(of type: ClassDeclaration, isPublic: Bool) -> (base: Int, offsets: [Int]) {
+    let methods = type.virtualMethods.filter { $0.isVisible == isPublic }.byToken
     let listed = methods.drop { $0.owner != type.name }
     return (
       methods.count - listed.count, listed.map { offset(ofMethod: $0.name, $0.type, in: $0.owner) ?? Self.noOffset }
@@ -71,16 +69,12 @@ extension LinkedPackage {
     return body.all
   }
 
-  private func byToken(_ members: [JavaClass.Member]) -> [JavaClass.Member] {
-    members.filter { $0.token != nil }.sorted { $0.token ?? 0 < $1.token ?? 0 }
-  }
-
   /// - Parameter exported: In the order of their tokens.
-  func exportComponent(_ exported: [JavaClass]) -> [UInt8] {
+  func exportComponent(_ exported: [ClassDeclaration]) -> [UInt8] {
     Bytes.of { body in
       body.u1(exported.count)
       for type in exported {
-        let (fields, methods) = (byToken(type.fields.filter(\.isStatic)), byToken(type.directMethods))
+        let (fields, methods) = (type.fields.filter(\.isStatic).byToken, type.directMethods.byToken)
         body.u2(classOffsets[type.name] ?? 0)
         body.u1(fields.count, methods.count)
         for field in fields { body.u2(offset(ofField: field.name, in: type.name)) }

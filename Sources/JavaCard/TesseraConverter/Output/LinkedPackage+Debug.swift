@@ -1,8 +1,8 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The Debug component: names, source lines and variables.
 extension LinkedPackage {
-  func debugComponent() -> [UInt8] {
+  func debugComponent() throws(Problem) -> [UInt8] {
     var strings = Numbering<String>()
     var body = Bytes()
     body.u2(strings.number(of: path.packageName), classes.count)
@@ -26,6 +26,7 @@ extension LinkedPackage {
       }
       for method in described { describe(method, of: own, &body, &strings) }
     }
+    try limit(strings.values.count, to: Int(UInt16.max), "names in the debug data", cure: "convert without --debug")
     return Bytes.of { component in
       component.u2(strings.values.count)
       for text in strings.values { component.text(text) }
@@ -46,9 +47,9 @@ extension LinkedPackage {
     for variable in method.variables {
       body.u1(variable.cell)
       body.u2(
-        strings.number(of: variable.name), strings.number(of: variable.type), variable.covered.lowerBound,
-        variable.covered.count)
+        strings.number(of: variable.name), strings.number(of: variable.type), variable.offsets.lowerBound,
+        variable.offsets.count)
     }
-    for line in method.lines { body.u2(line.covered.lowerBound, line.covered.upperBound - 1, line.number) }
+    for line in method.lines { body.u2(line.offsets.lowerBound, line.offsets.upperBound - 1, line.number) }
   }
 }

@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The Descriptor component, from which a verifier learns the type of everything.
 extension LinkedPackage {
@@ -47,7 +47,7 @@ extension LinkedPackage {
         body.u2(0, table.offset(of: try nibbles(of: method.type)), 0, 0, 0)
       }
       for method in converted {
-        guard let member = own.numbered(method.member) else { continue }
+        guard let member = own.type.method(method.member.name, method.member.type) else { continue }
         body.u1(member.token ?? Self.noToken, Self.flags(of: member))
         body.u2(
           offset(ofMethod: member.name, member.type, in: own.file.name) ?? 0,
@@ -59,7 +59,7 @@ extension LinkedPackage {
     return body.all + poolTypes.all + table.bytes.all
   }
 
-  private func describe(_ field: JavaClass.Member, _ body: inout Bytes, _ table: inout TypeTable) throws(Problem) {
+  private func describe(_ field: Member, _ body: inout Bytes, _ table: inout TypeTable) throws(Problem) {
     let (type, primitiveFlag) = (try JavaType(field.type), 0x8000)
     body.u1(field.token ?? Self.noToken, Self.flags(of: field))
     if field.isStatic {
@@ -91,9 +91,9 @@ extension LinkedPackage {
       | (access.contains(.abstract) ? abstractFlag : 0)
   }
 
-  private static func flags(of member: JavaClass.Member) -> Int {
+  private static func flags(of member: Member) -> Int {
     let (abstractFlag, constructorFlag) = (0x40, 0x80)
     return member.access.intersection([.public, .private, .protected, .static, .final]).rawValue
-      | (member.access.contains(.abstract) ? abstractFlag : 0) | (member.name == "<init>" ? constructorFlag : 0)
+      | (member.access.contains(.abstract) ? abstractFlag : 0) | (member.isConstructor ? constructorFlag : 0)
   }
 }

@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The Method component, and RefLocation, which says where in it the indices of the constant pool are.
 extension LinkedPackage {

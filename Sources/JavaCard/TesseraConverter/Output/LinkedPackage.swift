@@ -1,5 +1,5 @@
+import TesseraCAP
 import TesseraISO7816
-import TesseraJavaCard
 
 /// A package whose classes, methods and static fields have their offsets. The files beside this write its components.
 struct LinkedPackage {
@@ -12,13 +12,12 @@ struct LinkedPackage {
 
   static let noToken: Int = 0xFF
   static let noOffset: Int = 0xFFFF
-  static let handlerSize: Int = 8
 
   /// Each after its supertypes, and the interfaces first.
   let classes: [OwnClass]
   /// By class. An interface has none.
   let methods: [String: [ConvertedMethod]]
-  let statics: StaticImage
+  let statics: StaticLayout
   let pool: [ConstantPool.Entry]
   let path: ClassPath
   /// The minor version of the CAP format.
@@ -27,7 +26,7 @@ struct LinkedPackage {
   private(set) var classOffsets: [String: Int] = [:]
 
   init(
-    classes: [OwnClass], methods: [String: [ConvertedMethod]], statics: StaticImage, pool: [ConstantPool.Entry],
+    classes: [OwnClass], methods: [String: [ConvertedMethod]], statics: StaticLayout, pool: [ConstantPool.Entry],
     path: ClassPath, format: Int
   )
     throws(Problem)
@@ -43,7 +42,7 @@ struct LinkedPackage {
     try limit(
       handlerCount, to: Int(UInt8.max), "exception handlers",
       cure: "catch in fewer places, or move some classes to a library")
-    var offset = 1 + Self.handlerSize * handlerCount
+    var offset = CodeBlock.tableSize(handlers: handlerCount)
     for (owner, method) in allMethods {
       methodOffsets[MethodName(owner: owner, name: method.member.name, type: method.member.type)] = offset
       offset += method.header.count + method.code.bytes.count

@@ -1,18 +1,19 @@
-import TesseraJavaCard
-import TesseraRuntime
+import TesseraCAP
+import TesseraISO7816
 
 /// The API as class files with signatures and constants, for javac and editors. They have no code that could run.
-extension Target {
+package enum APIJar {
   /// `java.lang` and `java.io` are left out, since the JDK has them.
-  package var apiJar: [UInt8] {
-    let classes = api.filter { !$0.name.hasPrefix("java/") }.flatMap(\.classes)
+  package static func bytes(for target: JavaCardVersion) -> [UInt8] {
+    let packages = APIDeclarations(for: target, withConstants: true).packages
+    let classes = packages.filter { $0.identity != nil && !$0.name.hasPrefix("java/") }.flatMap(\.classes)
     let names = classes.map(\.name)
     return zipArchive(
       of: classes.map { (name: $0.name + ".class", contents: StubWriter.classFile(for: $0, among: names)) })
   }
 
   /// Whether the bytes are such a jar, of any target and release, to which nothing has been done since.
-  package static func isAPIJar(_ bytes: [UInt8]) -> Bool {
+  package static func isRecognized(_ bytes: [UInt8]) -> Bool {
     guard let archive = try? ZipArchive(bytes), archive.entries.reduce(0, { $0 + $1.size }) < bytes.count,
       archive.entries.contains(where: { $0.name == "javacard/framework/Applet.class" })
     else { return false }
@@ -29,7 +30,7 @@ private struct StubWriter {
   /// Each constant as the file has it.
   private var pool: Numbering<[UInt8]> = Numbering()
 
-  static func classFile(for stub: JavaClass, among names: [String]) -> [UInt8] {
+  static func classFile(for stub: ClassDeclaration, among names: [String]) -> [UInt8] {
     var writer = StubWriter()
     let body = writer.body(of: stub, among: names)
     return Bytes.of { file in
@@ -39,7 +40,7 @@ private struct StubWriter {
     }
   }
 
-  private mutating func body(of stub: JavaClass, among names: [String]) -> [UInt8] {
+  private mutating func body(of stub: ClassDeclaration, among names: [String]) -> [UInt8] {
     var body = Bytes()
     body.u2(stub.access.rawValue, className(stub.name), className(stub.ancestors[0]), stub.interfaces.count)
     for name in stub.interfaces { body.u2(className(name)) }
@@ -67,7 +68,7 @@ private struct StubWriter {
   }
 
   /// A native method needs no code, but a constructor cannot be one.
-  private mutating func method(_ member: JavaClass.Member) -> [UInt8] {
+  private mutating func method(_ member: Member) -> [UInt8] {
     var access = member.access
     var attributes: [[UInt8]] = []
     if member.name == "<init>" {

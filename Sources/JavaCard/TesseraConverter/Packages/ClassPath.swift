@@ -1,33 +1,43 @@
-import TesseraJavaCard
-import TesseraRuntime
+import TesseraCAP
+import TesseraISO7816
 
 /// Finds the classes and members that a package names, and keeps account of the packages that it so imports.
 final class ClassPath {
   let packageName: String
-  private let target: Target
+  private let target: JavaCardVersion
   private var exports: [String: ExportFile] = [:]
-  private var classes: [String: JavaClass] = [:]
+  private var classes: [String: ClassDeclaration] = [:]
   private var importOrder: Numbering<String> = Numbering()
   /// The latest minor version that added something which is used.
   private var neededMinors: [String: Int] = [:]
+  /// The packages that are imported in that version, since they do not go by Java Card's.
+  private var lowestVersioned: Set<String> = []
 
   /// An export file that is given replaces the API's package of the same name.
-  init(packageName: String, target: Target, exports given: [ExportFile]) {
+  init(packageName: String, target: JavaCardVersion, exports given: [ExportFile]) {
     self.packageName = packageName
     self.target = target
-    for file in target.api + given where file.name != packageName { exports[file.name] = file }
+    for package in APIDeclarations(for: target, withConstants: true).packages {
+      guard let identity = package.identity else { continue }
+      exports[package.name] = ExportFile(
+        name: package.name, identity: identity, isLibrary: true, classes: package.classes)
+      if package.minorVersions.isEmpty { lowestVersioned.insert(package.name) }
+    }
+    for file in given { exports[file.name] = file }
+    exports[packageName] = nil
+    lowestVersioned.subtract(given.map(\.name))
     for file in exports.values {
       for exported in file.classes where exported.name.packagePart == file.name { classes[exported.name] = exported }
     }
-    _ = importOrder.number(of: JavaClass.object.packagePart)
+    _ = importOrder.number(of: ClassDeclaration.object.packagePart)
   }
 
   /// Adds one of the package's own.
-  func add(_ own: JavaClass) { classes[own.name] = own }
+  func add(_ own: ClassDeclaration) { classes[own.name] = own }
 
   func isOwn(_ name: String) -> Bool { name.packagePart == packageName }
 
-  func find(_ name: String) throws(Problem) -> JavaClass {
+  func find(_ name: String) throws(Problem) -> ClassDeclaration {
     guard let found = classes[name] else { throw missing(name) }
     need(found.since, of: name)
     return found
@@ -35,22 +45,21 @@ final class ClassPath {
 
   // MARK: Members
 
-  func field(_ reference: ClassFile.Reference, isStatic: Bool) throws(Problem) -> JavaClass.Member {
+  func field(_ reference: ClassFile.Reference, isStatic: Bool) throws(Problem) -> Member {
     let field = try member(reference) { $0.fields }
     guard field.isStatic == isStatic, field.constant == nil else { throw Self.changed(reference) }
     return field
   }
 
   /// A static method, a constructor or a private method.
-  func directMethod(_ reference: ClassFile.Reference) throws(Problem) -> JavaClass.Member {
+  func directMethod(_ reference: ClassFile.Reference) throws(Problem) -> Member {
     try member(reference) { $0.name == reference.owner || reference.name != "<init>" ? $0.directMethods : [] }
   }
 
   /// An array and an interface have the methods of `Object` too.
-  func virtualMethod(_ reference: ClassFile.Reference) throws(Problem) -> JavaClass.Member {
-    for name in [reference.owner, JavaClass.object] where !name.hasPrefix("[") {
-      guard var method = try find(name).virtualMethods.first(where: { $0.matches(reference.name, reference.type) })
-      else { continue }
+  func virtualMethod(_ reference: ClassFile.Reference) throws(Problem) -> Member {
+    for name in [reference.owner, ClassDeclaration.object] where !name.hasPrefix("[") {
+      guard var method = try find(name).method(reference.name, reference.type), !method.isDirect else { continue }
       // Its token is that of the class that is named, which may differ from the one further up.
       if try find(name).isInterface || !isOwn(name) { method.owner = name }
       need(method.since, of: method.owner)
@@ -59,9 +68,9 @@ final class ClassPath {
     throw missing(reference)
   }
 
-  private func member(_ reference: ClassFile.Reference, among members: (JavaClass) -> [JavaClass.Member])
+  private func member(_ reference: ClassFile.Reference, among members: (ClassDeclaration) -> [Member])
     throws(Problem)
-    -> JavaClass.Member
+    -> Member
   {
     let named = try find(reference.owner)
     let above = named.ancestors.compactMap { classes[$0] }.sorted { $0.ancestors.count > $1.ancestors.count }
@@ -87,7 +96,7 @@ final class ClassPath {
   var imports: [ExportFile] { importOrder.values.compactMap(importedPackage) }
 
   func importedPackage(_ name: String) -> ExportFile? {
-    guard let file = exports[name], file.takesLowestVersion else { return exports[name] }
+    guard let file = exports[name], lowestVersioned.contains(name) else { return exports[name] }
     let version = CAPFile.Version(major: file.identity.version.major, minor: neededMinors[name] ?? 0)
     return ExportFile(
       name: name, identity: CAPFile.Package(version: version, aid: file.identity.aid), isLibrary: true, classes: [])
@@ -125,9 +134,7 @@ final class ClassPath {
     let holders = [reference.owner] + (classes[reference.owner]?.ancestors ?? [])
     let words = "\(reference.owner.dotted).\(reference.name)"
     for holder in holders {
-      let later = laterTarget(having: holder) { type in
-        (type.directMethods + type.virtualMethods).contains { $0.matches(reference.name, reference.type) }
-      }
+      let later = laterTarget(having: holder) { $0.method(reference.name, reference.type) != nil }
       if let later { return tooNew(words, later) }
     }
     if reference.name == "clone" { return .lacking("clone", cure: "make a new array, and fill it with Util.arrayCopy") }
@@ -146,14 +153,17 @@ final class ClassPath {
     )
   }
 
-  private func laterTarget(having className: String, _ test: (JavaClass) -> Bool) -> Target? {
+  private func laterTarget(having className: String, _ test: (ClassDeclaration) -> Bool) -> JavaCardVersion? {
     guard !isOwn(className) else { return nil }
-    return Target.allCases.drop { $0 != target }.dropFirst().first { later in
-      later.api.flatMap(\.classes).contains { $0.name == className && test($0) }
+    return JavaCardVersion.allCases.first { later in
+      later > target
+        && APIDeclarations(for: later, withConstants: false).packages.contains { package in
+          package.identity != nil && package.classes.contains { $0.name == className && test($0) }
+        }
     }
   }
 
-  private func tooNew(_ words: String, _ later: Target) -> Problem {
+  private func tooNew(_ words: String, _ later: JavaCardVersion) -> Problem {
     Problem(
       "\(words) came with Java Card \(later.rawValue), and the target is \(target.rawValue); do without it, or give --target \(later.rawValue)"
     )

@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// The export files of the package's earlier versions, against which other packages may have been converted.
 ///
@@ -8,7 +8,7 @@ struct EarlierVersions {
   private let files: [(path: String, export: ExportFile)]
   private let identity: CAPFile.Package
   /// Those of the latest version.
-  private let classes: [JavaClass]
+  private let classes: [ClassDeclaration]
 
   /// It passes over the files of other packages, and of other major versions.
   init(among candidates: [(path: String, export: ExportFile)], of identity: CAPFile.Package) {
@@ -32,13 +32,13 @@ struct EarlierVersions {
   }
 
   /// Those that had a token come first, in its order.
-  func inOrder(_ types: [JavaClass]) -> [JavaClass] {
+  func inOrder(_ types: [ClassDeclaration]) -> [ClassDeclaration] {
     let tokens = Dictionary(classes.map { ($0.name, $0.token ?? .max) }) { first, _ in first }
     return types.sorted { tokens[$0.name] ?? .max < tokens[$1.name] ?? .max }
   }
 
   /// The members that a class had, with their tokens.
-  func members(of name: String) -> [JavaClass.Member] { classes.first { $0.name == name }?.members ?? [] }
+  func members(of name: String) -> [Member] { classes.first { $0.name == name }?.members ?? [] }
 
   /// Throws if a package that was converted against an earlier version would break with this one.
   func check(_ new: ExportFile) throws {
@@ -63,7 +63,7 @@ struct EarlierVersions {
     }
   }
 
-  private static func breakingChange(from before: JavaClass, to after: JavaClass) -> String? {
+  private static func breakingChange(from before: ClassDeclaration, to after: ClassDeclaration) -> String? {
     let gained = after.access.subtracting(before.access)
     if after.isInterface != before.isInterface { return after.isInterface ? "is now an interface" : "is now a class" }
     if gained.contains(.final) { return "is now final" }
@@ -74,7 +74,7 @@ struct EarlierVersions {
     return after.token == before.token ? nil : "cannot keep its token"
   }
 
-  private static func breakingMembers(from before: JavaClass, to after: JavaClass) -> [String] {
+  private static func breakingMembers(from before: ClassDeclaration, to after: ClassDeclaration) -> [String] {
     let members = after.members
     var changes = before.members.compactMap { old -> String? in
       guard let new = members.first(where: { $0.matches(old.name, old.type) }) else {
@@ -86,13 +86,13 @@ struct EarlierVersions {
     }
     if before.isInterface {
       changes += added.map { "\($0.name) is new, and their classes that implement the interface lack it" }
-    } else if !before.access.contains(.final), before.directMethods.contains(where: { $0.name == "<init>" }) {
+    } else if !before.access.contains(.final), before.methods.contains(where: \.isConstructor) {
       changes += added.map { "\($0.name) is new, and would take the token of a method of their subclasses" }
     }
     return changes
   }
 
-  private static func breakingChange(from old: JavaClass.Member, to new: JavaClass.Member) -> String? {
+  private static func breakingChange(from old: Member, to new: Member) -> String? {
     let gained = new.access.subtracting(old.access)
     if new.isStatic != old.isStatic { return new.isStatic ? "is now static" : "is no longer static" }
     if new.constant != old.constant { return "has another constant value than the one in their code" }
@@ -103,6 +103,6 @@ struct EarlierVersions {
   }
 }
 
-extension JavaClass {
-  fileprivate var members: [Member] { fields + directMethods + virtualMethods }
+extension ClassDeclaration {
+  fileprivate var members: [Member] { fields + methods }
 }

@@ -1,15 +1,15 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// A class of the package that is being converted, with the tokens that the specification's rules give its members.
 struct OwnClass {
   private static let splitCure: String = "split the class"
 
   let file: ClassFile
-  private(set) var type: JavaClass
+  private(set) var type: ClassDeclaration
   /// Those that it lists itself, with their superinterfaces.
   private(set) var listedInterfaces: [String] = []
   /// The methods that it declares, with an abstract one for each method of an interface that it lacks.
-  private(set) var methods: [ClassFile.Member]
+  private(set) var methods: [Member]
 
   /// The tokens that its members had in the package's last version, by name and type.
   private let earlierTokens: [String: Int]
@@ -17,12 +17,12 @@ struct OwnClass {
   /// Its supertypes must be on the path already.
   ///
   /// - Parameter earlier: Its members in the package's last version. They keep their order, ahead of new ones.
-  init(_ file: ClassFile, token: Int?, earlier: [JavaClass.Member], path: ClassPath) throws(Problem) {
+  init(_ file: ClassFile, token: Int?, earlier: [Member], path: ClassPath) throws(Problem) {
     self.file = file
     earlierTokens = Dictionary(earlier.map { ("\($0.name) \($0.type)", $0.token ?? .max) }) { first, _ in first }
-    type = JavaClass(name: file.name, access: file.access, token: token)
+    type = ClassDeclaration(name: file.name, access: file.access, token: token)
     methods = file.methods.filter { $0.name != "<clinit>" }
-    guard let parent = file.superclass else { throw .malformed("it has no superclass") }
+    guard let parent = file.ancestors.first else { throw .malformed("it has no superclass") }
     let superclass = try path.find(parent)
     type.ancestors = [parent] + superclass.ancestors
     var listed = Numbering<String>()
@@ -44,28 +44,19 @@ struct OwnClass {
     }
   }
 
-  var instanceFields: [JavaClass.Member] { type.fields.filter { !$0.isStatic } }
+  var instanceFields: [Member] { type.fields.filter { !$0.isStatic } }
   /// Those that have a place in the static image.
-  var staticFields: [JavaClass.Member] { type.fields.filter { $0.isStatic && $0.constant == nil } }
-
-  /// One of ``methods``, with its token.
-  func numbered(_ method: ClassFile.Member) -> JavaClass.Member? {
-    (type.directMethods + type.virtualMethods).first { $0.matches(method.name, method.type) }
-  }
-
-  private func member(_ declared: ClassFile.Member, token: Int? = nil) -> JavaClass.Member {
-    JavaClass.Member(name: declared.name, type: declared.type, access: declared.access, token: token, owner: file.name)
-  }
+  var staticFields: [Member] { type.fields.filter { $0.isStatic && $0.constant == nil } }
 
   /// Its place among the members that it is numbered with. Those that are new keep the order of the source.
   private func place(of name: String, _ type: String) -> Int { earlierTokens["\(name) \(type)"] ?? .max }
 
-  private func inOrder(_ members: [ClassFile.Member]) -> [ClassFile.Member] {
+  private func inOrder(_ members: [Member]) -> [Member] {
     members.sorted { place(of: $0.name, $0.type) < place(of: $1.name, $1.type) }
   }
 
   /// Gives tokens from 0 to the members that are chosen, and leaves each where it is. Returns how many there are.
-  private func number(_ members: inout [JavaClass.Member], where isChosen: (JavaClass.Member) -> Bool) -> Int {
+  private func number(_ members: inout [Member], where isChosen: (Member) -> Bool) -> Int {
     let places = members.map { place(of: $0.name, $0.type) }
     let chosen = members.indices.filter { isChosen(members[$0]) }.sorted { places[$0] < places[$1] }
     for (token, index) in chosen.enumerated() { members[index].token = token }
@@ -74,18 +65,16 @@ struct OwnClass {
 
   /// What other packages can see comes first, and the references of both halves lie together between the numbers.
   private mutating func numberFields() throws(Problem) {
-    var ranks: [[(field: JavaClass.Member, cells: Int)]] = [[], [], [], []]
-    for declared in file.fields {
-      var field = member(declared)
-      if let constant = declared.constant, declared.access.contains(.final) {
+    var ranks: [[(field: Member, cells: Int)]] = [[], [], [], []]
+    for var field in file.fields {
+      if field.constant != nil, field.access.contains(.final) {
         // The compiler has put a constant's value in the code. One of a type that Java Card lacks is left out.
-        guard case .integer(let value) = constant, (try? JavaType(declared.type)) != nil else { continue }
-        field.constant = value
-        type.fields.append(field)
+        if (try? JavaType(field.type))?.isNumber == true { type.fields.append(field) }
         continue
       }
+      field.constant = nil
       // A type that Java Card lacks is reported later, with the class's other problems.
-      let fieldType = (try? JavaType(declared.type)) ?? .short
+      let fieldType = (try? JavaType(field.type)) ?? .short
       guard field.isStatic else {
         let rank = field.isVisible ? (fieldType.isNumber ? 0 : 1) : (fieldType.isNumber ? 3 : 2)
         ranks[rank].append((field, fieldType.cells))
@@ -111,9 +100,9 @@ struct OwnClass {
   }
 
   private mutating func numberDirectMethods() throws(Problem) {
-    var direct = methods.filter(Self.isDirect).map { member($0) }
+    var direct = methods.filter(\.isDirect)
     let count = number(&direct, where: \.isVisible)
-    type.directMethods = direct
+    type.methods = direct + type.methods
     try limit(count, to: 255, "public static methods", cure: Self.splitCure)
   }
 
@@ -124,27 +113,27 @@ struct OwnClass {
         throw Problem.lacking("method with a body in an interface", cure: "move it to a class")
       }
     }
-    var all: [JavaClass.Member] = []
-    for var method in try inheritedInterfaceMethods(path) + methods.map({ member($0) })
+    var all: [Member] = []
+    for var method in try inheritedInterfaceMethods(path) + methods
     where !all.contains(where: { $0.matches(method.name, method.type) }) {
       method.owner = file.name
       all.append(method)
     }
     try limit(number(&all) { _ in true }, to: 255, "methods", cure: "split the interface")
-    type.virtualMethods = all
+    type.methods = all
   }
 
   /// An override keeps its token. A new method takes the next public one, or the next of its package.
-  private mutating func numberVirtualMethods(after superclass: JavaClass, _ path: ClassPath) throws(Problem) {
+  private mutating func numberVirtualMethods(after superclass: ClassDeclaration, _ path: ClassPath) throws(Problem) {
     var table = superclass.virtualMethods
     if !path.isOwn(superclass.name) { for index in table.indices { table[index].owner = superclass.name } }
     for wanted in try inheritedInterfaceMethods(path)
-    where !(table + methods.map { member($0) }).contains(where: { $0.matches(wanted.name, wanted.type) }) {
-      methods.append(ClassFile.Member(access: [.public, .abstract], name: wanted.name, type: wanted.type))
+    where !(table + methods).contains(where: { $0.matches(wanted.name, wanted.type) }) {
+      methods.append(Member(name: wanted.name, type: wanted.type, access: [.public, .abstract], owner: file.name))
     }
     var counts = (public: superclass.publicTokenCount, package: table.count { !$0.isVisible })
-    for method in inOrder(methods) where !Self.isDirect(method) {
-      var new = member(method)
+    for method in inOrder(methods) where !method.isDirect {
+      var new = method
       if let index = table.firstIndex(where: { $0.matches(method.name, method.type) }) {
         guard table[index].isVisible == new.isVisible else {
           return try Problem.at(file.place(of: method)) {
@@ -157,20 +146,16 @@ struct OwnClass {
         table[index] = new
         continue
       }
-      new.token = new.isVisible ? counts.public : JavaClass.firstPackageToken + counts.package
+      new.token = new.isVisible ? counts.public : ClassDeclaration.firstPackageToken + counts.package
       if new.isVisible { counts.public += 1 } else { counts.package += 1 }
       table.append(new)
     }
     try limit(counts.public, to: 128, "public and protected methods", cure: "make some private or static")
     try limit(counts.package, to: 127, "methods of package access", cure: "make some private or static")
-    type.virtualMethods = table
+    type.methods = table
   }
 
-  private func inheritedInterfaceMethods(_ path: ClassPath) throws(Problem) -> [JavaClass.Member] {
+  private func inheritedInterfaceMethods(_ path: ClassPath) throws(Problem) -> [Member] {
     try listedInterfaces.map(path.find).flatMap(\.virtualMethods)
-  }
-
-  private static func isDirect(_ method: ClassFile.Member) -> Bool {
-    method.name == "<init>" || !method.access.isDisjoint(with: [.static, .private])
   }
 }

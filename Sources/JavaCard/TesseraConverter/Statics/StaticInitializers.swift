@@ -1,4 +1,4 @@
-import TesseraJavaCard
+import TesseraCAP
 
 /// Runs the static initializers of a package. A card runs none: it is given the values that they would leave.
 struct StaticInitializers {
@@ -35,9 +35,7 @@ struct StaticInitializers {
     guard started.insert(name).inserted, let file = files[name] else { return }
     try limit(depth, to: 32, "static initializers that wait for each other", cure: Self.cure)
     for field in file.fields {
-      if case .integer(let value)? = field.constant {
-        values[Field(owner: name, name: field.name)] = .number(Int32(value))
-      }
+      if let value = field.constant { values[Field(owner: name, name: field.name)] = .number(Int32(value)) }
     }
     guard let method = file.methods.first(where: { $0.name == "<clinit>" }) else { return }
     let body = try Problem.at(file.place(of: method)) { try MethodBody(method, of: file) }
@@ -132,7 +130,7 @@ struct StaticInitializers {
   }
 
   private static func narrow(_ number: Int32, to type: JavaType) -> Int32 {
-    let spare = 32 - 8 * type.size
+    let spare = 32 - 8 * type.fieldType.width
     return (number << spare) >> spare
   }
 }

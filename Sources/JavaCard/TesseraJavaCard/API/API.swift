@@ -1,6 +1,7 @@
+import TesseraCAP
 import TesseraISO7816
 
-/// The Java Card API: its packages and classes as `tokens.txt` numbers them, bound to their Swift.
+/// The Java Card API: its packages and classes as `APIDeclarations` has them, bound to their Swift.
 ///
 /// A method with no Swift links all the same, and a call of it fails by name.
 package struct API: Sendable {
@@ -11,7 +12,7 @@ package struct API: Sendable {
   /// The names of the standard packages that they cannot.
   let absentPackages: [AID: String]
   /// For those that are part of Java Card, the minor version in each platform.
-  let minorVersions: [AID: [Int?]]
+  let minorVersions: [AID: [JavaCardVersion: Int]]
 
   /// The classes of the objects that are always there.
   let permanentObjects: [Reference: JavaClass]
@@ -26,7 +27,7 @@ package struct API: Sendable {
   private let natives: [String: NativeClass]
 
   package init(binding: [NativeClass]) {
-    let table = TokenTable()
+    let table = APIDeclarations(for: .latest, withConstants: false)
     natives = Dictionary(uniqueKeysWithValues: binding.map { ($0.name, $0) })
     var builder = APIBuilder(table, natives)
     var permanentObjects: [Reference: JavaClass] = [:]
@@ -37,13 +38,14 @@ package struct API: Sendable {
       var exported: [Int: ExportedPackage.Class] = [:]
       for row in package.classes {
         let built = builder.build(row)
-        exported[row.token] = built
-        names[row.id] = row.name
-        for reference in natives[row.name]?.permanentObjects ?? 0..<0 { permanentObjects[reference] = built.type }
-        classes[package.number] += repeatElement(nil, count: row.token - classes[package.number].count) + [built.type]
+        let (token, name) = (row.token ?? 0, row.name.dotted)
+        exported[token] = built
+        names[built.type.id] = name
+        for reference in natives[name]?.permanentObjects ?? 0..<0 { permanentObjects[reference] = built.type }
+        classes[package.number] += repeatElement(nil, count: token - classes[package.number].count) + [built.type]
       }
       guard let identity = package.identity else { continue }
-      packages[identity.aid] = ExportedPackage(name: package.name, identity: identity, classes: exported)
+      packages[identity.aid] = ExportedPackage(name: package.name.dotted, identity: identity, classes: exported)
     }
     self.classes = classes
     self.names = names

@@ -1,94 +1,86 @@
-/// Makes the API's classes from the table of tokens, and gives each method its Swift.
+import TesseraCAP
+
+/// Links the API's classes from their declarations, and gives each method its Swift.
 struct APIBuilder {
-  private typealias Built = (exported: ExportedPackage.Class, members: [TokenTable.Member])
+  private typealias Built = (exported: ExportedPackage.Class, virtualMethods: [Member])
 
   let arena: Arena = Arena()
-  /// By class and signature: the Swift that no method of the table has taken yet.
+  /// By class and signature: the Swift that no declared method has taken yet.
   private(set) var unbound: [String: [String: Native]]
   private let natives: [String: NativeClass]
-  private let rows: [String: TokenTable.Class]
+  private let declarations: APIDeclarations
+  private let packageNumbers: [String: Int]
   /// With each one's virtual methods, by token.
   private var built: [String: Built] = [:]
 
-  init(_ table: TokenTable, _ natives: [String: NativeClass]) {
+  init(_ declarations: APIDeclarations, _ natives: [String: NativeClass]) {
     self.natives = natives
     unbound = natives.mapValues { Dictionary(uniqueKeysWithValues: $0.methods.map { ($0.signature, $0) }) }
-    rows = Dictionary(uniqueKeysWithValues: table.packages.flatMap(\.classes).map { ($0.name, $0) })
+    self.declarations = declarations
+    packageNumbers = Dictionary(uniqueKeysWithValues: declarations.packages.map { ($0.name, $0.number) })
   }
 
-  mutating func build(_ row: TokenTable.Class) -> ExportedPackage.Class { make(row).exported }
+  mutating func build(_ declared: ClassDeclaration) -> ExportedPackage.Class { make(declared).exported }
 
-  private mutating func make(_ row: TokenTable.Class) -> Built {
-    if let done = built[row.name] { return done }
-    var supertypes: [Built] = []
-    for name in row.supertypes { if let parent = rows[name] { supertypes.append(make(parent)) } }
-    let isInterface = row.isInterface
-    let superclass = isInterface ? nil : supertypes.first
-    let interfaces = supertypes.dropFirst(superclass == nil ? 0 : 1)
-    let native = natives[row.name]
-
-    // It inherits by signature, since a few methods have another token in a subclass.
-    var members = row.methods
-    func token(of member: TokenTable.Member) -> Int? {
-      members.first { $0.name == member.name && $0.type == member.type }?.token
-    }
-    let inherited = superclass?.members ?? []
-    for member in inherited where token(of: member) == nil { members.append(member) }
-    // Our own classes list none of the methods of their interfaces.
-    for var member in interfaces.flatMap(\.members) where !isInterface && token(of: member) == nil {
-      member.token = members.count
-      members.append(member)
-    }
-    members.sort { $0.token < $1.token }
+  private mutating func make(_ declared: ClassDeclaration) -> Built {
+    if let done = built[declared.name] { return done }
+    let id = ClassID(package: packageNumbers[declared.name.packagePart] ?? 0, token: declared.token ?? 0)
+    let superclass = declared.isInterface ? nil : declared.ancestors.first.flatMap { declarations[$0] }.map { make($0) }
+    let name = declared.name.dotted
+    let native = natives[name]
+    let members = declared.virtualMethods.byToken
+    func token(of member: Member) -> Int? { declared.method(member.name, member.type)?.token }
 
     var tables = JavaClass.MethodTables()
-    let renumbering = inherited.map(token)
-    if renumbering != Array(inherited.indices) { tables.renumbering = renumbering }
+    let renumbering = superclass?.virtualMethods.map(token) ?? []
+    if renumbering != Array(renumbering.indices) { tables.renumbering = renumbering }
     tables.publicMethods = members.map { member in
-      let code = takeCode(of: member, in: row, hasObject: true)
+      let code = takeCode(of: member, in: name)
       let above = code == nil ? renumbering.firstIndex(of: member.token) : nil
       return above.flatMap { superclass?.exported.type.tables.publicMethods[$0] }
-        ?? method(member, of: row, hasObject: true, code)
+        ?? method(member, of: name, id, code)
     }
-    let implementations = interfaces.map { interface in
+    let implementations = declared.interfaces.compactMap { declarations[$0] }.map { make($0) }.map { interface in
       JavaClass.Implementation(
         interface: interface.exported.type.id,
-        tokens: isInterface ? [] : interface.members.compactMap(token).map(UInt8.init))
+        tokens: declared.isInterface ? [] : interface.virtualMethods.compactMap(token).map(UInt8.init))
     }
     let type = JavaClass(
-      id: row.id, kind: row.kind, superclass: superclass?.exported.type, implementations: implementations,
-      tables: tables,
-      cellCount: native?.cells.count ?? 0, referenceCells: 0..<(native?.references ?? 0), in: arena)
-    let staticMethods = row.staticMethods.map { member -> (Method, Bool?) in
-      let isConstructor = member.name == "<init>"
-      var code = takeCode(of: member, in: row, hasObject: isConstructor)
+      id: id, kind: JavaClass.Kind(declared), superclass: superclass?.exported.type, implementations: implementations,
+      tables: tables, cellCount: native?.cells.count ?? 0, referenceCells: 0..<(native?.references ?? 0), in: arena)
+    let staticMethods = declared.directMethods.map { member -> (Method, Bool?) in
+      var code = takeCode(of: member, in: name)
       // A plain constructor needs no Swift, unless it has cells to set up.
-      if code == nil, isConstructor, member.type == "()V", native?.cells.isEmpty != false { code = { _, _ in 0 } }
-      return (method(member, of: row, hasObject: isConstructor, code), isConstructor)
+      if code == nil, member.matches("<init>", "()V"), native?.cells.isEmpty != false { code = { _, _ in 0 } }
+      return (method(member, of: name, id, code), member.isConstructor)
     }
-    let result = (
-      ExportedPackage.Class(type: type, staticMethods: staticMethods, versionsOfMethods: members.map(\.since)), members
-    )
-    built[row.name] = result
-    return result
+    let exported = ExportedPackage.Class(
+      type: type, staticMethods: staticMethods, versionsOfMethods: members.map(\.since))
+    built[declared.name] = (exported, members)
+    return (exported, members)
   }
 
-  private mutating func takeCode(of member: TokenTable.Member, in row: TokenTable.Class, hasObject: Bool)
-    -> Native.Code?
-  {
+  private mutating func takeCode(of member: Member, in className: String) -> Native.Code? {
     let signature = member.name + member.type
-    guard unbound[row.name]?[signature]?.hasObject == hasObject else { return nil }
-    return unbound[row.name]?.removeValue(forKey: signature)?.code
+    guard unbound[className]?[signature]?.hasObject == !member.isStatic else { return nil }
+    return unbound[className]?.removeValue(forKey: signature)?.code
   }
 
-  private func method(
-    _ member: TokenTable.Member, of row: TokenTable.Class, hasObject: Bool, _ code: Native.Code?
-  )
-    -> Method
-  {
-    let cells = member.cells
+  private func method(_ member: Member, of owner: String, _ id: ClassID, _ code: Native.Code?) -> Method {
+    guard let type = try? MethodType(member.type) else { preconditionFailure("\(member.type) is no method's type") }
     return Method(
-      name: "\(row.name).\(member.name)", owner: row.id, argumentCount: cells.parameters + (hasObject ? 1 : 0),
-      resultCount: cells.result, native: code, in: arena)
+      name: "\(owner).\(member.name)", owner: id,
+      argumentCount: type.parameterCells + (member.isStatic ? 0 : 1),
+      resultCount: type.result.cells, native: code, in: arena)
+  }
+}
+
+extension JavaClass.Kind {
+  fileprivate init(_ declared: ClassDeclaration) {
+    if declared.isInterface {
+      self = declared.isShareable ? .shareableInterface : .interface
+    } else {
+      self = declared.access.contains(.abstract) ? .abstract : .concrete
+    }
   }
 }

@@ -6,9 +6,9 @@ extension Machine {
   {
     let method: Method
     switch instruction.pointee.operation {
-    case .callStatic: method = instruction.pointee.method
-    case .callSpecial: method = try specialMethod(instruction.pointee, stack)
-    case .callVirtual: method = try virtualMethod(instruction.pointee, stack)
+    case .invokestatic: method = instruction.pointee.method
+    case .invokespecial: method = try specialMethod(instruction.pointee, stack)
+    case .invokevirtual: method = try virtualMethod(instruction.pointee, stack)
     default: method = try interfaceMethod(instruction.pointee, stack)
     }
     guard method.entry == nil else {

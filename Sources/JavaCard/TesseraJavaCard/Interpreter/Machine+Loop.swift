@@ -35,106 +35,106 @@ extension Machine {
 
         switch instruction.pointee.operation {
         case .nop: break
-        case .push: stack.push(Int16(truncatingIfNeeded: value))
-        case .pushInt: stack.push(value)
-        case .load: stack.push(variables[index])
-        case .loadInt: stack.push(Int32(high: variables[index], low: variables[index + 1]))
-        case .store: variables[index] = stack.pop()
-        case .storeInt:
+        case .sspush: stack.push(Int16(truncatingIfNeeded: value))
+        case .iipush: stack.push(value)
+        case .sload: stack.push(variables[index])
+        case .iload: stack.push(Int32(high: variables[index], low: variables[index + 1]))
+        case .sstore: variables[index] = stack.pop()
+        case .istore:
           variables[index + 1] = stack.pop()
           variables[index] = stack.pop()
-        case .increment: variables[index] &+= Int16(truncatingIfNeeded: value)
-        case .incrementInt:
+        case .sinc: variables[index] &+= Int16(truncatingIfNeeded: value)
+        case .iinc:
           var variable = OperandStack(top: variables + index + 2)
           variable.push(variable.popInt() &+ value)
         case .pop: stack.drop(count)
-        case .duplicateTop: stack.push(stack[0])
-        case .duplicate: stack = stack.duplicating(count, under: index)
-        case .exchange: stack.exchange(count, with: index)
+        case .dup: stack.push(stack[0])
+        case .dup_x: stack = stack.duplicating(count, under: index)
+        case .swap_x: stack.exchange(count, with: index)
 
-        case .add: stack.combine(&+)
-        case .subtract: stack.combine(&-)
-        case .multiply: stack.combine(&*)
-        case .and: stack.combine(&)
-        case .or: stack.combine(|)
-        case .xor: stack.combine(^)
-        case .negate: stack[0] = 0 &- stack[0]
+        case .sadd: stack.combine(&+)
+        case .ssub: stack.combine(&-)
+        case .smul: stack.combine(&*)
+        case .sand: stack.combine(&)
+        case .sor: stack.combine(|)
+        case .sxor: stack.combine(^)
+        case .sneg: stack[0] = 0 &- stack[0]
         // A short is widened first, and the count has five bits.
-        case .shiftLeft: stack.combine { Int16(truncatingIfNeeded: Int32($0) &<< Int32($1)) }
-        case .shiftRight: stack.combine { Int16(truncatingIfNeeded: Int32($0) &>> Int32($1)) }
-        case .shiftRightUnsigned: stack.combine { Int16(truncatingIfNeeded: UInt32(truncatingIfNeeded: $0) &>> $1) }
-        case .divide, .remainder:
+        case .sshl: stack.combine { Int16(truncatingIfNeeded: Int32($0) &<< Int32($1)) }
+        case .sshr: stack.combine { Int16(truncatingIfNeeded: Int32($0) &>> Int32($1)) }
+        case .sushr: stack.combine { Int16(truncatingIfNeeded: UInt32(truncatingIfNeeded: $0) &>> $1) }
+        case .sdiv, .srem:
           let (right, left) = (Int32(stack.pop()), Int32(stack[0]))
           stack[0] = Int16(truncatingIfNeeded: try compute(instruction.pointee.operation, left, right))
         case .intArithmetic: stack = try computeOnInts(instruction.pointee.count, stack)
-        case .shortToByte: stack[0] = Int16(Int8(truncatingIfNeeded: stack[0]))
-        case .shortToInt: stack.push(Int32(stack.pop()))
-        case .intToByte: stack.push(Int16(Int8(truncatingIfNeeded: stack.popInt())))
-        case .intToShort: stack.push(Int16(truncatingIfNeeded: stack.popInt()))
-        case .compareInts:
+        case .s2b: stack[0] = Int16(Int8(truncatingIfNeeded: stack[0]))
+        case .s2i: stack.push(Int32(stack.pop()))
+        case .i2b: stack.push(Int16(Int8(truncatingIfNeeded: stack.popInt())))
+        case .i2s: stack.push(Int16(truncatingIfNeeded: stack.popInt()))
+        case .icmp:
           let (right, left) = (Int(stack.popInt()), Int(stack.popInt()))
           stack.push(Int16((left - right).signum()))
 
-        case .ifZero: if stack.pop() == 0 { next = target }
-        case .ifNotZero: if stack.pop() != 0 { next = target }
-        case .ifNegative: if stack.pop() < 0 { next = target }
-        case .ifNotNegative: if stack.pop() >= 0 { next = target }
-        case .ifPositive: if stack.pop() > 0 { next = target }
-        case .ifNotPositive: if stack.pop() <= 0 { next = target }
-        case .ifNull: if heap.current(stack.popReference()) == 0 { next = target }
-        case .ifNotNull: if heap.current(stack.popReference()) != 0 { next = target }
-        case .ifSame: if heap.current(stack.popReference()) == heap.current(stack.popReference()) { next = target }
-        case .ifNotSame: if heap.current(stack.popReference()) != heap.current(stack.popReference()) { next = target }
-        case .ifEqual: if stack.compare(==) { next = target }
-        case .ifNotEqual: if stack.compare(!=) { next = target }
-        case .ifLess: if stack.compare(<) { next = target }
-        case .ifNotLess: if stack.compare(>=) { next = target }
-        case .ifGreater: if stack.compare(>) { next = target }
-        case .ifNotGreater: if stack.compare(<=) { next = target }
-        case .jump: next = target
-        case .callSubroutine:
+        case .ifeq: if stack.pop() == 0 { next = target }
+        case .ifne: if stack.pop() != 0 { next = target }
+        case .iflt: if stack.pop() < 0 { next = target }
+        case .ifge: if stack.pop() >= 0 { next = target }
+        case .ifgt: if stack.pop() > 0 { next = target }
+        case .ifle: if stack.pop() <= 0 { next = target }
+        case .ifnull: if heap.current(stack.popReference()) == 0 { next = target }
+        case .ifnonnull: if heap.current(stack.popReference()) != 0 { next = target }
+        case .if_acmpeq: if heap.current(stack.popReference()) == heap.current(stack.popReference()) { next = target }
+        case .if_acmpne: if heap.current(stack.popReference()) != heap.current(stack.popReference()) { next = target }
+        case .if_scmpeq: if stack.compare(==) { next = target }
+        case .if_scmpne: if stack.compare(!=) { next = target }
+        case .if_scmplt: if stack.compare(<) { next = target }
+        case .if_scmpge: if stack.compare(>=) { next = target }
+        case .if_scmpgt: if stack.compare(>) { next = target }
+        case .if_scmple: if stack.compare(<=) { next = target }
+        case .goto: next = target
+        case .jsr:
           stack.push(instruction.pointee.index)
           next = target
-        case .leaveSubroutine: next = try returnPoint(Int(UInt16(bitPattern: variables[index])))
-        case .switchOnShort: next += instruction.pointee.table.pointee.jump(for: Int(stack.pop()))
-        case .switchOnInt: next += instruction.pointee.table.pointee.jump(for: Int(stack.popInt()))
-        case .throw: throw try rethrow(stack.popReference())
+        case .ret: next = try returnPoint(Int(UInt16(bitPattern: variables[index])))
+        case .slookupswitch: next += instruction.pointee.table.pointee.jump(for: Int(stack.pop()))
+        case .ilookupswitch: next += instruction.pointee.table.pointee.jump(for: Int(stack.popInt()))
+        case .athrow: throw try rethrow(stack.popReference())
 
-        case .loadByteElement:
+        case .baload:
           let position = Int(stack.pop())
           let array = try array(stack.popReference(), of: .bytes, at: position)
           stack.push(Int16(Int8(bitPattern: heap.byte(at: position, of: array))))
-        case .loadShortElement, .loadReferenceElement:
+        case .saload, .aaload:
           let position = Int(stack.pop())
-          let kind: HeapObject.Kind = instruction.pointee.operation == .loadShortElement ? .shorts : .references
+          let kind: HeapObject.Kind = instruction.pointee.operation == .saload ? .shorts : .references
           stack.push(heap.cell(at: 2 * position, of: try array(stack.popReference(), of: kind, at: position)))
-        case .storeByteElement:
+        case .bastore:
           let (byte, position) = (Int(stack.pop()), Int(stack.pop()))
           let array = try array(stack.popReference(), of: .bytes, at: position)
           if array.lifetime == .persistent { noteWriter(before: next) }
           try store(byte, width: 1, at: position, of: array)
-        case .storeShortElement:
+        case .sastore:
           let (short, position) = (Int(stack.pop()), Int(stack.pop()))
           let array = try array(stack.popReference(), of: .shorts, at: position)
           if array.lifetime == .persistent { noteWriter(before: next) }
           try store(short, width: 2, at: 2 * position, of: array)
-        case .loadIntElement: stack = try loadIntElement(stack)
-        case .storeIntElement: stack = try storeIntElement(instruction, stack)
-        case .storeReferenceElement: stack = try storeReferenceElement(instruction, stack)
-        case .arrayLength: stack.push(Int16(truncatingIfNeeded: try anyArray(stack.popReference()).length))
+        case .iaload: stack = try loadIntElement(stack)
+        case .iastore: stack = try storeIntElement(instruction, stack)
+        case .aastore: stack = try storeReferenceElement(instruction, stack)
+        case .arraylength: stack.push(Int16(truncatingIfNeeded: try anyArray(stack.popReference()).length))
 
-        case .getField: stack = try getField(instruction, of: stack.popReference(), stack)
-        case .getOwnField: stack = try getField(instruction, of: Reference(bitPattern: variables[0]), stack)
-        case .putField: stack = try putField(instruction, of: nil, stack)
-        case .putOwnField: stack = try putField(instruction, of: Reference(bitPattern: variables[0]), stack)
-        case .getStatic: stack = try getStatic(instruction, stack)
-        case .putStatic: stack = try putStatic(instruction, stack)
+        case .getfield: stack = try getField(instruction, of: stack.popReference(), stack)
+        case .getfield_this: stack = try getField(instruction, of: Reference(bitPattern: variables[0]), stack)
+        case .putfield: stack = try putField(instruction, of: nil, stack)
+        case .putfield_this: stack = try putField(instruction, of: Reference(bitPattern: variables[0]), stack)
+        case .getstatic: stack = try getStatic(instruction, stack)
+        case .putstatic: stack = try putStatic(instruction, stack)
         case .new: stack.push(try makeObject(instruction, length: 0))
-        case .newArray: stack.push(try makeObject(instruction, length: Int(stack.pop())))
-        case .checkCast: try checkCast(Reference(bitPattern: stack[0]), instruction.pointee)
-        case .instanceOf: stack[0] = try isInstance(Reference(bitPattern: stack[0]), instruction.pointee) ? 1 : 0
+        case .newarray: stack.push(try makeObject(instruction, length: Int(stack.pop())))
+        case .checkcast: try checkCast(Reference(bitPattern: stack[0]), instruction.pointee)
+        case .instanceof: stack[0] = try isInstance(Reference(bitPattern: stack[0]), instruction.pointee) ? 1 : 0
 
-        case .callStatic, .callSpecial, .callVirtual, .callInterface:
+        case .invokestatic, .invokespecial, .invokevirtual, .invokeinterface:
           frame.next = next
           if let after = try invoke(instruction, stack) {
             stack = after
@@ -221,9 +221,9 @@ extension Machine {
     -> OperandStack
   {
     var stack = start
-    let operation = Instruction.Operation(rawValue: number) ?? .add
+    let operation = Instruction.Operation(rawValue: number) ?? .sadd
     let right = stack.popInt()
-    stack.push(try operation == .negate ? 0 &- right : compute(operation, stack.popInt(), right))
+    stack.push(try operation == .sneg ? 0 &- right : compute(operation, stack.popInt(), right))
     return stack
   }
 
@@ -231,19 +231,19 @@ extension Machine {
     -> Int32
   {
     switch operation {
-    case .add: return left &+ right
-    case .subtract: return left &- right
-    case .multiply: return left &* right
-    case .and: return left & right
-    case .or: return left | right
-    case .xor: return left ^ right
-    case .shiftLeft: return left &<< right
-    case .shiftRight: return left &>> right
-    case .shiftRightUnsigned: return Int32(bitPattern: UInt32(bitPattern: left) &>> right)
+    case .sadd: return left &+ right
+    case .ssub: return left &- right
+    case .smul: return left &* right
+    case .sand: return left & right
+    case .sor: return left | right
+    case .sxor: return left ^ right
+    case .sshl: return left &<< right
+    case .sshr: return left &>> right
+    case .sushr: return Int32(bitPattern: UInt32(bitPattern: left) &>> right)
     default:
       guard right != 0 else { throw raise(.arithmeticException, "division by zero") }
       // In 64 bits, the lowest value over -1 does not trap.
-      return Int32(truncatingIfNeeded: operation == .divide ? Int(left) / Int(right) : Int(left) % Int(right))
+      return Int32(truncatingIfNeeded: operation == .sdiv ? Int(left) / Int(right) : Int(left) % Int(right))
     }
   }
 }

@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraRuntime
 
 /// The instructions that use fields and elements, make objects, and test types.
@@ -8,7 +9,7 @@ extension Machine {
     _ instruction: UnsafePointer<Instruction>, of reference: Reference, _ start: OperandStack
   ) throws(Interruption) -> OperandStack {
     var stack = start
-    let (type, cell) = (instruction.pointee.valueType, Int(instruction.pointee.index))
+    let (type, cell) = (instruction.pointee.fieldType, Int(instruction.pointee.index))
     let object = try ownInstance(reference, withCells: cell + type.cells)
     stack.push(heap.cell(at: 2 * cell, of: object))
     if type == .int { stack.push(heap.cell(at: 2 * cell + 2, of: object)) }
@@ -20,7 +21,7 @@ extension Machine {
     _ instruction: UnsafePointer<Instruction>, of reference: Reference?, _ start: OperandStack
   ) throws(Interruption) -> OperandStack {
     var stack = start
-    let (type, cell) = (instruction.pointee.valueType, Int(instruction.pointee.index))
+    let (type, cell) = (instruction.pointee.fieldType, Int(instruction.pointee.index))
     let value = try popStorable(type, from: &stack)
     noteWriter(before: instruction + 1)
     let object = try ownInstance(reference ?? stack.popReference(), withCells: cell + type.cells)
@@ -32,7 +33,7 @@ extension Machine {
     throws(Interruption) -> OperandStack
   {
     var stack = start
-    let (type, offset) = (instruction.pointee.valueType, Int(instruction.pointee.index))
+    let (type, offset) = (instruction.pointee.fieldType, Int(instruction.pointee.index))
     let statics = try statics(for: instruction.pointee)
     // Static fields are not aligned, so they are read a byte at a time.
     var value = Int(Int8(bitPattern: heap.byte(at: offset, of: statics)))
@@ -45,7 +46,7 @@ extension Machine {
     throws(Interruption) -> OperandStack
   {
     var stack = start
-    let type = instruction.pointee.valueType
+    let type = instruction.pointee.fieldType
     let value = try popStorable(type, from: &stack)
     noteWriter(before: instruction + 1)
     try store(value, width: type.width, at: Int(instruction.pointee.index), of: statics(for: instruction.pointee))
@@ -59,7 +60,7 @@ extension Machine {
     return statics
   }
 
-  private mutating func popStorable(_ type: ValueType, from stack: inout OperandStack) throws(Interruption) -> Int {
+  private mutating func popStorable(_ type: FieldType, from stack: inout OperandStack) throws(Interruption) -> Int {
     switch type {
     case .reference: Int(try storable(stack.popReference()))
     case .byte: Int(Int8(truncatingIfNeeded: stack.pop()))

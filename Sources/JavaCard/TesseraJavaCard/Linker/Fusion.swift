@@ -6,16 +6,16 @@ extension [Instruction] {
   mutating func fusePairs() {
     for position in indices.dropLast() {
       let (first, second) = (self[position], self[position + 1])
-      let operand = Int(first.operation == .load ? first.index : 0)
+      let operand = Int(first.operation == .sload ? first.index : 0)
       switch (first.operation, second.operation) {
-      case (.load, .load) where !startsPair(position + 1):
+      case (.sload, .sload) where !startsPair(position + 1):
         self[position] = Instruction(.loadTwo, index: operand, value: Int(second.index))
-      case (.load, .add): self[position] = Instruction(.addVariable, index: operand)
-      case (.push, .add): self[position] = Instruction(.addConstant, value: Int(first.value))
-      case (.push, .and): self[position] = Instruction(.andConstant, value: Int(first.value))
-      case (.store, .load):
+      case (.sload, .sadd): self[position] = Instruction(.addVariable, index: operand)
+      case (.sspush, .sadd): self[position] = Instruction(.addConstant, value: Int(first.value))
+      case (.sspush, .sand): self[position] = Instruction(.andConstant, value: Int(first.value))
+      case (.sstore, .sload):
         self[position] = Instruction(.storeAndLoad, index: Int(first.index), value: Int(second.index))
-      case (.load, .push) where !startsPair(position + 1):
+      case (.sload, .sspush) where !startsPair(position + 1):
         self[position] = Instruction(.loadAndPush, index: operand, value: Int(second.value))
       default: break
       }
@@ -26,6 +26,6 @@ extension [Instruction] {
   private func startsPair(_ position: Int) -> Bool {
     guard position + 1 < count else { return false }
     let next = self[position + 1].operation
-    return next == .add || (next == .and && self[position].operation == .push)
+    return next == .sadd || (next == .sand && self[position].operation == .sspush)
   }
 }

@@ -1,47 +1,48 @@
-/// An instruction as the interpreter runs it. The 185 of a file come down to these, with their operands resolved.
+import TesseraCAP
+
+/// An instruction as the interpreter runs it. The 185 opcodes of a file come down to these, with their operands resolved.
 struct Instruction {
-  /// Each comment says what the operands are.
+  // swift-format-ignore: AlwaysUseLowerCamelCase
+  /// Each has the name of the most general opcode that it stands for. The comments say what the operands are.
   enum Operation: UInt8 {
     case nop
-    /// `value`.
-    case push, pushInt
+    /// `value`. A reference is one cell like a short, so the forms for shorts serve it too, here and for variables.
+    case sspush, iipush
     /// The variable is `index`, and an increment is `value`.
-    case load, loadInt, store, storeInt, increment, incrementInt
+    case sload, iload, sstore, istore, sinc, iinc
     /// `count` cells are dropped, copied to the depth `index`, or exchanged with the `index` cells under them.
-    case pop, duplicate, exchange
-    case duplicateTop
-    case add, subtract, multiply, divide, remainder, negate, shiftLeft, shiftRight, shiftRightUnsigned, and, or, xor
+    case pop, dup_x, swap_x
+    case dup
+    case sadd, ssub, smul, sdiv, srem, sneg, sshl, sshr, sushr, sand, sor, sxor
     /// `count` is the raw value of the operation that it is the int form of.
     case intArithmetic
-    case shortToByte, shortToInt, intToByte, intToShort, compareInts
+    case s2b, s2i, i2b, i2s, icmp
 
     /// These jump by `value` instructions, from the next.
-    case ifZero, ifNotZero, ifNegative, ifNotNegative, ifPositive, ifNotPositive, ifNull, ifNotNull, ifSame, ifNotSame
-    case ifEqual, ifNotEqual, ifLess, ifNotLess, ifGreater, ifNotGreater, jump
+    case ifeq, ifne, iflt, ifge, ifgt, ifle, ifnull, ifnonnull, if_acmpeq, if_acmpne
+    case if_scmpeq, if_scmpne, if_scmplt, if_scmpge, if_scmpgt, if_scmple, goto
     /// It jumps too, and `index` is the return address.
-    case callSubroutine
+    case jsr
     /// The variable is `index`.
-    case leaveSubroutine
+    case ret
     /// The target is a ``SwitchTable``.
-    case switchOnShort, switchOnInt
+    case slookupswitch, ilookupswitch
     /// `count` cells.
     case `return`
-    case `throw`
+    case athrow
 
-    case loadByteElement, loadShortElement, loadReferenceElement, loadIntElement
-    case storeByteElement, storeShortElement, storeReferenceElement, storeIntElement
-    case arrayLength
-    /// `count` is a ``ValueType``, and `index` the cell.
-    case getField, getOwnField, putField, putOwnField
-    /// `count` is a ``ValueType``, `index` the offset in the image, and `value` the package's slot.
-    case getStatic, putStatic
+    case aaload, baload, saload, iaload, aastore, bastore, sastore, iastore, arraylength
+    /// `count` is a `FieldType`, and `index` the cell.
+    case getfield, getfield_this, putfield, putfield_this
+    /// `count` is a `FieldType`, `index` the offset in the image, and `value` the package's slot.
+    case getstatic, putstatic
     /// The target is the class, and `count` a ``HeapObject/Kind``.
-    case new, newArray, checkCast, instanceOf
+    case new, newarray, checkcast, instanceof
 
-    /// The target is the method. The special call is on an object.
-    case callStatic, callSpecial
+    /// The target is the method.
+    case invokestatic, invokespecial
     /// The target is the class, and `index` the token. It passes `count` cells, and gets `value` back.
-    case callVirtual, callInterface
+    case invokevirtual, invokeinterface
 
     /// Not in any file. The next instruction takes `index` cells and gives `value`, and the stack's depth there could
     /// not be proved.
@@ -51,7 +52,11 @@ struct Instruction {
 
     /// How many of a file's instructions it does the work of.
     var instructionCount: Int { rawValue >= Self.loadTwo.rawValue ? 2 : 1 }
-    var isConditionalJump: Bool { (Self.ifZero.rawValue...Self.ifNotGreater.rawValue).contains(rawValue) }
+
+    /// The operation so many places further on. Each family is in the order of its opcodes.
+    func advanced(by count: Int) -> Operation { Operation(rawValue: rawValue + UInt8(count)) ?? .nop }
+
+    var isConditionalJump: Bool { (Self.ifeq.rawValue...Self.if_scmple.rawValue).contains(rawValue) }
   }
 
   var operation: Operation
@@ -77,21 +82,7 @@ struct Instruction {
   @inline(__always) var javaClass: JavaClass { unsafeBitCast(target, to: JavaClass.self) }
   @inline(__always) var method: Method { unsafeBitCast(target, to: Method.self) }
   @inline(__always) var table: UnsafePointer<SwitchTable> { unsafeBitCast(target, to: UnsafePointer<SwitchTable>.self) }
-  @inline(__always) var valueType: ValueType { unsafeBitCast(count, to: ValueType.self) }
-}
-
-/// What a field holds. Each run of four opcodes is in this order.
-enum ValueType: UInt8 {
-  case reference
-  /// Or a boolean.
-  case byte
-  case short
-  case int
-
-  var cells: Int { self == .int ? 2 : 1 }
-
-  /// Its bytes in the static image.
-  var width: Int { self == .byte ? 1 : 2 * cells }
+  @inline(__always) var fieldType: FieldType { unsafeBitCast(count, to: FieldType.self) }
 }
 
 /// Where a switch jumps for each key, counted in instructions from the next.

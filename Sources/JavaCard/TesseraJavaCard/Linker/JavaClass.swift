@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// Names a class on one card. Heaps hold these, so the API's never change.
 package struct ClassID: Hashable, Sendable {
   /// The slot of the package that has it, or 0 for the API.
@@ -48,9 +50,6 @@ struct JavaClass: @unchecked Sendable {
     let isRenumbered: Bool
   }
 
-  /// Tokens from here on are of methods that only their own package can see.
-  static var firstPackageToken: Int { 0x80 }
-
   private let definition: UnsafePointer<Definition>
 
   /// - Parameter referenceCells: Counted from the first cell that it declares.
@@ -94,7 +93,9 @@ struct JavaClass: @unchecked Sendable {
   ///
   /// - Parameter named: The class whose token it is: this one, or a superclass.
   @inline(__always) func method(_ token: Int, of named: JavaClass) -> Method? {
-    guard token < Self.firstPackageToken else { return packageMethod(token - Self.firstPackageToken, of: named) }
+    guard token < ClassDeclaration.firstPackageToken else {
+      return packageMethod(token - ClassDeclaration.firstPackageToken, of: named)
+    }
     guard definition.pointee.isRenumbered else {
       return token < tables.publicMethods.count ? tables.publicMethods[token] : nil
     }

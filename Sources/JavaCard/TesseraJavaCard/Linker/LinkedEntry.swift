@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// An entry of the constant pool, with what it names found.
 enum LinkedEntry {
   case `class`(JavaClass)
@@ -22,7 +24,7 @@ struct LinkedField: Sendable {
   let references: Range<Int>
 
   /// Whether a value of that type can lie there. A number must never pass for a reference, or the other way round.
-  func holds(_ type: ValueType) -> Bool {
+  func holds(_ type: FieldType) -> Bool {
     let taken = place..<place + (staticSlot == nil ? type.cells : type.width)
     guard taken.upperBound <= end else { return false }
     guard type == .reference else { return !taken.overlaps(references) }

@@ -1,9 +1,8 @@
+import TesseraCAP
 import TesseraISO7816
 
 /// Links one CAP file to the packages that it imports: its classes, then its pool, and then its code.
 struct Linker {
-  /// It keeps a damaged file from making a search of superclasses long.
-  private static let depthLimit: Int = 64
   private static let introducedMark: UInt8 = 0xFF
 
   private let file: CAPFile
@@ -54,8 +53,8 @@ struct Linker {
     do throws(TesseraError) {
       let superclass = entry.isInterface ? nil : try entry.superclass.map(type) ?? API.shared[.object]
       guard superclass?.isInterface != true else { throw .badCAPFile("its superclass is an interface") }
-      guard superclass?.depth ?? 0 < Self.depthLimit else {
-        throw .badCAPFile("it has more than \(Self.depthLimit) superclasses")
+      guard superclass?.depth ?? 0 < ClassEntry.depthLimit else {
+        throw .badCAPFile("it has more than \(ClassEntry.depthLimit) superclasses")
       }
       let implementations = try entry.interfaces.map { listed throws(TesseraError) in
         JavaClass.Implementation(interface: try id(ofInterface: listed.interface), tokens: listed.virtualTokens)
@@ -165,11 +164,11 @@ struct Linker {
       return .field(
         LinkedField(staticSlot: nil, place: place, end: owner.cells.upperBound, references: owner.referenceCells))
     case (.virtualMethod, _):
-      guard !owner.isInterface, token < JavaClass.firstPackageToken || owner.id.slot == slot else { return nil }
+      guard !owner.isInterface, token < ClassDeclaration.firstPackageToken || owner.id.slot == slot else { return nil }
       return owner.method(token, of: owner).map { .virtualMethod(owner, token: token, $0) }
     case (.superMethod, .own):
       guard let superclass = owner.superclass else { return nil }
-      let isPublic = token < JavaClass.firstPackageToken
+      let isPublic = token < ClassDeclaration.firstPackageToken
       let above = isPublic && owner.tables.renumbering != nil ? owner.tables.renumbering?.firstIndex(of: token) : token
       return above.flatMap { superclass.method($0, of: superclass) }.map { .method($0, needsObject: true) }
     case (.staticField, .imported(let package, let classToken)):

@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
 import TesseraSupport
@@ -40,8 +41,8 @@ final class LoadablePackage: LinkableCode {
     var chip: String { "the card's profile has Java Card \(profile.javaCardVersion)" }
     for wanted in code.file.imports {
       guard let minors = API.shared.minorVersions[wanted.aid], let name = API.shared.packages[wanted.aid]?.name,
-        let first = JavaCardVersion.allCases.first(where: { minors[$0.column] ?? -1 >= wanted.version.minor }),
-        first.column > platform.column
+        let first = JavaCardVersion.allCases.first(where: { minors[$0] ?? -1 >= wanted.version.minor }),
+        first > platform
       else { continue }
       return "it imports \(name) \(wanted.version), which came with Java Card \(first.rawValue), and \(chip)"
     }

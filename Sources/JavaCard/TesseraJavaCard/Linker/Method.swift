@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// A method, linked: one of the API's, or a CAP file's with its decoded code. It lives in an ``Arena``.
 struct Method: @unchecked Sendable {
   enum Source: Sendable {

@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 
 /// Decodes one method, and proves that its stack neither runs empty nor overflows.
@@ -8,11 +9,9 @@ struct MethodDecoder {
   private let method: CheckedMethod
   private let block: CodeBlock
   private let pool: [LinkedEntry]
-  private var instructions: [(read: InstructionReader, step: Step)] = []
-  /// The index of each instruction, by its offset.
-  private var indices: [Int: Int] = [:]
-  /// Those that cover an instruction of this method.
-  private var handlers: [CodeBlock.Handler] = []
+  private var steps: [Step] = []
+  /// The index of each step, by its offset from the method's header.
+  private var indices: [Int] = []
 
   /// Gives `linked` its code.
   static func decode(
@@ -26,57 +25,51 @@ struct MethodDecoder {
     self.method = method
     self.pool = pool
     block = file.blocks[method.address.block]
-    for offset in method.instructions {
-      let read = try InstructionReader(
-        at: offset, before: block.bytes.count, in: block, pool: file.pool,
-        variableCount: method.argumentCount + method.localCount)
-      indices[offset] = instructions.count
-      instructions.append((read, try Step(read, pool: pool)))
-    }
-    let code = method.address.offset..<instructions[instructions.count - 1].read.end
-    handlers = block.handlers.filter { handler in
-      handler.covered.overlaps(code) && method.instructions.contains(where: handler.covered.contains)
+    for bytecode in file.code(of: method) {
+      indices += repeatElement(steps.count, count: bytecode.end - method.address.offset - indices.count)
+      do { steps.append(try Step(bytecode, pool: pool)) } catch { throw block.error(at: bytecode.offset, error.reason) }
     }
   }
 
   /// The check of the file has shown that an instruction starts at every offset that control can reach.
-  private func index(at offset: Int) -> Int { indices[offset] ?? 0 }
+  private func index(at offset: Int) -> Int { indices[offset - method.address.offset] }
 
   private func successors(of index: Int) -> [Int] {
-    let read = instructions[index].read
-    return read.jumps.map(self.index) + (read.continuesToNext ? [index + 1] : [])
+    let bytecode = steps[index].bytecode
+    return bytecode.jumps.map(self.index) + (bytecode.opcode.definition.continues ? [index + 1] : [])
   }
 
   /// Follows the depth wherever it is known, and returns which instructions can be reached with one that is not.
   private func unprovedInstructions() throws(TesseraError) -> [Bool] {
-    var depths = [Int?](repeating: nil, count: instructions.count)
-    var waiting = [(index: 0, depth: 0)] + handlers.map { (index: index(at: $0.target), depth: 1) }
+    var depths = [Int?](repeating: nil, count: steps.count)
+    var waiting = [(index: 0, depth: 0)] + method.handlers.map { (index: index(at: $0.target), depth: 1) }
     var unknown: [Int] = []
     while let (index, depth) = waiting.popLast() {
-      let (read, step) = instructions[index]
+      let step = steps[index]
+      func error(_ cause: String) -> TesseraError { block.error(at: step.bytecode.offset, cause) }
       if let earlier = depths[index] {
         guard earlier == depth else {
-          throw read.error("the stack has \(earlier) cells by one path, and \(depth) by another")
+          throw error("the stack has \(earlier) cells by one path, and \(depth) by another")
         }
         continue
       }
       depths[index] = depth
-      guard step.takes <= depth else { throw read.error("it takes \(step.takes) cells, and the stack has \(depth)") }
+      guard step.takes <= depth else { throw error("it takes \(step.takes) cells, and the stack has \(depth)") }
       let after = depth - step.takes + max(0, step.gives)
       guard max(depth, after) <= method.stackSize else {
-        throw read.error("the stack grows to \(max(depth, after)) cells, and the method has \(method.stackSize)")
+        throw error("the stack grows to \(max(depth, after)) cells, and the method has \(method.stackSize)")
       }
       if step.gives == Method.unknownResult {
         unknown.append(index + 1)
-      } else if step.instruction.operation == .callSubroutine {
-        waiting.append((self.index(at: read.jumps[0]), after))
+      } else if step.instruction.operation == .jsr {
+        waiting.append((self.index(at: step.bytecode.jumps[0]), after))
         unknown.append(index + 1)
       } else {
         waiting += successors(of: index).map { ($0, after) }
       }
     }
 
-    var isUnproved = [Bool](repeating: false, count: instructions.count)
+    var isUnproved = [Bool](repeating: false, count: steps.count)
     while let index = unknown.popLast() {
       guard !isUnproved[index] else { continue }
       isUnproved[index] = true
@@ -92,15 +85,15 @@ struct MethodDecoder {
 
     var decoded: [Instruction] = []
     var body = Method.Body()
-    for (index, (read, step)) in instructions.enumerated() {
+    for (index, step) in steps.enumerated() {
       var instruction = step.instruction
-      let jumps = read.jumps.map { starts[self.index(at: $0)] - starts[index + 1] }
-      if instruction.operation == .switchOnShort || instruction.operation == .switchOnInt {
-        instruction = instruction.aimed(at: arena.place(SwitchTable(keys: read.numbers, jumps: jumps)))
+      let jumps = step.bytecode.jumps.map { starts[self.index(at: $0)] - starts[index + 1] }
+      if instruction.operation == .slookupswitch || instruction.operation == .ilookupswitch {
+        instruction = instruction.aimed(at: arena.place(SwitchTable(keys: step.bytecode.keys, jumps: jumps)))
       } else if let jump = jumps.first {
         instruction.value = Int32(jump)
       }
-      if instruction.operation == .callSubroutine {
+      if instruction.operation == .jsr {
         instruction.index = UInt16(body.returnPoints.count)
         body.returnPoints.append(starts[index + 1])
       }
@@ -108,9 +101,9 @@ struct MethodDecoder {
         decoded.append(Instruction(.checkStack, index: step.takes, value: max(0, step.gives)))
       }
       decoded.append(instruction)
-      body.offsets += repeatElement(UInt16(read.start), count: starts[index + 1] - starts[index])
+      body.offsets += repeatElement(UInt16(step.bytecode.offset), count: starts[index + 1] - starts[index])
     }
-    body.handlers = handlers.map { handler in
+    body.handlers = method.handlers.map { handler in
       Method.Body.Handler(
         covered: handler.covered, caught: handler.catchType == 0 ? nil : pool[handler.catchType].javaClass.id,
         target: starts[index(at: handler.target)])

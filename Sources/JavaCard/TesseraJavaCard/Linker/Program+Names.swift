@@ -1,13 +1,15 @@
+import TesseraCAP
+
 /// What messages call classes, code and fields: their names if a file has them, and otherwise their places.
 extension Program {
   /// Nil for a class of the API, and for one whose file has no names.
-  func symbol(of id: ClassID) -> Symbols.Class? {
+  func symbol(of id: ClassID) -> ClassDeclaration? {
     self[id.slot].flatMap { $0.package.code.symbols.classes[$0.package.classOffsets[Int(id.index)]] }
   }
 
   func name(of id: ClassID) -> String {
     guard let package = self[id.slot]?.package else { return API.shared.name(of: id) }
-    return symbol(of: id)?.name ?? "\(package.code.name).class@\(package.classOffsets[Int(id.index)])"
+    return symbol(of: id)?.name.dotted ?? "\(package.code.name).class@\(package.classOffsets[Int(id.index)])"
   }
 
   /// Such as `byte[8]`, or the name of its class.
@@ -31,7 +33,8 @@ extension Program {
       let owner = object.type.lineage.first { $0.cells.contains(cell) } ?? object.type
       let token = cell - owner.cells.lowerBound
       let field =
-        owner.id.slot == 0 ? API.shared.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.fields[token]?.name
+        owner.id.slot == 0
+        ? API.shared.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.instanceField(token)?.name
       return field.map { "\(name(of: owner.id)).\($0)" }
         ?? "field \(token) of \(name(of: owner.id))"
     default: return "\(typeName(of: object)) #\(object.reference) at \(offset / object.kind.width)"
@@ -48,10 +51,7 @@ extension Program {
       guard let symbol = code.symbols.methods[address] else {
         return "offset \(start + offset) of \(code.name)'s Method component"
       }
-      guard let file = symbol.sourceFile, let line = symbol.line(at: offset) else {
-        return "\(symbol.name) (offset \(start + offset))"
-      }
-      return "\(symbol.name) (\(file):\(line))"
+      return "\(symbol.name) (\(symbol.place(at: offset) ?? "offset \(start + offset)"))"
     }
   }
 
@@ -60,9 +60,8 @@ extension Program {
   /// Such as " (Purse.java:26)", to follow what that code has done. It is empty if the line is not known.
   func mention(of place: StackPlace?) -> String {
     guard let place, case .file(let slot, let address) = place.method.source,
-      let symbol = self[slot]?.package.code.symbols.methods[address], let file = symbol.sourceFile,
-      let line = symbol.line(at: place.offset)
+      let line = self[slot]?.package.code.symbols.methods[address]?.place(at: place.offset)
     else { return "" }
-    return " (\(file):\(line))"
+    return " (\(line))"
   }
 }

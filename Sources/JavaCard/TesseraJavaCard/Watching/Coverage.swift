@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// Which source lines and branches of some CAP files have run, and how often.
 package struct Coverage: Sendable {
   /// Control has come to an instruction from another one, or from the method's caller. These are offsets in its block.
@@ -123,7 +125,7 @@ extension Method {
       let instruction = entry[index]
       let jumps: [Int] =
         switch instruction.operation {
-        case .switchOnShort, .switchOnInt: instruction.table.pointee.jumps
+        case .slookupswitch, .ilookupswitch: instruction.table.pointee.jumps
         case let operation where operation.isConditionalJump: [0, Int(instruction.value)]
         default: []
         }

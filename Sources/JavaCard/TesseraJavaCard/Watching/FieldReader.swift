@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
 
@@ -19,7 +20,7 @@ package struct FieldReader: ~Copyable {
 
   /// A field, and where it lies.
   private struct Place {
-    let symbol: Symbols.Field
+    let symbol: Member
     let holder: HeapObject
     let offset: Int
   }
@@ -91,11 +92,11 @@ package struct FieldReader: ~Copyable {
   private func fields(of object: HeapObject) -> [Place] {
     object.type.lineage.flatMap { type -> [Place] in
       guard let own = heap.program.symbol(of: type.id) else { return [] }
-      let instanceFields = own.fields.sorted { $0.key < $1.key }.map { token, symbol in
+      let instanceFields = own.fields.filter { !$0.isStatic }.byToken.map { symbol in
         // A cell has a byte in its second half.
         Place(
           symbol: symbol, holder: object,
-          offset: 2 * (type.cells.lowerBound + token) + (Self.width(of: symbol.type) == 1 ? 1 : 0))
+          offset: 2 * (type.cells.lowerBound + (symbol.token ?? 0)) + (Self.width(of: symbol.type) == 1 ? 1 : 0))
       }
       return instanceFields + staticFields(in: type.id.slot).filter { $0.symbol.owner == own.name }
     }.filter { $0.offset + Self.width(of: $0.symbol.type) <= $0.holder.size }
@@ -133,9 +134,10 @@ package struct FieldReader: ~Copyable {
   private static func width(of type: String) -> Int { ["Z": 1, "B": 1, "I": 4][type] ?? 2 }
 }
 
-extension Symbols.Field {
+extension Member {
   /// - Parameter className: With or without its package. A nested class may also leave out the one around it.
   fileprivate func isNamed(_ name: Substring, inClass className: String) -> Bool {
-    self.name == name && ("." + owner.replacing("$", with: ".")).hasSuffix("." + className.replacing("$", with: "."))
+    self.name == name
+      && ("." + owner.dotted.replacing("$", with: ".")).hasSuffix("." + className.replacing("$", with: "."))
   }
 }

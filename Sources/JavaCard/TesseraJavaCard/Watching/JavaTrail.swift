@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
 
@@ -54,8 +55,9 @@ final class JavaTrail: TrailPart {
   }
 
   private static func constants(of instruction: Instruction) -> [Int] {
-    if instruction.operation == .switchOnShort { return instruction.table.pointee.keys }
-    return instruction.operation == .push || instruction.operation.instructionCount > 1 ? [Int(instruction.value)] : []
+    if instruction.operation == .slookupswitch { return instruction.table.pointee.keys }
+    return instruction.operation == .sspush || instruction.operation.instructionCount > 1
+      ? [Int(instruction.value)] : []
   }
 
   var summary: [String] {

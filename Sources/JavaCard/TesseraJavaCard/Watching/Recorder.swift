@@ -1,4 +1,5 @@
 import Synchronization
+import TesseraCAP
 import TesseraISO7816
 import TesseraSupport
 
