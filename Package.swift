@@ -127,14 +127,22 @@ let package: Package = Package(
       imports: ["CTesseraZlib", "TesseraCAP", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
 
     Part.readers.module(
+      "TesseraReaders",
+      imports: [
+        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport", "TesseraTrace",
+      ]),
+    Part.readers.module(
       "TesseraTerminals",
-      imports: ["TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      imports: [
+        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraReaders", "TesseraRuntime",
+        "TesseraSupport",
+      ],
       resources: [.embedInCode("Badge/issuer.pem")]),
     Part.readers.module(
       "TesseraPCSC",
       imports: [
-        "CTesseraProcess", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
-        "TesseraSupport", "TesseraTerminals",
+        "CTesseraProcess", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime",
+        "TesseraSupport",
       ]),
     // pcscd loads this one.
     Part.readers.cModule("TesseraReaderDriver"),
@@ -154,14 +162,14 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraScripts",
       imports: [
-        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport", "TesseraTerminals",
+        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime", "TesseraSupport",
         "TesseraTrace",
       ]),
     Part.tools.module(
       "TesseraChecks",
       imports: [
-        "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraScripts",
-        "TesseraSupport", "TesseraTerminals", "TesseraTrace",
+        "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime",
+        "TesseraScripts", "TesseraSupport", "TesseraTrace",
       ]),
     Part.tools.module(
       "TesseraTemplates",
@@ -175,7 +183,7 @@ let package: Package = Package(
       "TesseraPhone",
       imports: [
         "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraLinks", "TesseraPCSC", "TesseraPlugins",
-        "TesseraProducts", "TesseraRuntime", "TesseraScenes", "TesseraSupport", "TesseraTerminals",
+        "TesseraProducts", "TesseraReaders", "TesseraRuntime", "TesseraScenes", "TesseraSupport",
       ]),
     Part.phone.framework("SecureElementCredential", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
     // The part of CoreNFC that needs no more than FoundationEssentials, so that the command starts quickly.
@@ -186,8 +194,7 @@ let package: Package = Package(
       "Tessera",
       imports: [
         "TesseraCAP", "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts",
-        "TesseraRuntime",
-        "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
+        "TesseraReaders", "TesseraRuntime", "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
     Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),
@@ -222,6 +229,7 @@ let package: Package = Package(
     tests("TesseraPhoneTests", imports: ["CoreNFC", "SecureElementCredential", "Tessera"]),
     tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera", "TesseraPlugins", "TesseraSupport"]),
     tests("TesseraProductsTests", imports: ["Tessera"]),
+    tests("TesseraReadersTests", imports: ["Tessera"]),
     tests("TesseraRuntimeTests", imports: ["Tessera"]),
     tests("TesseraScriptsTests", imports: ["Tessera", "TesseraSupport", "TesseraTesting"]),
     tests("TesseraStorageTests", imports: ["SecureElementCredential", "Tessera"]),

@@ -177,6 +177,7 @@ public final class SecureElement: Sendable {
       observer.record(.card(seed: dispatcher.engine.card.random.seed, uid: dispatcher.engine.card.uid))
       for warning in dispatcher.engine.incidents.warnings { observer.record(.warning(warning)) }
       dispatcher.engine.observers.append(observer)
+      dispatcher.engine.quietWrites = 0
     }
   }
 

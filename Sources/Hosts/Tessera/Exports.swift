@@ -6,6 +6,7 @@
 @_exported import TesseraPhone
 @_exported import TesseraPlugins
 @_exported import TesseraProducts
+@_exported import TesseraReaders
 @_exported import TesseraRuntime
 @_exported import TesseraScripts
 @_exported import TesseraStorage

@@ -22,16 +22,17 @@ private final class HeldSnapshot: HeldByC {
 private final class HeldTears: HeldByC, @unchecked Sendable {
   static let noun: String = "series of tears"
 
-  /// Nil while it runs the scenario.
-  private let series: Lock<TearSeries?>
+  private let series: TearSeries
+  private let isRunning: Lock<Bool> = Lock(false)
   /// It has the way in which each fork is held.
   private let model: HeldCard
   private let scenario: tessera_scenario
   private let context: UnsafeMutableRawPointer?
 
   init(of held: HeldCard, _ scenario: tessera_scenario, context: UnsafeMutableRawPointer?) throws(TesseraError) {
-    series = Lock(try TearSeries(of: held.card))
-    model = held.holding(try held.card.fork())
+    let start = try held.card.fork()
+    series = TearSeries(by: .rerunsInTurn) { () throws(TesseraError) in try start.fork() }
+    model = held.holding(start)
     self.scenario = scenario
     self.context = context
   }
@@ -39,12 +40,12 @@ private final class HeldTears: HeldByC, @unchecked Sendable {
   var worksAfterFork: Bool { model.worksAfterFork }
 
   func next() throws -> (card: HeldCard, tear: Tear)? {
-    guard var running = series.withLock({ $0.take() }) else {
+    guard !isRunning.withLock({ exchange(&$0, with: true) }) else {
       throw TesseraError.invalid(.wrongMoment, "the series of tears is running its scenario already")
     }
-    defer { series.withLock { [running] in $0 = running } }
+    defer { isRunning.withLock { $0 = false } }
     var last = model
-    let found = try running.next { card in
+    let found = try series.next { card throws(TesseraError) in
       last = model.holding(card)
       let lent = Handles.add(last)
       defer { try? Handles.remove(lent, as: HeldCard.self) }

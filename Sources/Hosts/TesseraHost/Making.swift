@@ -69,8 +69,7 @@ public func tessera_card_describe(_ card: OpaquePointer?, _ info: UnsafeMutableP
   answer(for: card) { held in
     let target = try required(info, "info")
     let size = try sharedSize(of: UnsafePointer(target), first: 72)
-    let (uid, isContactless) = (held.card.uid, held.reader.interface == .contactless)
-    let atr = isContactless ? held.card.profile.atr.contactless : held.card.profile.atr
+    let (uid, atr) = (held.card.uid, held.reader.atr)
     var fields = tessera_card_info()
     fields.size = UInt32(size)
     fields.protocols = atr.protocols.reduce(0) { $0 | 1 << $1 }
@@ -80,7 +79,7 @@ public func tessera_card_describe(_ card: OpaquePointer?, _ info: UnsafeMutableP
     fields.atr_length = UInt8(atr.bytes.count)
     withUnsafeMutableBytes(of: &fields.uid) { $0.copyBytes(from: uid) }
     fields.uid_length = UInt8(uid.count)
-    fields.is_contactless = isContactless
+    fields.is_contactless = held.reader.interface == .contactless
     fields.is_present = held.reader.isPresent
     memcpy(target, &fields, size)
   }

@@ -1,6 +1,6 @@
 import TesseraISO7816
+import TesseraReaders
 import TesseraRuntime
-import TesseraTerminals
 
 /// A card in a reader, as those who connect to it see it: either driver, or a client of the control socket.
 package struct CardSlot {
@@ -118,9 +118,7 @@ package struct CardSlot {
     switch frame.count == 1 ? VPCDControl(rawValue: frame[0]) : nil {
     case .powerDown: powerDown()
     case .powerUp, .reset: _ = reset()
-    case .atr:
-      let atr: ATR = reader.card.profile.atr
-      return Answer(bytes: (reader.interface == .contact ? atr : atr.contactless).bytes)
+    case .atr: return Answer(bytes: reader.atr.bytes)
     case nil:
       return transmit(frame).flatMap { $0.bytes.count <= UInt16.max ? $0 : nil }
         ?? Answer(bytes: ResponseAPDU(status: .unknownFault).bytes)

@@ -1,10 +1,9 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraProducts
+import TesseraReaders
 import TesseraRuntime
-import TesseraScripts
 import TesseraSupport
-import TesseraTerminals
 
 /// The control socket's protocol: a line of JSON in, and one out. `docs/faults.md` has it.
 package enum Control {

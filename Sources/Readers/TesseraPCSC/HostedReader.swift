@@ -1,8 +1,8 @@
 import Dispatch
 import Glibc
 import TesseraISO7816
+import TesseraReaders
 import TesseraSupport
-import TesseraTerminals
 
 /// A private reader inside a user's test or app. It has a thread of its own, and leaves the process's signals alone.
 package enum HostedReader {

@@ -1,7 +1,7 @@
 import Glibc
 import TesseraISO7816
+import TesseraReaders
 import TesseraSupport
-import TesseraTerminals
 
 /// Keeps a card in a reader: one loop that never blocks on a connection, so no client can hang it.
 package struct ReaderServer {

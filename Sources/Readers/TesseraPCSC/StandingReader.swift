@@ -1,7 +1,7 @@
 import Glibc
 import TesseraISO7816
+import TesseraReaders
 import TesseraSupport
-import TesseraTerminals
 
 /// Keeps a card in a reader of a pcscd that is not ours, until a signal ends that.
 package enum StandingReader {

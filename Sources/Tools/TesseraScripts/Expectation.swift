@@ -1,6 +1,6 @@
 import TesseraISO7816
 import TesseraPlugins
-import TesseraTerminals
+import TesseraReaders
 
 /// What follows `->` in a script: one or more choices, between bars.
 package struct Expectation: Sendable, CustomStringConvertible {

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraPlugins
+import TesseraReaders
 
 /// Writes a run's replies into a script's text. Comments, spacing and line ends stay as they are.
 package enum Recording {

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraProducts
+import TesseraReaders
 import TesseraSupport
 
 /// Steps to take with a card, and what to expect of them. `docs/scripts.md` has the format.

@@ -1,7 +1,7 @@
 import TesseraISO7816
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
-import TesseraTerminals
 
 extension ScriptCards {
   package enum RecordingResult {

@@ -1,3 +1,4 @@
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
 
@@ -22,7 +23,8 @@ final class StepLog: CardObserver {
     state.withLock { state in
       guard state.size >= Self.sizeLimit else {
         state.first.append(event)
-        state.size += max(Self.leastSize, Self.writtenBytes(in: event))
+        let written = if case .instance(_, _, let own) = event { own.bytesWritten } else { 0 }
+        state.size += max(Self.leastSize, written)
         return
       }
       state.last.append(event)
@@ -37,12 +39,5 @@ final class StepLog: CardObserver {
   func take() -> (events: [CardEvent], omitted: Int) {
     let taken = state.withLock { exchange(&$0, with: State()) }
     return (taken.first + taken.last, taken.omitted)
-  }
-
-  private static func writtenBytes(in event: CardEvent) -> Int {
-    switch event {
-    case .instance(_, _, .wrote(_, _, let bytes, _)), .instance(_, _, .wroteCardMemory(_, let bytes, _)): bytes.count
-    default: 0
-    }
   }
 }

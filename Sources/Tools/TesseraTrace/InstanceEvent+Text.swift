@@ -37,7 +37,7 @@ extension InstanceEvent {
         + summary(bytes)
     case .resized(let key, let length): "resize \(quoted(key)) to \(length) bytes"
     case .deletedRecord(let key): "delete \(quoted(key))"
-    case .wroteCardMemory(let name, let bytes, let escapes):
+    case .wroteCardMemory(let name, _, let bytes, let escapes):
       "write \(name)\(escapes ? " (no rollback)" : ""): " + summary(bytes)
     case .changedCardMemory(let summary): summary
     case .began: "begin transaction"

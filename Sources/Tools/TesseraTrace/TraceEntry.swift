@@ -128,7 +128,7 @@ struct TraceDecoder: Sendable {
 
   private func entry(for event: InstanceEvent, of aid: AID) -> TraceEntry {
     switch event {
-    case .wrote(_, _, let bytes, let escapes), .wroteCardMemory(_, let bytes, let escapes):
+    case .wrote(_, _, let bytes, let escapes), .wroteCardMemory(_, _, let bytes, let escapes):
       // A retry counter is worth seeing, and is no secret.
       let isMasked: Bool = secrecy.hidesWrites && !showsSecrets && !(escapes && bytes.count == 1)
       var entry: TraceEntry = TraceEntry(.write, event.text(aid: aid, isMasked: isMasked))

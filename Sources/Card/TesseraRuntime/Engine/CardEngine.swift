@@ -18,6 +18,8 @@ struct CardEngine: Sendable {
   var memoryLastSeen: PagedBytes = PagedBytes()
   var incidents: Incidents = Incidents()
   var observers: [any CardObserver] = []
+  /// Until this many writes have been made, no observer needs the instances' events, which are costly to put into words.
+  var quietWrites: Int = 0
   /// How many callbacks this card has made.
   private(set) var callCount: Int = 0
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
@@ -102,6 +104,7 @@ struct CardEngine: Sendable {
 
   /// Applies a power cut, if one fell in this operation, and saves what was written.
   @inline(__always) mutating func endOperation(hasFailed: Bool = false) throws(TesseraError) {
+    power.rehearsal?.endOperation(leaving: card.random)
     if power.hasFailed || journal.store != nil { try settle(hasFailed: hasFailed) }
   }
 
@@ -145,7 +148,8 @@ struct CardEngine: Sendable {
   }
 
   @inline(__always) mutating func trace(_ index: InstanceIndex, _ event: @autoclosure () -> InstanceEvent) {
-    if isTracing { tell(.instance(card.registry[index].aid, module: card.registry[index].module.name, event())) }
+    guard isTracing, power.writeCount >= quietWrites || power.checkpoint != nil else { return }
+    tell(.instance(card.registry[index].aid, module: card.registry[index].module.name, event()))
   }
 
   mutating func tell(_ event: CardEvent) {

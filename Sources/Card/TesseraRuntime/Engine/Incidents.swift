@@ -71,12 +71,3 @@ struct Incidents: Sendable {
     onWarning?(warning)
   }
 }
-
-extension PowerCut {
-  fileprivate var moment: String {
-    switch self {
-    case .beforeWrite(let number): "before write \(number)"
-    case .afterWrite(let number): "after write \(number)"
-    }
-  }
-}

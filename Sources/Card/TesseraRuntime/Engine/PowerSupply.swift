@@ -8,6 +8,19 @@ public enum PowerCut: Hashable, Sendable {
   case beforeWrite(Int)
   /// That write is the last to be made. Even if the command had no more, its reply is lost.
   case afterWrite(Int)
+
+  package var write: Int {
+    switch self {
+    case .beforeWrite(let number), .afterWrite(let number): number
+    }
+  }
+
+  /// Such as "after write 2".
+  package var moment: String { "\(self == .afterWrite(write) ? "after" : "before") write \(write)" }
+
+  package func validate() throws(TesseraError) {
+    guard write >= 1 else { throw .invalid(.outOfRange, "writes count from 1, so there is no write \(write)") }
+  }
 }
 
 /// Counts writes, and remembers the card as it was when the power failed.
@@ -23,21 +36,21 @@ struct PowerSupply: Sendable {
   var checkpoint: SetAside?
   private var survivor: SetAside?
   private(set) var hasFailed: Bool = false
+  private(set) var hasEverFailed: Bool = false
+  var rehearsal: Rehearsal?
   /// How many compound writes have begun and not ended.
   fileprivate var compoundDepth: Int = 0
 
   var isInCompoundWrite: Bool { compoundDepth > 0 }
+  /// Whether a cut may fall, in earnest or in a rehearsal.
+  var mayFail: Bool { cut != nil || rehearsal != nil }
 
   mutating func schedule(_ cut: PowerCut?) throws(TesseraError) {
-    func absolute(_ number: Int) throws(TesseraError) -> Int {
-      guard number >= 1 else {
-        throw .invalid(.outOfRange, "writes count from 1, so there is no write \(number)")
-      }
-      return min(number, .max - writeCount) + writeCount
-    }
+    try cut?.validate()
+    func absolute(_ number: Int) -> Int { min(number, .max - writeCount) + writeCount }
     switch cut {
-    case .beforeWrite(let number): self.cut = .beforeWrite(try absolute(number))
-    case .afterWrite(let number): self.cut = .afterWrite(try absolute(number))
+    case .beforeWrite(let number): self.cut = .beforeWrite(absolute(number))
+    case .afterWrite(let number): self.cut = .afterWrite(absolute(number))
     case nil: self.cut = nil
     }
     request = cut.map { ($0, writeCount) }
@@ -56,6 +69,7 @@ struct PowerSupply: Sendable {
   fileprivate mutating func fail(leaving card: CardState) {
     survivor = SetAside(card)
     hasFailed = true
+    hasEverFailed = true
     cut = nil
   }
 
@@ -70,6 +84,7 @@ extension CardEngine {
   @inline(__always) mutating func write(_ change: @autoclosure () -> Change?, _ apply: (inout CardEngine) -> Void) {
     willWrite()
     apply(&self)
+    if transaction.isOpen { transaction.noteWrite() }
     if journal.store != nil, !power.hasFailed, let change = change() { journal.append(change) }
     didWrite()
   }
@@ -104,20 +119,34 @@ extension CardEngine {
   }
 
   @inline(__always) private mutating func willWrite() {
-    if power.cut == .beforeWrite(power.writeCount + 1), !power.isInCompoundWrite { losePower() }
+    if power.mayFail, !power.isInCompoundWrite { reach(.beforeWrite(power.writeCount + 1)) }
   }
 
   @inline(__always) private mutating func didWrite() {
     guard !power.isInCompoundWrite else { return }
     power.countWrite()
-    if power.cut == .afterWrite(power.writeCount) { losePower() }
+    if power.mayFail { reach(.afterWrite(power.writeCount)) }
   }
 
-  private mutating func losePower() {
-    var survivor: CardState = power.checkpoint?.card ?? card
-    if power.checkpoint == nil, transaction.isOpen { transaction.undo(in: &survivor) }
-    survivor.powerDown()
+  private mutating func reach(_ moment: PowerCut) {
+    if power.rehearsal != nil, !power.hasFailed { rehearse(moment) }
+    guard power.cut == moment else { return }
+    let survivor = cardWithoutPower()
     trace(.powerLost)
     power.fail(leaving: survivor)
+  }
+
+  /// The card as a power cut would leave it now.
+  mutating func cardWithoutPower() -> CardState {
+    if let checkpoint = power.checkpoint { return checkpoint.card.poweredDown }
+    return transaction.isOpen ? transaction.undone(card) : card.poweredDown
+  }
+}
+
+extension CardState {
+  var poweredDown: CardState {
+    var copy = self
+    copy.powerDown()
+    return copy
   }
 }

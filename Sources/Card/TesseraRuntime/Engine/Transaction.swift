@@ -32,6 +32,9 @@ struct Transaction: Sendable {
   var originalStates: [OriginalState] = []
   private var reversals: [Reversal] = []
   private var bytes: [UInt8] = []
+  /// The last result of `undone`. It holds until a write is made that the log cannot reverse.
+  private var lastUndone: SetAside?
+  private var hasSavedNextWrite: Bool = false
 
   mutating func open() { isOpen = true }
 
@@ -40,6 +43,7 @@ struct Transaction: Sendable {
     cost = 0
     growth = 0
     originalStates = []
+    lastUndone = nil
     reversals.removeAll(keepingCapacity: true)
     bytes.removeAll(keepingCapacity: true)
   }
@@ -50,6 +54,7 @@ struct Transaction: Sendable {
   mutating func save(
     _ old: PagedBytes?, of owner: InstanceIndex?, key: Span<UInt8>, length: Int?, offset: Int, count: Int
   ) {
+    hasSavedNextWrite = true
     let oldLength = old?.count ?? 0
     let kept = min(length ?? 0, oldLength)
     let start = count > 0 ? min(offset, kept) : kept
@@ -60,6 +65,21 @@ struct Transaction: Sendable {
     reversals.append(
       Reversal(owner: owner, key: keyRange, length: old?.count, offset: start, value: keyRange.upperBound..<bytes.count)
     )
+  }
+
+  mutating func noteWrite() {
+    if !hasSavedNextWrite { lastUndone = nil }
+    hasSavedNextWrite = false
+  }
+
+  /// The card with no power, and with the transaction undone. Asking at each write does not undo the whole log each time.
+  mutating func undone(_ card: CardState) -> CardState {
+    var result = lastUndone?.card ?? card
+    if lastUndone == nil { undo(in: &result) }
+    result.surroundings = card.surroundings
+    result.powerDown()
+    lastUndone = SetAside(result)
+    return result
   }
 
   func hasChanged(_ key: Span<UInt8>, of owner: InstanceIndex) -> Bool {

@@ -41,7 +41,8 @@ extension MachineServices {
     }
     try edit(
       length: memoryLength, offset: offset, bytes: bytes, kind,
-      .wroteCardMemory(place: place(), bytes: Array(copying: bytes), escapesRollback: kind == .escapingRollback))
+      .wroteCardMemory(
+        place: place(), offset: offset, bytes: Array(copying: bytes), escapesRollback: kind == .escapingRollback))
   }
 
   /// Sets its length, atomically. New bytes are zero, and each takes a byte of the card's persistent memory.

@@ -62,7 +62,7 @@ package struct RegistryRights: ~Copyable {
 
   /// Runs `body` so that a power cut inside it undoes all of it.
   func indivisibly(_ body: () throws(TesseraError) -> Void) throws(TesseraError) {
-    guard engine.power.cut != nil, engine.power.checkpoint == nil else { return try body() }
+    guard engine.power.mayFail, engine.power.checkpoint == nil else { return try body() }
     engine.power.checkpoint = SetAside(engine.card)
     defer { engine.power.checkpoint = nil }
     try body()

@@ -53,7 +53,7 @@ package enum InstanceEvent: Equatable, Sendable {
   case wrote(key: [UInt8], offset: Int, bytes: [UInt8], escapesRollback: Bool)
   case resized(key: [UInt8], length: Int)
   case deletedRecord(key: [UInt8])
-  case wroteCardMemory(place: String, bytes: [UInt8], escapesRollback: Bool)
+  case wroteCardMemory(place: String, offset: Int, bytes: [UInt8], escapesRollback: Bool)
   /// One write that is told in words, such as an allocation.
   case changedCardMemory(String)
   case began

@@ -13,23 +13,11 @@ enum APDU: Subcommand {
   static let options: [Option] = CardOptions.all
   static let example: String = "tessera apdu --load payment 00A4040007A000000003101000 80A8000002830000"
 
-  private enum Step {
-    case reset
-    case command([UInt8])
-
-    /// Nil for text that is blank.
-    init?(_ text: Substring) throws(TesseraError) {
-      let words: [Substring] = text.split(whereSeparator: \.isWhitespace)
-      guard let first = words.first else { return nil }
-      self = words.count == 1 && first.lowercased() == "reset" ? .reset : .command(try [UInt8](hex: text))
-    }
-  }
-
   static func run(_ arguments: Arguments) throws(TesseraError) -> ExitStatus {
     // Every operand is checked before any is sent.
-    var steps: [Step] = []
+    var steps: [Action] = []
     for (index, text) in arguments.operands.enumerated() {
-      do throws(TesseraError) { steps.append(try Step(text[...]) ?? .command([])) } catch {
+      do throws(TesseraError) { steps.append(try action(text[...]) ?? .send([])) } catch {
         throw error.at("command \(index + 1) (\"\(text.count > 24 ? text.prefix(24) + "..." : text[...])\")")
       }
     }
@@ -37,33 +25,38 @@ enum APDU: Subcommand {
       Output.complain("each argument is a command of its own; put quotes around a command that has spaces")
     }
     let options: CardOptions = try CardOptions(arguments)
-    for step in steps { try perform(step, options) }
-    if steps.isEmpty { try performStandardInput(options) }
+    let reader = FaultyReader(options.card, interface: options.interface)
+    for step in steps { try perform(step, on: reader, options) }
+    var input = LineReader()
+    while steps.isEmpty, let line = try input.next() {
+      let step: Action?
+      do throws(TesseraError) {
+        let code = Substring(line.unicodeScalars.prefix { $0 != "#" })
+        try code.checkUTF8()
+        step = try action(code)
+      } catch {
+        throw error.at(input.place)
+      }
+      if let step { try perform(step, on: reader, options) }
+    }
     try options.finish()
     return .done
   }
 
-  private static func performStandardInput(_ options: CardOptions) throws(TesseraError) {
-    var input: LineReader = LineReader()
-    while let line = try input.next() {
-      let step: Step?
-      do throws(TesseraError) {
-        let code = Substring(line.unicodeScalars.prefix { $0 != "#" })
-        try code.checkUTF8()
-        step = try Step(code)
-      } catch {
-        throw error.at(input.place)
-      }
-      if let step { try perform(step, options) }
-    }
+  /// Nil for text that is blank.
+  private static func action(_ text: Substring) throws(TesseraError) -> Action? {
+    let words = text.split(whereSeparator: \.isWhitespace)
+    guard let first = words.first else { return nil }
+    return words.count == 1 && first.lowercased() == "reset" ? .reset : .send(try [UInt8](hex: text))
   }
 
-  private static func perform(_ step: Step, _ options: CardOptions) throws(TesseraError) {
-    switch step {
-    case .reset: try Output.standard.write(options.card.reset(over: options.interface).description)
-    case .command(let bytes):
-      try Output.standard.write(options.card.transmit(bytes, over: options.interface).description)
-    }
+  /// Every command goes to the card, even one of the class that a reader takes as its own.
+  private static func perform(_ step: Action, on reader: FaultyReader, _ options: CardOptions) throws(TesseraError) {
+    let answer =
+      if let command = step.command {
+        try reader.send(command, answeringClassFF: false).response.description
+      } else { try reader.reset().description }
+    try Output.standard.write(answer)
     try options.checkTrace()
   }
 }

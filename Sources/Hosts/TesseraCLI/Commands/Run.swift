@@ -25,7 +25,7 @@ enum Run: Subcommand {
   private static let format: Option = Option(
     name: "--format", value: "NAME", help: "tessera, apdutool or gp. By default the content tells.")
 
-  static func run(_ arguments: Arguments) async throws -> ExitStatus {
+  static func run(_ arguments: Arguments) throws -> ExitStatus {
     guard !arguments.operands.isEmpty else { throw arguments.usageError("name a script") }
     for (one, other) in [(record, tear), (record, .junit), (record, .json)]
     where arguments.has(one) && arguments.has(other) {
@@ -72,8 +72,7 @@ enum Run: Subcommand {
       }
       for warning in runner.warnings { Output.warn(warning) }
       if let invariant, result.failures.isEmpty {
-        result.add(
-          try await ScriptTears(of: script, invariant: invariant, cards: cards, seed: card.seed), of: invariant)
+        result.add(try ScriptTears(of: script, invariant: invariant, cards: cards, seed: card.seed), of: invariant)
       }
       if !arguments.has(.json) { try result.print() }
       report.scripts.append(result)

@@ -1,6 +1,6 @@
 import TesseraISO7816
+import TesseraReaders
 import TesseraRuntime
-import TesseraTerminals
 
 extension Phone {
   /// A reader that a phone is held to. Any terminal can talk through it.

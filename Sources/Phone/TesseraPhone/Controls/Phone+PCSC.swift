@@ -1,8 +1,8 @@
 import TesseraISO7816
 import TesseraPCSC
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
-import TesseraTerminals
 
 extension Phone {
   /// How a program ended, and what it printed.

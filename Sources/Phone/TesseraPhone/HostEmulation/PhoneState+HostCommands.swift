@@ -1,7 +1,7 @@
 import TesseraISO7816
 import TesseraLinks
+import TesseraReaders
 import TesseraRuntime
-import TesseraTerminals
 
 /// Commands between a reader and a `CardSession`.
 extension PhoneState {

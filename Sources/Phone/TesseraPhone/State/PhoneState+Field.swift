@@ -1,8 +1,8 @@
 import TesseraISO7816
 import TesseraLinks
+import TesseraReaders
 import TesseraRuntime
 import TesseraScenes
-import TesseraTerminals
 
 /// The NFC controller: it follows the reader's field, and routes each command to a credential or to an app.
 extension PhoneState {

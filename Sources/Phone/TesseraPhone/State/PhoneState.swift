@@ -3,9 +3,9 @@ import TesseraCrypto
 import TesseraISO7816
 import TesseraLinks
 import TesseraProducts
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
-import TesseraTerminals
 
 /// All that a phone is. Its rules are the extensions in this folder, `Credentials`, `HostEmulation` and `TagReading`.
 struct PhoneState: Sendable {

@@ -1,7 +1,7 @@
 import TesseraISO7816
 import TesseraLinks
+import TesseraReaders
 import TesseraRuntime
-import TesseraTerminals
 
 /// Carries an app's calls of one reader session to the phone, and to its tag.
 ///

@@ -1,7 +1,7 @@
 import TesseraISO7816
 import TesseraLinks
+import TesseraReaders
 import TesseraRuntime
-import TesseraTerminals
 
 extension Phone {
   /// One reader session of an app's, as its sheet shows it.

@@ -1,6 +1,6 @@
 import TesseraISO7816
 import TesseraLinks
-import TesseraTerminals
+import TesseraReaders
 
 /// The one reader session that is active.
 struct TagSessionState: Sendable {

@@ -1,5 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
+import TesseraReaders
 
 /// A door's reader. It opens for a PIV badge whose card authentication key, on P-256, its issuer has certified.
 public struct Door: Sendable {

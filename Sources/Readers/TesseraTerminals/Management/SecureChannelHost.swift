@@ -1,6 +1,7 @@
 import TesseraCrypto
 import TesseraGlobalPlatform
 import TesseraISO7816
+import TesseraReaders
 import TesseraRuntime
 
 /// An issuer's side of an SCP03 session with a security domain, or with an applet that borrows its domain's.

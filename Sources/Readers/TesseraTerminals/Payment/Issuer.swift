@@ -1,5 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
 

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 
 /// The commands of one payment, from EMV Book 3, and what has been said in them.
 struct PaymentDialogue<Card: CardConnection> {

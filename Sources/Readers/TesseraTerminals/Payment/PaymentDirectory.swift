@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 
 /// Finding a payment application: EMV Book B for a tap, and Book 1, section 12, for a contact card.
 extension CardConnection {

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import TesseraISO7816
+import TesseraReaders
 
 /// A shop's terminal. It takes an EMV-style payment in US dollars, and as a rule asks the issuer.
 public struct PaymentTerminal: Sendable {

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 
 /// As P1 of GENERATE AC asks for it, and as the top two bits of the cryptogram information report it.
 enum CryptogramType: UInt8 {

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 
 package enum DESFireCommand: UInt8, Sendable {
   case credit = 0x0C

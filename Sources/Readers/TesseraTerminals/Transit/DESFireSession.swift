@@ -1,5 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
+import TesseraReaders
 
 /// A reader's side of a DESFire EV1 AES session, over ISO-wrapped commands.
 package struct DESFireSession<Card: CardConnection> {

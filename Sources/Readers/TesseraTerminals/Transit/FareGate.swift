@@ -1,5 +1,6 @@
 import FoundationEssentials
 import TesseraISO7816
+import TesseraReaders
 
 /// A station's gate, for cards laid out as the sample transit product is.
 public struct FareGate: Sendable {

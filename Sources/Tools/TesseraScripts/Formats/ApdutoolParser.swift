@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 import TesseraSupport
 
 /// Reads the scripts of the Java Card kit's apdutool. A command there is always header, Lc, data and Le, and a number
@@ -72,7 +73,7 @@ struct ApdutoolParser {
       guard let time = Int(word), (0...3_600_000).contains(time) else {
         throw Self.invalid("a delay is 0 to 3600000 ms")
       }
-      return .wait(milliseconds: time)
+      return .wait(.milliseconds(time))
     case ("output", 2, .word("on")), ("output", 2, .word("off")): return nil
     case ("extended", 2, .word("on")), ("extended", 2, .word("off")):
       isExtended = tokens.last == .word("on")

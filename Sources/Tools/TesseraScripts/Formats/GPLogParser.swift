@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraReaders
 import TesseraSupport
 
 /// Reads what `gp -d` prints. Each command expects the response that the log has, and all else is commentary.

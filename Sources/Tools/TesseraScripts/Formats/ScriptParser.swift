@@ -1,8 +1,8 @@
 import TesseraISO7816
 import TesseraProducts
+import TesseraReaders
 import TesseraRuntime
 import TesseraSupport
-import TesseraTerminals
 
 /// Reads our own format: scriptor's, with expectations and more verbs.
 enum ScriptParser {
@@ -157,54 +157,18 @@ enum ScriptParser {
       return .repeating(
         count, try commands.map { words throws(TesseraError) in try [UInt8](hex: words.joined(separator: " ")) })
     case "wait":
-      guard let time = milliseconds(lower.dropFirst()) else { throw misuse(of: "wait") }
-      return .wait(milliseconds: time)
+      guard let time = Duration(words: lower.dropFirst()) else { throw misuse(of: "wait") }
+      return .wait(time)
     default:
       let head: [String] = Array(lower.prefix { $0 != "on" })
-      guard let fault = fault(head), lower.count != head.count + 1 else { throw misuse(of: lower[0]) }
+      guard let fault = Fault(words: head), lower.count != head.count + 1 else { throw misuse(of: lower[0]) }
       try fault.validate()
       let pattern: String = lower.dropFirst(head.count + 1).joined(separator: " ")
       return .inject(fault, on: pattern.isEmpty ? nil : try BytePattern(pattern))
     }
   }
 
-  fileprivate static func fault(_ words: [String]) -> Fault? {
-    let last: String = words.last ?? ""
-    return switch words {
-    case ["remove", "card"]: .removeCard
-    case ["lose", "reply"]: .loseReply
-    case ["corrupt", "reply"]: .corruptReply
-    case ["cut", "before", "write", last]: Int(last).map { .cutPower(.beforeWrite($0)) }
-    case ["cut", "after", "write", last]: Int(last).map { .cutPower(.afterWrite($0)) }
-    case _ where words.starts(with: ["delay", "reply"]):
-      milliseconds(words.dropFirst(2)).map { .delayReply(.milliseconds($0)) }
-    case _ where words.starts(with: ["force", "status"]):
-      (try? ResponseAPDU(bytes: [UInt8](hex: words.dropFirst(2).joined(separator: " ")))).flatMap {
-        $0.data.isEmpty ? .forceStatus($0.status) : nil
-      }
-    default: nil
-    }
-  }
-
-  /// `200 ms` or `200ms`, up to an hour.
-  private static func milliseconds(_ words: ArraySlice<String>) -> Int? {
-    guard let text = Optional(words.joined(separator: " ")), text.hasSuffix("ms") else { return nil }
-    return Int(text.dropLast(2).trimmed).flatMap { (0...3_600_000).contains($0) ? $0 : nil }
-  }
-
   private static func misuse(of verb: String) -> TesseraError {
     TesseraError.invalid(.malformedText, "expected \(usage[verb] ?? verb)")
-  }
-}
-
-extension Fault {
-  /// As a script says it, such as `cut after write 2`.
-  package init(typed text: String) throws(TesseraError) {
-    guard let fault = ScriptParser.fault(text.lowercased()[...].words.map(String.init)) else {
-      let known: String =
-        "remove card, cut before write N, cut after write N, lose reply, corrupt reply, delay reply N ms or force status SW"
-      throw .invalid(.malformedText, "\"\(text.prefix(60).printable)\" is no fault: expected \(known)")
-    }
-    self = fault
   }
 }

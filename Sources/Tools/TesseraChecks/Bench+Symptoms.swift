@@ -1,0 +1,133 @@
+import TesseraISO7816
+import TesseraPlugins
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+/// The faults that show in one step.
+extension Bench {
+  /// How often a command is repeated, to bring back a crash that took many commands.
+  private static let crashRepeats: Int = 5000
+
+  /// What is wrong with the step. All but the first may be only suspicions, which `investigate` must confirm.
+  func symptoms(of outcome: ScriptRunner.Outcome) -> [Finding.Kind] {
+    if let kind = failure(of: outcome) { return [kind] }
+    guard outcome.step.action.command != nil else { return [] }
+    var kinds: [Finding.Kind] = []
+    if isForeignSelection(outcome), outcome.isAccepted { kinds.append(.foreignAID) }
+    if !isJava, outcome.reply.response?.data.contains(Watch.usualFilling) == true { kinds.append(.unwrittenReply) }
+    guard outcome.hasWritten else { return kinds }
+    if Writes(in: outcome, of: aid).isDivided { kinds.append(.tornWrites) }
+    if isJava, outcome.largestTransaction > CardProfile.strict.commitCapacity { kinds.append(.commitCapacity) }
+    if isJava, outcome.instanceEvents.contains(where: \.isAllocation) { kinds.append(.allocation) }
+    return kinds
+  }
+
+  private func failure(of outcome: ScriptRunner.Outcome) -> Finding.Kind? {
+    switch outcome.crash?.kind {
+    case .hang: return .hang
+    case .outOfBounds: return .outOfBounds
+    case .sanitizer: return .sanitizer
+    case .outOfMemory, .other: return .crash
+    case nil: break
+    }
+    if outcome.leftTransactionOpen { return .openTransaction }
+    switch outcome.watchedFault {
+    case .secretLeft: return .secretLeft
+    case .responseOverflow: return .outOfBounds
+    case .stopped(let words) where words.contains("BUFFER_FULL"): return .commitCapacity
+    case .stopped(let words) where words.hasPrefix("uncaught"): return .uncaughtException
+    case .stopped(let words): return words.contains("used up the budget") ? .hang : .crash
+    default: return nil
+    }
+  }
+
+  /// Shrinks what led to a symptom in a step, and reports it.
+  func investigate(_ kind: Finding.Kind, in first: ScriptRunner.Outcome, after history: [Action]) throws(TesseraError) {
+    let last = first.step.action
+    switch kind {
+    case .tornWrites: return try investigateWrites(in: last, after: history)
+    case .unwrittenReply: return try investigateFilling(in: last, after: history)
+    case .allocation: return try investigateGrowth(by: [last.command ?? []], after: history)
+    default: break
+    }
+    var seen = first
+    func shows(_ history: [Action]) throws(TesseraError) -> Bool {
+      let outcomes = try run(history + [last])
+      guard outcomes.dropLast().allSatisfy({ $0.isWhole }), let outcome = outcomes.last,
+        symptoms(of: outcome).contains(kind)
+      else {
+        return false
+      }
+      seen = outcome
+      return true
+    }
+    let isAlone = try shows([select])
+    guard isAlone ? true : try shows(history) else { return try investigateRareCrash(kind, in: first, after: history) }
+    let short = try (isAlone ? [select] : history).shrunk(while: shows)
+    let reproducer = try steps(short + [last], expecting: kind == .foreignAID ? Self.anyRefusal : nil)
+    if kind == .commitCapacity, seen.failure == nil {
+      let predicate =
+        "needs a commit buffer of \(seen.largestTransaction) bytes, and the small chip of --profile strict has \(CardProfile.strict.commitCapacity)"
+      return report(kind, in: last, predicate, reproducer, isWarning: true)
+    }
+    let needsWatch = try !failsAtEnd(reproducer, watched: false)
+    report(
+      kind, in: last, Self.predicate(for: seen),
+      (needsWatch ? [Script.Step(.watch(Watch.usualFilling))] : []) + reproducer)
+  }
+
+  /// A crash that a new worker does not repeat came of what the old one had been through. It is a fault all the same.
+  private func investigateRareCrash(_ kind: Finding.Kind, in outcome: ScriptRunner.Outcome, after history: [Action])
+    throws(TesseraError)
+  {
+    let last = outcome.step.action
+    guard let crash = outcome.crash, let command = last.command else { return }
+    if crash.kind == .outOfMemory, wants(.memoryLeak, in: last) { try investigateGrowth(by: [command], after: history) }
+    // A busy machine can make one command miss its deadline.
+    guard crash.kind != .hang, !has(.memoryLeak, in: last) else { return }
+    let reproducer = try steps([.watch(Watch.usualFilling)] + history + [.repeating(Self.crashRepeats, [command])])
+    let repeats = try failsAtEnd(reproducer)
+    let circumstance =
+      repeats
+      ? ", when it was sent many times" : ", in a worker that had run many commands; a new one does not repeat it"
+    report(kind, in: last, Self.predicate(for: outcome) + circumstance, reproducer)
+  }
+
+  private static func predicate(for outcome: ScriptRunner.Outcome) -> String {
+    if let crash = outcome.crash { return crash.cause + (crash.source.map { ", at " + $0 } ?? "") }
+    if outcome.leftTransactionOpen { return "returns with a transaction open" }
+    if case .secretLeft(let place) = outcome.watchedFault { return "leaves a key in \(place)" }
+    return outcome.watchedFault.map { "fails: \($0)" } ?? "succeeds, though no instance has that AID"
+  }
+
+  private func isForeignSelection(_ outcome: ScriptRunner.Outcome) -> Bool {
+    guard let command = outcome.step.action.command, let header = CommandHeader(parsing: command.span),
+      header.isAppletSelection, header.nc >= 5, !command[header.dataRange].starts(with: aid.bytes)
+    else { return false }
+    return !outcome.instanceEvents.contains { if case .selected = $0 { true } else { false } }
+  }
+}
+
+extension InstanceEvent {
+  fileprivate var isAllocation: Bool { if case .changedCardMemory = self { true } else { false } }
+}
+
+extension ScriptRunner.Outcome {
+  /// The most commit capacity that one of a Java Card applet's transactions has taken.
+  fileprivate var largestTransaction: Int {
+    var largest = 0
+    var cost: Int?
+    for event in instanceEvents {
+      switch event {
+      case .began: cost = 0
+      case .committed, .aborted: cost = nil
+      case .wroteCardMemory(_, _, let bytes, escapesRollback: false):
+        cost? += bytes.count + CardProfile.transactionOverhead
+      default: break
+      }
+      largest = max(largest, cost ?? 0)
+    }
+    return largest
+  }
+}

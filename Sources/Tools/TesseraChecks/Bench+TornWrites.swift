@@ -1,0 +1,98 @@
+import TesseraISO7816
+import TesseraPlugins
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+/// Commands whose writes a power cut can part.
+extension Bench {
+  private struct TornState {
+    let write: Int
+    let changed: String
+    /// Nil for the life cycle state.
+    let unfinished: String?
+    /// It fails on the torn card.
+    let proof: Script.Step
+  }
+
+  /// How many of a command's writes are tried.
+  static let cutLimit: Int = 32
+
+  func investigateWrites(in last: Action, after history: [Action]) throws(TesseraError) {
+    guard try tornState(in: last, after: history) != nil else { return }
+    let short = try history.shrunk { history throws(TesseraError) in try tornState(in: last, after: history) != nil }
+    guard let torn = try tornState(in: last, after: short) else { return }
+    let cut = try steps(short + [.inject(.cutPower(.afterWrite(torn.write)), on: nil), last], expecting: "none")
+    let (changed, unfinished) = (torn.changed, torn.unfinished ?? "the life cycle state")
+    let state =
+      changed == unfinished ? "\(changed) is neither old nor new" : "\(changed) has changed and \(unfinished) has not"
+    let predicate = "can be torn: after a power cut at write \(torn.write), \(state)"
+    report(.tornWrites, in: last, predicate, cut + [torn.proof])
+  }
+
+  /// The card as a power cut after each of those writes of `last` leaves it. The numbers rise.
+  func tornCards(after writes: [Int], of last: Action, history: [Action]) throws(TesseraError) -> [SecureElement] {
+    let series = TearSeries(by: .rehearsal) { [self] () throws(TesseraError) in try runner().after(history).reader.card
+    }
+    func scenario(_ card: SecureElement) throws(TesseraError) {
+      _ = try last.perform(on: FaultyReader(card, interface: interface))
+    }
+    var cards: [SecureElement] = []
+    do {
+      while cards.count < writes.count, let (card, tear) = try series.next(scenario) {
+        if tear.cut == .afterWrite(writes[cards.count]) { cards.append(card) }
+      }
+    } catch {
+      // A plugin with hidden state may not write this time, which is another finding.
+      guard error.detail == .nothingToTest || error.detail == .notRepeatable else { throw error }
+    }
+    return cards
+  }
+
+  /// Cuts the power after each ordinary write, until the places that are written are neither all old nor all new.
+  private func tornState(in last: Action, after history: [Action]) throws(TesseraError) -> TornState? {
+    let whole = try runner()
+    guard try whole.run(history).allSatisfy({ $0.isWhole }) else { return nil }
+    let old = whole.reader.card.read { $0 }
+    let writes = Writes(in: try whole.run(Script.Step(last)), of: aid)
+    let new = whole.reader.card.read { $0 }
+    func differs(_ place: Writes.Place, _ one: CardState, _ other: CardState) -> Bool {
+      place.contents(on: one, of: aid) != place.contents(on: other, of: aid)
+    }
+    let boundaries = Array(writes.boundaries.dropLast().prefix(Self.cutLimit))
+    // Java Card code keeps scratch values in fields too, and puts them back.
+    let places = writes.places.filter { !isJava || differs($0, old, new) }
+    for (write, card) in zip(boundaries, try tornCards(after: boundaries, of: last, history: history)) {
+      let now = card.read { $0 }
+      let isLifeCycleOld = card.instances.map(\.lifeCycleState) != whole.reader.card.instances.map(\.lifeCycleState)
+      let pending = places.filter { differs($0, now, new) }
+      for changed in places where differs(changed, now, old) {
+        let unfinished = pending.last(where: changed.mustAgree)
+        guard unfinished != nil || isLifeCycleOld else { continue }
+        let proof = stepThatExpects(changed, asOn: SecureElement(state: old), andNotAsOn: card)
+        return TornState(write: write, changed: changed.name, unfinished: unfinished?.name, proof: proof)
+      }
+    }
+    return nil
+  }
+
+  /// A Java Card field is read by its name where the CAP file has names, and otherwise by the bytes around it.
+  private func stepThatExpects(_ place: Writes.Place, asOn old: SecureElement, andNotAsOn torn: SecureElement)
+    -> Script.Step
+  {
+    func reply(to action: Action, on card: SecureElement) -> Reply? { try? action.perform(on: FaultyReader(card)) }
+    let paths = [String(place.name.split(separator: ".").last ?? ""), place.name]
+    var readings: [Action] = paths.map { .readField(aid, path: $0) }
+    if case .record(let key) = place.kind { readings = [.readRecord(aid, key: key)] }
+    let heap = torn.read(\.cardMemory)
+    readings += place.ranges.map { range in
+      .search(Array(heap[(range.lowerBound - 16..<range.upperBound + 16).clamped(to: 0..<heap.count)]))
+    }
+    let reading = readings.first { reply(to: $0, on: old) != reply(to: $0, on: torn) } ?? readings[0]
+    return Script.Step(reading, expecting: reply(to: reading, on: old).map(Expectation.init(exactly:)))
+  }
+
+  func records(of runner: ScriptRunner) -> Records {
+    runner.reader.card.read { [aid] card in card.memories[card.registry.index(of: aid) ?? 0].records }
+  }
+}

@@ -1,0 +1,35 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+
+/// What came of cutting the power at each write of a script, and running an invariant after each cut.
+package struct ScriptTears: Sendable {
+  package private(set) var count: Int = 0
+  package private(set) var failures: [(tear: Tear, outcome: ScriptRunner.Outcome)] = []
+
+  /// The script has passed, so its expectations are not checked again. Every card is made with `seed`.
+  package init(of script: Script, invariant: Script, cards: ScriptCards, seed: UInt64) throws(TesseraError) {
+    func run(on card: SecureElement) throws(TesseraError) {
+      let reader = FaultyReader(card, interface: cards.interface)
+      for step in script.steps {
+        _ = try step.action.perform(on: reader)
+        // This also stops the script at a tear, where the error counts for nothing.
+        if card.hasLostPower { throw TesseraError(.powerLost, "a script to be torn cannot cut the power itself") }
+      }
+    }
+    // A trace shows each tear's whole run.
+    let series = TearSeries(by: cards.isObserved ? .reruns : .rehearsal) { () throws(TesseraError) in
+      try cards.card(for: script, seed: seed)
+    }
+    do {
+      while let (card, tear) = try series.next(run) {
+        count += 1
+        if let outcome = try ScriptRunner(card, interface: cards.interface).run(invariant).first {
+          failures.append((tear, outcome))
+        }
+      }
+    } catch {
+      throw error.at(script.name)
+    }
+  }
+}
