@@ -125,11 +125,15 @@ let package: Package = Package(
     Part.javaCard.module(
       "TesseraJavaCard",
       imports: ["CTesseraZlib", "TesseraCAP", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
+    Part.javaCard.module(
+      "TesseraJavaTools",
+      imports: ["TesseraCAP", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime", "TesseraSupport"]),
 
     Part.readers.module(
       "TesseraReaders",
       imports: [
-        "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport", "TesseraTrace",
+        "TesseraISO7816", "TesseraJavaTools", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport",
+        "TesseraTrace",
       ]),
     Part.readers.module(
       "TesseraTerminals",
@@ -150,14 +154,14 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraProducts",
       imports: [
-        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraPlugins",
-        "TesseraRuntime", "TesseraStorage", "TesseraSupport",
+        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraJavaTools",
+        "TesseraPlugins", "TesseraRuntime", "TesseraStorage", "TesseraSupport",
       ],
       resources: ["payment", "payment-contactless", "transit", "transit-desfire", "badge"].map {
         .embedInCode("Samples/\($0).json")
       }),
     Part.tools.module(
-      "TesseraTrace", imports: ["TesseraISO7816", "TesseraRuntime", "TesseraSupport"],
+      "TesseraTrace", imports: ["TesseraISO7816", "TesseraJavaTools", "TesseraRuntime", "TesseraSupport"],
       resources: ["html", "css", "js"].map { .embedInCode("Page/page.\($0)") }),
     Part.tools.module(
       "TesseraScripts",
@@ -168,8 +172,8 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraChecks",
       imports: [
-        "TesseraCrypto", "TesseraISO7816", "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime",
-        "TesseraScripts", "TesseraSupport", "TesseraTrace",
+        "TesseraCrypto", "TesseraISO7816", "TesseraJavaTools", "TesseraPlugins", "TesseraProducts", "TesseraReaders",
+        "TesseraRuntime", "TesseraScripts", "TesseraSupport", "TesseraTrace",
       ]),
     Part.tools.module(
       "TesseraTemplates",
@@ -193,8 +197,9 @@ let package: Package = Package(
     Part.hosts.module(
       "Tessera",
       imports: [
-        "TesseraCAP", "TesseraChecks", "TesseraISO7816", "TesseraPhone", "TesseraPlugins", "TesseraProducts",
-        "TesseraReaders", "TesseraRuntime", "TesseraScripts", "TesseraStorage", "TesseraTerminals", "TesseraTrace",
+        "TesseraCAP", "TesseraChecks", "TesseraISO7816", "TesseraJavaTools", "TesseraPhone", "TesseraPlugins",
+        "TesseraProducts", "TesseraReaders", "TesseraRuntime", "TesseraScripts", "TesseraStorage", "TesseraTerminals",
+        "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
     Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),

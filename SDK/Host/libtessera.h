@@ -26,6 +26,7 @@ extern "C" {
 typedef struct tessera_card tessera_card;
 typedef struct tessera_snapshot tessera_snapshot;
 typedef struct tessera_tears tessera_tears;
+typedef struct tessera_coverage tessera_coverage;
 struct tessera_plugin;
 
 typedef struct tessera_error {
@@ -62,6 +63,8 @@ typedef struct tessera_card_options {
   /* The tessera_plugin_entry of an applet that is linked into this program. It runs in this process. It takes the place
    * of the one shared library that a product in `load` names, and with no such product it is installed by itself. */
   const struct tessera_plugin *(*entry)(uint32_t host_abi_version);
+  /* It counts the card's Java Card code from the first install on, and that of its forks and tears. */
+  tessera_coverage *coverage;
 } tessera_card_options;
 
 /* `options` may be null, for an empty standard card. */
@@ -177,6 +180,24 @@ const tessera_error *tessera_card_write_trace(tessera_card *card, const char *pa
 
 /* Gives lines of printable text, each of which ends in a newline. */
 const tessera_error *tessera_card_text(tessera_card *card, uint32_t which, const char **text);
+
+/* ---- Coverage and wear of Java Card code. Give a coverage to any number of cards, in their options ---- */
+
+const tessera_error *tessera_coverage_new(tessera_coverage **coverage);
+
+#define TESSERA_COVERAGE_SUMMARY 0U /* How much of each source file ran, and what is missing. */
+#define TESSERA_COVERAGE_LCOV 1U    /* The lines, branches and methods, as an LCOV tracefile. */
+#define TESSERA_COVERAGE_USAGE 2U   /* The memory of each install, and the most writes of each kind of command. */
+
+/* `sources` is the folder in which the packages' folders start, or null. Each source file's path starts with it. */
+const tessera_error *tessera_coverage_text(tessera_coverage *coverage, uint32_t which, const char *sources,
+                                           const char **text);
+/* Saves the LCOV tracefile. It replaces only an earlier one. */
+const tessera_error *tessera_coverage_write(tessera_coverage *coverage, const char *path, const char *sources);
+/* Adds the LCOV text that another process got with no `sources`. */
+const tessera_error *tessera_coverage_merge(tessera_coverage *coverage, const char *lcov);
+/* Its cards work on. Null is allowed. */
+const tessera_error *tessera_coverage_free(tessera_coverage *coverage);
 
 #ifdef __cplusplus
 }

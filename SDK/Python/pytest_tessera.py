@@ -1,4 +1,4 @@
-"""The pytest plugin: a `card` fixture, and the cards' traces and seeds in the report of a failure.
+"""The pytest plugin: a `card` fixture, the cards' traces and seeds in the report of a failure, and coverage.
 
 It stands outside the package, so that tests which hold no card do not load the runtime.
 """
@@ -17,6 +17,22 @@ if TYPE_CHECKING:
     from tessera import Card
 
 TRACE_LINES = 200
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("tessera")
+    group.addoption("--tessera-coverage", metavar="FILE", help="Write the Java Card lines that ran to FILE, as LCOV.")
+    group.addoption("--tessera-sources", metavar="FOLDER", help="The root of the Java sources, for those paths.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    path, sources = config.getoption("tessera_coverage"), config.getoption("tessera_sources")
+    if path is not None:
+        from _tessera_coverage import CoveragePlugin
+
+        config.pluginmanager.register(CoveragePlugin(config, path, sources))
+    elif sources is not None:
+        raise pytest.UsageError("--tessera-sources does nothing without --tessera-coverage")
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,14 @@ def test_a_program_built_against_the_frozen_headers_of_1_1_runs(link):
     assert output(program, PRODUCT).startswith("held by Tessera 1.")
 
 
+def test_c_gets_the_coverage_and_wear_that_the_command_does(link, prefix, tmp_path):
+    purse, commands = prefix / "share/tessera/purse.cap", ["00A4040006F0000000300100", "8001000002000504"]
+    words = [prefix / "bin/tessera", "apdu", "--load", purse, "--coverage", tmp_path / "a.info", "--usage", *commands]
+    expected = subprocess.run(words, capture_output=True, text=True, check=True).stderr
+    assert output(link("gcc", "cover.c", "address,undefined"), purse, tmp_path / "b.info") == expected
+    assert "DA:57,1" in (tmp_path / "a.info").read_text() == (tmp_path / "b.info").read_text()
+
+
 def test_libfuzzer_is_quiet_and_then_finds_a_planted_overflow_by_its_line(link, tmp_path):
     (tmp_path / "corpus").mkdir()
     (tmp_path / "corpus/verify").write_bytes(bytes.fromhex("002000800430303030"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
@@ -11,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from _tessera_seeds import next_seed
 from tessera import _library
+from tessera._coverage import Coverage
+from tessera._handle import Handle
 from tessera._library import call
 from tessera._values import Bytes, Error, OneByteReply, Path, Reply, Value
 from tessera._values import in_range, status_word, to_bytes, to_hex, to_text
@@ -19,40 +20,6 @@ if TYPE_CHECKING:
     from smartcard.CardConnection import CardConnection
 
 Variables = Mapping[str, "str | bytes"]
-
-
-class _Handle:
-    """Owns something of the library's, and frees it once."""
-
-    running_process: object = object()
-
-    def __init__(self, kind: str) -> None:
-        self.kind: str = kind
-        self.slot: c_void_p = c_void_p()
-        self.process: object = _Handle.running_process
-
-    @property
-    def pointer(self) -> c_void_p:
-        """A child of os.fork() must leave its parent's workers and images alone."""
-        if self.process is not self.running_process:
-            message = f"the {self.kind} belongs to the process that forked this one; make a new card in the child"
-            raise Error(message, "staleHandle", "", None)
-        return self.slot
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self.slot) and self.process is self.running_process
-
-    # The default keeps the function while the interpreter shuts down.
-    def free(self, call: Callable[..., None] = call) -> None:
-        number, self.slot.value = self.slot.value, None
-        if number and self.process is self.running_process:
-            call(self.kind + "_free", number)
-
-    __del__ = free
-
-
-os.register_at_fork(after_in_child=lambda: setattr(_Handle, "running_process", object()))
 
 
 class _ReplyBuffer(threading.local):
@@ -76,7 +43,7 @@ class Snapshot:
     """A card's whole state at one moment. `Card.snapshot` makes one."""
 
     def __init__(self) -> None:
-        self._handle: _Handle = _Handle("snapshot")
+        self._handle: Handle = Handle("snapshot")
 
 
 class Card:
@@ -101,6 +68,7 @@ class Card:
         isolated: bool = True,
         sandboxed: bool = True,
         traced: bool = False,
+        coverage: Coverage | None = None,
     ) -> None:
         """Makes a card, and installs each of `load`: a sample such as "badge", a plugin, a CAP file or a product.
 
@@ -111,9 +79,11 @@ class Card:
         isolated: Whether plugins run in workers, where a crash is only 6F00. Without them it would end this process.
         sandboxed: Turn it off on a system that cannot set the workers' sandbox up.
         traced: Whether to start a trace before anything is installed.
+        coverage: What counts its Java Card code from the first install on, and that of its forks and tears.
         """
         if seed is None and image is None:
             seed = next_seed()
+        coverage = coverage or Coverage._default()
         flags = {
             _library.SEEDED: seed is not None,
             _library.CONTACTLESS: contactless,
@@ -131,12 +101,13 @@ class Card:
             image=None if image is None else to_text(image),
             load=_library.texts(load),
             variables=_settings(variables),
+            coverage=coverage and coverage._handle.pointer,
         )
-        self._hold(_Handle("card"))
+        self._hold(Handle("card"))
         call("card_new", options, self._pointer)
 
-    def _hold(self, handle: _Handle) -> Card:
-        self._handle: _Handle = handle
+    def _hold(self, handle: Handle) -> Card:
+        self._handle: Handle = handle
         return self
 
     @property
@@ -150,7 +121,7 @@ class Card:
     @staticmethod
     def _empty() -> Card:
         """A card whose pointer the library is about to fill in."""
-        return Card.__new__(Card)._hold(_Handle("card"))
+        return Card.__new__(Card)._hold(Handle("card"))
 
     def load(self, *load: Path, variables: Variables | None = None) -> None:
         """Installs more: all of it, or none."""
@@ -282,7 +253,7 @@ class Card:
             return not raised
 
         callback = _library.Scenario(run)
-        series = _Handle("tears")
+        series = Handle("tears")
         call("tears_new", self._pointer, callback, None, series.pointer)
 
         def forks(callback: object) -> Iterator[Card]:

@@ -13,6 +13,7 @@ from tessera._values import Error, Path, Value, in_range, status_word, to_text
 SEEDED, CONTACTLESS, ISOLATED, NO_SANDBOX, TRACED = 0x01, 0x02, 0x04, 0x08, 0x10
 NOTHING, SIGNED, UNSIGNED, BOOL, BYTES = range(5)
 TEXT_TRACE, TEXT_LOGS, TEXT_CRASHES, TEXT_WARNINGS = range(4)
+COVERAGE_SUMMARY, COVERAGE_LCOV, COVERAGE_USAGE = range(3)
 REPLY_MAX = 65538
 
 Scenario = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p)
@@ -40,6 +41,7 @@ class Options(ctypes.Structure):
         ("load", POINTER(c_char_p)),
         ("variables", POINTER(c_char_p)),
         ("entry", c_void_p),
+        ("coverage", c_void_p),
     ]
 
 
@@ -138,6 +140,11 @@ _parameters: dict[str, list[Any]] = {
     "card_start_trace": [_handle, c_bool],
     "card_write_trace": [_handle, c_char_p, c_bool],
     "card_text": [_handle, c_uint32, POINTER(c_char_p)],
+    "coverage_new": [_result],
+    "coverage_text": [_handle, c_uint32, c_char_p, POINTER(c_char_p)],
+    "coverage_write": [_handle, c_char_p, c_char_p],
+    "coverage_merge": [_handle, c_char_p],
+    "coverage_free": [_handle],
 }
 _functions = {name: _declare(name, parameters) for name, parameters in _parameters.items()}
 

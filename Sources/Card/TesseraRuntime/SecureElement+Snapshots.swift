@@ -50,14 +50,14 @@ extension SecureElement {
     }
   }
 
-  /// An independent card in the same state, with no trace and no power cut set.
+  /// An independent card in the same state, with no trace and no power cut set. A `Coverage` of this card counts it too.
   ///
   /// It draws the same random bytes as this card would, unless it is given a seed of its own.
   public func fork(seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
     let now = try snapshot()
     var state = now.state
     if let seed { state.random = CardRandom(seed: seed) }
-    return SecureElement(state: state, lineage: now.lineage)
+    return SecureElement(state: state, lineage: now.lineage, codeObservers: withEngine { $0.forksObservers })
   }
 }
 

@@ -9,7 +9,11 @@ public final class SecureElement: Sendable {
 
   package convenience init(state: consuming CardState) { self.init(state: state, lineage: Lineage()) }
 
-  init(state: consuming CardState, lineage: Lineage) { dispatcher = Lock(Dispatcher(card: state, lineage: lineage)) }
+  init(state: consuming CardState, lineage: Lineage, codeObservers: [any CodeObserver] = []) {
+    var made = Dispatcher(card: state, lineage: lineage)
+    made.engine.codeObservers = codeObservers
+    dispatcher = Lock(made)
+  }
 
   /// Sends a command, exactly as given, and returns the card's answer. Any bytes at all get a status word.
   ///
@@ -178,11 +182,15 @@ public final class SecureElement: Sendable {
       for warning in dispatcher.engine.incidents.warnings { observer.record(.warning(warning)) }
       dispatcher.engine.observers.append(observer)
       dispatcher.engine.quietWrites = 0
+      if let own = observer.codeObserver { dispatcher.engine.codeObservers.append(own) }
     }
   }
 
   package func remove(_ observer: any CardObserver) {
-    dispatcher.withLock { $0.engine.observers.removeAll { $0 === observer } }
+    withEngine { engine in
+      engine.observers.removeAll { $0 === observer }
+      if let own = observer.codeObserver { engine.replaceCodeObservers([own], with: []) }
+    }
   }
 
   /// Puts an event from outside the card on its timeline.

@@ -3,6 +3,7 @@
 @_exported import TesseraCAP
 @_exported import TesseraChecks
 @_exported import TesseraISO7816
+@_exported import TesseraJavaTools
 @_exported import TesseraPhone
 @_exported import TesseraPlugins
 @_exported import TesseraProducts

@@ -61,7 +61,9 @@ enum Main {
       where arguments.has(option) && !arguments.has(.trace) && command != Demo.self {
         Output.warn("\(option.name) does nothing without --trace")
       }
-      let reports = try CodeReports(startingFor: arguments)
+      let reports = try CodeReports(arguments)
+      var arguments = arguments
+      arguments.coverage = reports.coverage
       earlierCoverage = arguments.value(of: .coverage).flatMap(version)
       let status = try await command.run(arguments)
       try reports.finish()

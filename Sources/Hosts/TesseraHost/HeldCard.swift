@@ -38,7 +38,7 @@ final class HeldCard: HeldByC {
   /// Holds a fork in the same way as this card.
   func holding(_ fork: SecureElement) -> HeldCard {
     let held = HeldCard(fork, interface: reader.interface, isolation: isolation)
-    if let trace = currentTrace.withLock({ $0 }) { held.startTrace(showingLines: trace.wantsSourceLines) }
+    if let trace = currentTrace.withLock({ $0 }) { held.startTrace(showingLines: trace.showsLines) }
     return held
   }
 }

@@ -101,7 +101,8 @@ extension HeldCard {
     }
     let isolation = has(TESSERA_CARD_ISOLATED) ? Isolation(isSandboxed: !has(TESSERA_CARD_NO_SANDBOX)) : nil
     let seed = has(TESSERA_CARD_SEEDED) ? options.seed : nil
-    let chip = try Chip(profile: given(options.profile), atr: given(options.atr), uid: given(options.uid))
+    var chip = try Chip(profile: given(options.profile), atr: given(options.atr), uid: given(options.uid))
+    if let coverage = options.coverage { chip.coverage = try Handles.find(coverage, as: Coverage.self) }
     let linked = try options.entry.map { entry throws(TesseraError) in
       try Library.linked(unsafeBitCast(entry, to: UnsafeRawPointer.self))
     }

@@ -17,14 +17,16 @@ extension SecureElement {
   /// A fresh card. Each name is a sample, a plugin's product name, or the path of a plugin or a product file.
   ///
   /// With no seed, it gets one of its own. A failed expectation shows the `TESSERA_SEED` that gives it the same again.
-  public convenience init(loading names: String..., seed: UInt64? = nil, isolation: Isolation? = .fromEnvironment)
-    throws(TesseraError)
-  {
-    try self.init(names: names, seed: seed, isolation: isolation)
+  /// `coverage` counts it from its first install on.
+  public convenience init(
+    loading names: String..., seed: UInt64? = nil, isolation: Isolation? = .fromEnvironment, coverage: Coverage? = nil
+  ) throws(TesseraError) {
+    try self.init(names: names, seed: seed, isolation: isolation, coverage: coverage)
   }
 
-  convenience init(names: [String], seed: UInt64?, isolation: Isolation?) throws(TesseraError) {
+  convenience init(names: [String], seed: UInt64?, isolation: Isolation?, coverage: Coverage?) throws(TesseraError) {
     self.init(seed: try DrawnSeeds.next(unless: seed))
+    coverage?.add(self)
     try install(names.map { name throws(TesseraError) in try Loadable(inTests: name, isolation: isolation) })
   }
 }

@@ -31,15 +31,15 @@ struct JavaApplet: Applet {
     }
     machine.act(for: record, in: package.slot)
     defer { machine.clearIfDeselected() }
-    if machine.heap.services.isWatched { machine.beginWatch() }
     let status = machine.install(package.methods[installMethod], parameters: parameters)
-    machine.endWatch(of: nil)
-    guard status == .success, let made = machine.heap.instance(record) else { return status }
-    let memory = Usage.Memory(
-      persistent: machine.heap.number(InstanceRecord.memoryUsed, from: made.object.place),
-      transient: machine.heap.number(HeapLayout.Header.transientSize) - ramBefore)
-    summary += ", which takes \(memory)"
-    Recorder.add(memory, forInstallOf: installation.aid)
+    var memory: InstanceMemory?
+    if status == .success, let made = machine.heap.instance(record) {
+      memory = InstanceMemory(
+        persistent: machine.heap.number(InstanceRecord.memoryUsed, from: made.object.place),
+        transient: machine.heap.number(HeapLayout.Header.transientSize) - ramBefore)
+    }
+    if let memory { summary += ", which takes \(memory)" }
+    machine.observation?.end(.install(memory), machine.heap)
     return status
   }
 
@@ -57,7 +57,7 @@ struct JavaApplet: Applet {
 
   func flags(services: borrowing AppletServices) -> Module.Flags {
     let heap = Heap(services)
-    guard let type = heap.instance(at: heap.services.index).flatMap({ heap.find($0.applet) })?.type else { return [] }
+    guard let type = heap.applet?.type else { return [] }
     var flags: Module.Flags = []
     if type.fits(.extendedLength) { flags.insert(.extendedLength) }
     if type.fits(.multiSelectable) { flags.insert(.multiSelectable) }
@@ -106,7 +106,11 @@ struct JavaApplet: Applet {
         let sent = UnsafeBufferPointer(
           start: machine.heap.workspace.reply, count: machine.exchange?.pointee.sentCount ?? 0)
         reply.replace(with: sent.span)
-        if machine.secretWatch != nil { machine.reportSecrets(command: bytes, reply: sent) }
+        guard let observers = machine.observation?.observers else { return }
+        let buffer = machine.exchange?.pointee.buffer.reference
+        for observer in observers {
+          observer.replied(to: Array(bytes), with: Array(sent), buffer: buffer, machine.heap)
+        }
       }
     }
   }
@@ -143,7 +147,6 @@ struct JavaApplet: Applet {
     var machine = Machine(services, activity)
     guard let instance = machine.heap.calledInstance() else { return Self.refuseDamaged(services) }
     machine.act(for: instance.owner, in: instance.context)
-    if machine.heap.services.isWatched { machine.beginWatch() }
     var status: StatusWord
     do {
       status = try body(&machine, instance)
@@ -156,7 +159,7 @@ struct JavaApplet: Applet {
     }
     finally(&machine, status)
     machine.collectIfRequested()
-    machine.endWatch(of: purpose())
+    machine.observation?.end(.other(purpose()), machine.heap)
     return status
   }
 

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraPlugins
 import TesseraProducts
 import TesseraReaders

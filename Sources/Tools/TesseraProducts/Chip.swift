@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraRuntime
 
 /// What a user has chosen for the blank cards of a run, apart from their seed.
@@ -7,6 +8,8 @@ package struct Chip: Sendable {
 
   package private(set) var profile: CardProfile = .standard
   package private(set) var uid: [UInt8]?
+  /// It counts each card that is made or opened on this chip.
+  package var coverage: Coverage?
   /// Which of the settings were given.
   private var isProfileGiven: Bool = false
   private var atr: ATR?
@@ -46,5 +49,6 @@ package struct Chip: Sendable {
 extension SecureElement {
   package convenience init(_ chip: Chip, seed: UInt64?) throws(TesseraError) {
     try self.init(profile: chip.profile, seed: seed, uid: chip.uid)
+    chip.coverage?.add(self)
   }
 }

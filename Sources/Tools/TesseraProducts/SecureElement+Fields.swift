@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraJavaTools
 import TesseraPlugins
 import TesseraRuntime
 
@@ -14,10 +15,11 @@ extension SecureElement {
   /// - Throws: ``TesseraError`` if there is no such field, or if it holds an object. The error lists the fields there are.
   public func field(_ path: String, of aid: AID) throws(TesseraError) -> HookValue {
     try manage { rights throws(TesseraError) in
-      var result = Result<FieldReader.Value, TesseraError>.success(.null)
+      var result = Result<FieldValue, TesseraError>.success(.null)
       _ = try rights.ask(rights.index(of: aid), else: .hookFailed) { _, _, services in
-        let reader = FieldReader(services)
-        do throws(TesseraError) { result = .success(try reader.value(at: path)) } catch {
+        do throws(TesseraError) {
+          result = .success(try Heap.inspect(services) { heap throws(TesseraError) in try heap.field(at: path) })
+        } catch {
           result = .failure(error.at("field \(path.printable) of \(aid)"))
         }
         return .success
@@ -38,7 +40,7 @@ extension SecureElement {
     try fork().manage { rights throws(TesseraError) in
       var count = 0
       _ = try rights.ask(rights.index(of: aid), else: .hookFailed) { _, _, services in
-        count = collectGarbage(services)
+        count = Heap.collectGarbage(services)
         return .success
       }
       return count

@@ -47,6 +47,7 @@ extension SecureElement {
     saved.surroundings.loadFileKind = kind
     // The code is put back while the card is only in memory, so an upgrade that is refused leaves the file untouched.
     self.init(state: saved)
+    chip.coverage?.add(self)
     do throws(TesseraError) {
       try manage { rights throws(TesseraError) in
         try rights.openEmbeddedCode()

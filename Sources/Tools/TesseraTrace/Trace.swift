@@ -1,23 +1,24 @@
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraRuntime
 import TesseraSupport
 
 /// A record of what a card does: commands, responses, selections, writes, and its applets' logs.
 ///
 /// It grows for as long as its card is used. A card that has none spends nothing on tracing.
-public final class Trace: CardObserver, CustomStringConvertible {
-  package let wantsSourceLines: Bool
+public final class Trace: LineTracer, CustomStringConvertible {
+  package let showsLines: Bool
   private let recorded: Lock<[CardEvent]> = Lock([])
 
   /// Starts to record a card.
   public init(of card: SecureElement) {
-    wantsSourceLines = false
+    showsLines = false
     card.add(self)
   }
 
   /// Starts to record a card. With `showingLines`, that includes each source line that a Java Card applet runs.
   public init(of card: SecureElement, showingLines: Bool) {
-    wantsSourceLines = showingLines
+    showsLines = showingLines
     card.add(self)
   }
 

@@ -1,9 +1,10 @@
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraRuntime
 import TesseraSupport
 
 /// Writes a card's trace to a file as it happens. Only its owner can read a new one.
-package final class TraceFile: CardObserver {
+package final class TraceFile: LineTracer {
   private struct State {
     var encoder: TraceEncoder
     /// Of the file, up to the end of its last whole entry.
@@ -11,12 +12,12 @@ package final class TraceFile: CardObserver {
     var failure: TesseraError?
   }
 
-  package let wantsSourceLines: Bool
+  package let showsLines: Bool
   private let file: OutputFile
   private let state: Lock<State>
 
   package init(path: String, showingSecrets: Bool, showingLines: Bool = false) throws(TesseraError) {
-    wantsSourceLines = showingLines
+    showsLines = showingLines
     let encoder = try TraceEncoder(path: path, showingSecrets: showingSecrets)
     let start = encoder.start
     file = try .start(with: start, at: path, kind: encoder.kind, isPrivate: true)

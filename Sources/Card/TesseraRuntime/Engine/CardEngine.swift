@@ -20,6 +20,7 @@ struct CardEngine: Sendable {
   var observers: [any CardObserver] = []
   /// Until this many writes have been made, no observer needs the instances' events, which are costly to put into words.
   var quietWrites: Int = 0
+  var codeObservers: [any CodeObserver] = []
   /// How many callbacks this card has made.
   private(set) var callCount: Int = 0
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.

@@ -9,11 +9,13 @@ package final class Survivor: @unchecked Sendable {
   fileprivate var state: CardState
   private let lineage: Lineage
   private let watch: Watch?
+  private let codeObservers: [any CodeObserver]
 
   fileprivate init(of engine: inout CardEngine) {
     state = engine.cardWithoutPower()
     lineage = engine.lineage
     watch = engine.watch
+    codeObservers = engine.forksObservers
   }
 
   /// At most about how many bytes it holds that the card does not share, beside those of the next write.
@@ -24,7 +26,7 @@ package final class Survivor: @unchecked Sendable {
   }
 
   package func makeCard() -> SecureElement {
-    let card = SecureElement(state: state, lineage: lineage)
+    let card = SecureElement(state: state, lineage: lineage, codeObservers: codeObservers)
     card.watch = watch
     return card
   }

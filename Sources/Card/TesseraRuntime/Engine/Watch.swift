@@ -6,8 +6,11 @@ package struct Watch: Sendable {
   package let filling: UInt8
   /// Where to note the code that runs, if anywhere.
   package let trail: Trail?
+  /// What does the same for the code of a virtual machine.
+  fileprivate let observers: [any CodeObserver]
 
-  package init(filling: UInt8, trail: Trail?) {
+  package init(filling: UInt8, trail: Trail?, observers: [any CodeObserver]) {
+    self.observers = observers
     self.filling = filling
     self.trail = trail
   }
@@ -48,14 +51,15 @@ extension AppletServices {
   package var watch: Watch? { engine.watch }
 }
 
-extension MachineServices {
-  @inline(__always) package var isWatched: Bool { engine.watch != nil }
-}
-
 extension SecureElement {
   package var watch: Watch? {
     get { withEngine { $0.watch } }
-    set { withEngine { $0.watch = newValue } }
+    set {
+      withEngine { engine in
+        engine.replaceCodeObservers(engine.watch?.observers ?? [], with: newValue?.observers ?? [])
+        engine.watch = newValue
+      }
+    }
   }
 
   /// The bytes of persistent memory that are in use, and of the heaps of the plugins' workers.

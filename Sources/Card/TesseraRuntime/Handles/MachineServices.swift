@@ -107,11 +107,6 @@ package struct MachineServices: ~Copyable {
   /// Whether anything listens, so that it is worth putting an event into words.
   package var isTracing: Bool { engine.isTracing }
 
-  /// Whether a listener wants to hear of each source line that runs.
-  @inline(__always) package var tracesLines: Bool {
-    !engine.observers.isEmpty && engine.observers.contains { $0.wantsSourceLines }
-  }
-
   /// False once the power has failed in this callback.
   package var hasPower: Bool { !engine.power.hasFailed }
   package var writeCount: Int { engine.power.writeCount }

@@ -2,14 +2,14 @@ import TesseraISO7816
 
 /// Hears what a card does, in order. It is called with the card locked, so it must not call the card.
 package protocol CardObserver: AnyObject, Sendable {
-  /// Whether a virtual machine should tell of each source line that it runs, which makes it slow.
-  var wantsSourceLines: Bool { get }
+  /// What follows the card's code for it, for as long as it is the card's.
+  var codeObserver: (any CodeObserver)? { get }
 
   func record(_ event: CardEvent)
 }
 
 extension CardObserver {
-  package var wantsSourceLines: Bool { false }
+  package var codeObserver: (any CodeObserver)? { nil }
 }
 
 package enum CardEvent: Equatable, Sendable {

@@ -93,7 +93,8 @@ enum Card: Subcommand {
     -> SecureElement
   {
     let card = try SecureElement(
-      image: path, supplying: loads, isolation: arguments.isolation(), toleratesMissingCode: true, isTentative: true)
+      image: path, supplying: loads, isolation: arguments.isolation(), chip: arguments.chip(),
+      toleratesMissingCode: true, isTentative: true)
     card.onWarning(Output.warn(of:))
     return card
   }

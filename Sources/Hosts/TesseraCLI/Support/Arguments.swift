@@ -15,6 +15,8 @@ struct Option: Sendable {
 struct Arguments {
   private var values: [String: [String]] = [:]
   private(set) var operands: [String] = []
+  /// What counts the command's cards, if its options ask for that.
+  var coverage: Coverage?
   private let command: String
   /// The first thing that is wrong with them. The words after it are still sorted, so that outputs can be told of it.
   private(set) var mistake: TesseraError?

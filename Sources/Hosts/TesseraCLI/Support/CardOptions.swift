@@ -103,7 +103,9 @@ extension Arguments {
   func variables() throws(TesseraError) -> [String: String] { try [String: String](settings: values(of: .set)) }
 
   func chip() throws(TesseraError) -> Chip {
-    try Chip(profile: value(of: .profile), atr: value(of: .atr), uid: value(of: .uid))
+    var chip = try Chip(profile: value(of: .profile), atr: value(of: .atr), uid: value(of: .uid))
+    chip.coverage = coverage
+    return chip
   }
 
   func isolation() throws(TesseraError) -> Isolation? {

@@ -1,5 +1,4 @@
 import Tessera
-import TesseraJavaCard
 import TesseraSupport
 
 extension Option {
@@ -14,48 +13,40 @@ extension Option {
 
 /// The reports on Java Card code that a command's options ask for. They cover every card that the command makes.
 struct CodeReports {
-  private static let kind: OutputFile.Kind = OutputFile.Kind("an LCOV file") {
-    $0.starts(with: "TN:".utf8) || $0.starts(with: "SF:".utf8)
-  }
-
+  /// Nil if they ask for none.
+  let coverage: Coverage?
   private let coveragePath: String?
-  private let root: String
+  private let sources: String?
   private let showsUsage: Bool
 
-  init(startingFor arguments: Arguments) throws(TesseraError) {
-    let folder = arguments.value(of: .sources)
-    if let folder {
+  init(_ arguments: Arguments) throws(TesseraError) {
+    sources = arguments.value(of: .sources)
+    if let sources {
       guard arguments.has(.coverage) else { throw arguments.usageError("--sources does nothing without --coverage") }
-      guard (try? Path.names(in: folder)) != nil else {
-        throw arguments.usageError("--sources takes a folder, and \"\(folder)\" is none")
+      guard (try? Path.names(in: sources)) != nil else {
+        throw arguments.usageError("--sources takes a folder, and \"\(sources)\" is none")
       }
     }
-    root = folder.map { $0.hasSuffix("/") ? $0 : $0 + "/" } ?? ""
     showsUsage = arguments.has(.usage)
     let suffix = arguments.value(of: .coverage)?.hasSuffix(".lcov") == true ? ".lcov" : ".info"
     coveragePath = try arguments.path(of: .coverage, endingIn: suffix)
-    if let coveragePath { try OutputFile.checkReplaceable(coveragePath, kind: Self.kind) }
-    if coveragePath != nil || showsUsage { Recorder.start() }
+    if let coveragePath { try OutputFile.checkReplaceable(coveragePath, kind: Coverage.fileKind) }
+    coverage = coveragePath != nil || showsUsage ? Coverage() : nil
   }
 
   /// What is printed goes to standard error, so that the command's own output stays as it is.
   func finish() throws(TesseraError) {
+    guard let coverage else { return }
     var lines: [String] = []
     if let coveragePath {
-      let coverage = Recorder.coverage
-      try OutputFile.save(Array(coverage.tracefile(root: root).utf8), to: coveragePath, kind: Self.kind)
-      lines += coverage.summary(root: root)
-      if !root.isEmpty, let path = coverage.paths.first(where: { !Path.exists(root + $0) }) {
-        Output.warn("there is no \(root + path); --sources takes the folder in which the packages' folders start")
-      }
-      for name in coverage.packagesWithoutLines {
-        Output.warn("\(name) has no source lines, and so no coverage; compile it with -g, and convert it with --debug")
-      }
+      try coverage.write(to: coveragePath, sources: sources)
+      let summary = coverage.summaryAndWarnings(sources: sources)
+      for warning in summary.warnings { Output.warn(warning) }
+      lines += summary.lines
+    } else if coverage.usage.isEmpty {
+      Output.warn(Coverage.nothingRan)
     }
-    if showsUsage { lines += Recorder.usage.lines }
+    if showsUsage { lines += coverage.usage.split(separator: "\n").map(String.init) }
     for line in lines { try Output.standardError.write(line.printable) }
-    if coveragePath != nil || showsUsage, Recorder.usage.isEmpty {
-      Output.warn("no Java Card code ran, and --coverage and --usage report on nothing else")
-    }
   }
 }

@@ -20,8 +20,7 @@ package struct CheckedMethod: Sendable {
 extension CAPFile {
   /// Each instruction of one of its methods that can be reached, in order.
   package func code(of method: CheckedMethod) -> [Bytecode] {
-    let bytes = blocks[method.address.block].bytes
-    return method.offsets.compactMap { try? Bytecode(bytes[$0...]) }
+    method.offsets.compactMap(blocks[method.address.block].bytecode)
   }
 }
 

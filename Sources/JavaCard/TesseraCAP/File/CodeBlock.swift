@@ -26,6 +26,9 @@ package struct CodeBlock: Sendable {
 
   package static func tableSize(handlers count: Int) -> Int { 1 + 8 * count }
 
+  /// Nil if no instruction can start there.
+  package func bytecode(at offset: Int) -> Bytecode? { try? Bytecode(bytes[offset...]) }
+
   package func error(at offset: Int, _ cause: String) -> TesseraError {
     Component.method.error(at: start + offset, cause)
   }

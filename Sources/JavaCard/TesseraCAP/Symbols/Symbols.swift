@@ -51,7 +51,7 @@ package struct Symbols: Sendable {
   init() {}
 
   /// - Parameter file: An archive or a load file.
-  package init(of file: [UInt8], isExtended: Bool) {
+  init(of file: [UInt8], isExtended: Bool) {
     let components = try? Components(file: file)
     let archive = try? ZipArchive(file)
     let overflow = archive?.entries.first { $0.name == Self.overflowEntry && $0.size <= Self.sizeLimit }

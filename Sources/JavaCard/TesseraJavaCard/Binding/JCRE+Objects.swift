@@ -111,8 +111,12 @@ extension JCRE {
     try machine.store(number, width: target.count, at: target.offsets.lowerBound, of: target.array, kind)
   }
 
-  /// Tells a watched card that a key's bytes have passed through there, into a key object if `isSource`.
-  package func noteSecret(in range: ByteRange, isSource: Bool) { machine.noteSecret(in: range, isSource: isSource) }
+  /// Tells the observers that a key's bytes have passed through there, into a key object if `isSource`.
+  package func noteSecret(in range: ByteRange, isSource: Bool) {
+    for observer in machine.observation?.observers ?? [] {
+      observer.secretPassed(through: range, isSource: isSource, machine.heap)
+    }
+  }
 
   // MARK: The cells that the API's objects keep for themselves
 

@@ -5,7 +5,7 @@ import TesseraRuntime
 ///
 /// This file finds objects, and reads and writes them. No record and no reference is trusted: whatever the card-wide
 /// memory holds, nothing outside it or the card's RAM is touched.
-struct Heap: ~Copyable {
+package struct Heap: ~Copyable {
   /// The lowest reference of an object in the table.
   static var firstLasting: Int { 512 }
   /// The lowest of the references before those that an applet may keep. ``NativeClass/permanentObjects`` has them.
@@ -22,7 +22,7 @@ struct Heap: ~Copyable {
     return UnsafePointer(page)
   }()
 
-  let services: MachineServices
+  package let services: MachineServices
   let workspace: Workspace
   private(set) var program: Program
   /// How much of the budget of instructions is spent.
@@ -70,7 +70,7 @@ struct Heap: ~Copyable {
   // MARK: Finding objects
 
   /// Nil for null, and for a number that is no object's.
-  @inline(__always) func find(_ reference: Reference) -> HeapObject? {
+  @inline(__always) package func find(_ reference: Reference) -> HeapObject? {
     let entry = Workspace.entry(for: reference)
     guard workspace.objectTags[entry] == reference || load(reference) else { return nil }
     return workspace.objects[entry]
@@ -163,7 +163,7 @@ struct Heap: ~Copyable {
     }
   }
 
-  func bytes(_ range: Range<Int>, of object: HeapObject) -> [UInt8] {
+  package func bytes(_ range: Range<Int>, of object: HeapObject) -> [UInt8] {
     [UInt8](unsafeUninitializedCapacity: range.count) { buffer, count in
       if let start = buffer.baseAddress { read(range, of: object, into: start) }
       count = range.count

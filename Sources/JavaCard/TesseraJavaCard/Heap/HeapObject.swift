@@ -15,7 +15,7 @@ package struct HeapObject {
     case statics
 
     /// The bytes of an element. Those of an instance are its cells.
-    var width: Int {
+    package var width: Int {
       switch self {
       case .booleans, .bytes, .statics: 1
       case .instance, .shorts, .references: 2
@@ -58,7 +58,7 @@ package struct HeapObject {
   /// In elements.
   package internal(set) var length: Int
   /// Where its contents start: in the heap if they are persistent, and otherwise in their block of RAM.
-  var place: Int = 0
+  package internal(set) var place: Int = 0
 
   init(_ kind: Kind, of type: JavaClass? = nil, length: Int, _ lifetime: Lifetime = .persistent, traits: Traits = []) {
     self.kind = kind

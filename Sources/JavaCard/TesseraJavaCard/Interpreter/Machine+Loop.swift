@@ -186,12 +186,12 @@ extension Machine {
     guard heap.effort < budget else { throw halt("it has used up the budget of \(budget) instructions") }
   }
 
-  /// While code is watched it gives fuel for one step only. So the loop itself needs no test for a watcher.
+  /// For an observer it gives fuel for one step only. So the loop itself needs no test for one.
   @inline(never) private mutating func refuel(for instruction: UnsafePointer<Instruction>) throws(Interruption) -> Int {
     try spend(0)
     var fuel = min(Self.slice, heap.services.instructionBudget - heap.effort)
-    if isWatched {
-      watch(instruction)
+    if let observation, observation.followsSteps {
+      observation.step(instruction, of: frame.method, depth: depth, heap)
       fuel = instruction.pointee.operation.instructionCount
     }
     heap.effort += fuel

@@ -43,9 +43,7 @@ struct Machine: ~Copyable {
   /// How many objects had been made when the open transaction began.
   var madeBeforeTransaction: Int = 0
   var isCollectionRequested: Bool = false
-  var watcher: Watcher?
-  var secretWatch: SecretWatch?
-  var trail: (own: JavaTrail, whole: Trail)?
+  var observation: Observation?
 
   /// How many frames there are.
   var depth: Int = 0
@@ -58,6 +56,7 @@ struct Machine: ~Copyable {
     heap = Heap(services)
     freeCell = heap.workspace.cells
     self.activity = activity
+    if heap.services.isObserved { observation = Observation(heap) }
   }
 
   /// Says which instance the card has called.

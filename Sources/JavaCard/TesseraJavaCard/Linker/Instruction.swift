@@ -55,8 +55,6 @@ struct Instruction {
 
     /// The operation so many places further on. Each family is in the order of its opcodes.
     func advanced(by count: Int) -> Operation { Operation(rawValue: rawValue + UInt8(count)) ?? .nop }
-
-    var isConditionalJump: Bool { (Self.ifeq.rawValue...Self.if_scmple.rawValue).contains(rawValue) }
   }
 
   var operation: Operation

@@ -3,7 +3,7 @@ import TesseraCAP
 /// Names a class on one card. Heaps hold these, so the API's never change.
 package struct ClassID: Hashable, Sendable {
   /// The slot of the package that has it, or 0 for the API.
-  let slot: UInt8
+  package let slot: UInt8
   /// Its place in the Class component. In the API, the package's number and then the class's token.
   let index: UInt16
 

@@ -1,32 +1,4 @@
 import TesseraCAP
-import TesseraISO7816
-import TesseraSupport
-
-/// A CAP file, with its names.
-final class PackageCode: Sendable {
-  let file: CAPFile
-  /// Its Java package or its file, for messages.
-  let name: String
-  private let symbolSource: [UInt8]
-  private let parsedSymbols: Lock<Symbols?> = Lock(nil)
-
-  init(_ file: CAPFile, name: String, symbolSource: [UInt8]) {
-    self.file = file
-    self.name = name
-    self.symbolSource = symbolSource
-  }
-
-  var aid: AID { file.header.identity.aid }
-
-  /// They are read when something first has to be explained.
-  var symbols: Symbols {
-    parsedSymbols.withLock { parsed in
-      let symbols = parsed ?? Symbols(of: symbolSource, isExtended: file.header.isExtended)
-      parsed = symbols
-      return symbols
-    }
-  }
-}
 
 /// A CAP file's code, ready to run. Cards share it if they have it in the same slot, with the same libraries.
 final class LinkedPackage: Sendable {

@@ -46,12 +46,7 @@ extension Program {
     switch method.source {
     case .api(let name, _): return name
     case .file(let slot, let address):
-      guard let code = self[slot]?.package.code else { return "a package that is gone" }
-      let start = code.file.blocks[address.block].start
-      guard let symbol = code.symbols.methods[address] else {
-        return "offset \(start + offset) of \(code.name)'s Method component"
-      }
-      return "\(symbol.name) (\(symbol.place(at: offset) ?? "offset \(start + offset)"))"
+      return self[slot]?.package.code.place(in: address, at: offset) ?? "a package that is gone"
     }
   }
 

@@ -1,5 +1,6 @@
 import Glibc
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraPlugins
 import TesseraProducts
 import TesseraRuntime
