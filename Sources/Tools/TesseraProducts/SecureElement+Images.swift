@@ -2,6 +2,7 @@ import TesseraCAP
 import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraJavaTools
 import TesseraPlugins
 import TesseraRuntime
 import TesseraStorage
