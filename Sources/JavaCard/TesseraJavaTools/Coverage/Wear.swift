@@ -16,8 +16,12 @@ final class Wear: MachineObserver {
   private final class Writes: CallbackObserver {
     private let wear: Wear
     private var counts: [Site: Int] = [:]
+    /// False if only the API has run, as in a `select` that the applet inherits.
+    private var hasRun: Bool = false
 
     init(for wear: Wear) { self.wear = wear }
+
+    func step(_ move: Move, _ heap: borrowing Heap) { hasRun = true }
 
     func wrote(_ count: Int, at site: Site) { counts[site, default: 0] += count }
 
@@ -26,6 +30,7 @@ final class Wear: MachineObserver {
       switch callback {
       case .install(let memory): if let memory { wear.installs.withLock { $0[aid] = memory } }
       case .other(let purpose):
+        guard hasRun else { return }
         let places = counts.map { site, count in
           (heap.code(in: site.slot)?.place(in: site.method, at: site.offset) ?? "", count)
         }
