@@ -104,7 +104,10 @@ let package: Package = Package(
       "TesseraGlobalPlatform", imports: ["TesseraCrypto", "TesseraISO7816", "TesseraRuntime"]),
     Part.card.module(
       "TesseraStorage",
-      imports: ["CTesseraSQLite", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
+      imports: [
+        "CTesseraSQLite", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraRuntime",
+        "TesseraSupport",
+      ]),
 
     Part.native.cModule("CTesseraLoader", imports: ["CTesseraABI"], links: ["ffi"]),
     Part.native.module(

@@ -2,21 +2,6 @@ import TesseraISO7816
 import TesseraRuntime
 import TesseraSupport
 
-/// What a card is before anything is put on it.
-package typealias BlankCard = (CardProfile, _ seed: UInt64, _ uid: [UInt8]) -> CardState
-
-/// What storage needs to know of the layers above it.
-package struct ImageConventions {
-  let blank: BlankCard
-  /// How an image names the shared library at that path. Giving it its own result must change nothing.
-  let storedPath: (String) -> String
-
-  package init(blank: @escaping BlankCard, storedPath: @escaping (String) -> String) {
-    self.blank = blank
-    self.storedPath = storedPath
-  }
-}
-
 /// The file in which a card is kept. One card uses it, under that card's lock.
 package final class CardImage: CardStore, @unchecked Sendable {
   /// What the file holds.
@@ -26,19 +11,20 @@ package final class CardImage: CardStore, @unchecked Sendable {
   private let file: ImageFile
   /// As the user gave it.
   private let path: String
-  private let conventions: ImageConventions
+  /// How an image names the shared library at that path. Giving it its own result must change nothing.
+  private let storedPath: (String) -> String
   /// The file's, after our last read or commit. A failed commit leaves it unknown.
   private var changeCounter: UInt32?
   /// What a failed commit was to save. One that fails in its last sync may have reached the file all the same.
   private var doubtful: ImageContents?
 
   /// Opens and reads an image, and keeps other writers out of it. It writes nothing yet.
-  package init(opening path: String, conventions: ImageConventions) throws(TesseraError) {
+  package init(opening path: String, storedPath: @escaping (String) -> String) throws(TesseraError) {
     self.path = path
-    self.conventions = conventions
+    self.storedPath = storedPath
     do throws(TesseraError) {
       let file = try ImageFile(path: path, isWriter: true)
-      (contents, changeCounter) = try file.read(blank: conventions.blank) { contents throws(TesseraError) in
+      (contents, changeCounter) = try file.read { contents throws(TesseraError) in
         (contents, try file.changeCounter)
       }
       self.file = file
@@ -48,36 +34,36 @@ package final class CardImage: CardStore, @unchecked Sendable {
   }
 
   /// Writes a card to a new image, and opens that.
-  package convenience init(creating path: String, of card: CardState, conventions: ImageConventions)
+  package convenience init(creating path: String, of card: CardState, storedPath: @escaping (String) -> String)
     throws(TesseraError)
   {
     let digest: Checksum
     do throws(TesseraError) {
       let draft = try Database.inMemory()
       digest = try draft.transaction { () throws(TesseraError) in
-        try ImageWriter.create(in: draft, card, storedPath: conventions.storedPath)
+        try ImageWriter.create(in: draft, card, storedPath: storedPath)
       }
       try ImageFile.create(path, holding: draft.bytes())
     } catch {
       throw error.at(path)
     }
-    try self.init(opening: path, conventions: conventions)
+    try self.init(opening: path, storedPath: storedPath)
     guard contents.digest == digest else { throw TesseraError.openElsewhere.at(path) }
     do { try file.prepareToWrite() } catch { throw error.at(path) }
     lacksOpening = false
   }
 
   /// Reads an image, also while it is in use. It never migrates one.
-  package static func peek(_ path: String, blank: BlankCard) throws(TesseraError) -> ImageContents {
-    do { return try ImageFile(path: path, isWriter: false).read(blank: blank) { $0 } } catch { throw error.at(path) }
+  package static func peek(_ path: String) throws(TesseraError) -> ImageContents {
+    do { return try ImageFile(path: path, isWriter: false).read { $0 } } catch { throw error.at(path) }
   }
 
   /// Checks an image and copies it, in its own format, as it is between two commits. It may be in use.
-  package static func copy(_ path: String, to target: String, blank: BlankCard) throws(TesseraError) {
+  package static func copy(_ path: String, to target: String) throws(TesseraError) {
     let bytes: [UInt8]
     do throws(TesseraError) {
       let file = try ImageFile(path: path, isWriter: false)
-      bytes = try file.read(blank: blank) { _ throws(TesseraError) in try file.database.bytes() }
+      bytes = try file.read { _ throws(TesseraError) in try file.database.bytes() }
     } catch {
       throw error.at(path)
     }
@@ -93,7 +79,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
   /// instances.
   package func isAltered(in card: CardState) -> Bool {
     func rows(of card: CardState) -> [[Database.Value]] {
-      card.registry.loadFiles.all.map { $0.row(at: 0, storedPath: conventions.storedPath) }
+      card.registry.loadFiles.all.map { $0.row(at: 0, storedPath: storedPath) }
         + card.registry.entries.map(SavedInstance.row)
     }
     return card.random.seed != contents.card.random.seed || rows(of: card) != rows(of: contents.card)
@@ -123,7 +109,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
     changeCounter = nil
     contents = try file.database.transaction { () throws(TesseraError) in
       let digest = try ImageWriter.update(
-        file.database, holding: contents, to: card, changes: changes, storedPath: conventions.storedPath)
+        file.database, holding: contents, to: card, changes: changes, storedPath: storedPath)
       let saved = ImageContents(card: card, format: ImageFormat.version, digest: digest)
       doubtful = saved
       return saved

@@ -1,5 +1,4 @@
 import TesseraCAP
-import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraJavaCard
 import TesseraJavaTools
@@ -41,7 +40,7 @@ extension SecureElement {
     kind: any LoadFileKind = capKind, toleratesMissingCode: Bool = false, isTentative: Bool = false,
     prepare: (SecureElement) throws(TesseraError) -> Void = { _ in }
   ) throws(TesseraError) {
-    let image = try CardImage(opening: path, conventions: .standard)
+    let image = try CardImage(opening: path, storedPath: PluginSearch.storedPath)
     var saved = image.contents.card
     try chip.check(against: saved, image: path)
     saved.random = CardRandom(seed: seed ?? saved.random.seed, epoch: saved.random.epoch + 1)
@@ -149,23 +148,7 @@ extension SecureElement {
 
   /// Writes the card to a new image, and keeps it there from now on. It never overwrites a file.
   public func createImage(at path: String) throws(TesseraError) {
-    try save { card throws(TesseraError) in try CardImage(creating: path, of: card, conventions: .standard) }
-  }
-}
-
-extension CardImage {
-  /// What an image holds, also while it is in use. No plugin is loaded.
-  package static func peek(_ path: String) throws(TesseraError) -> ImageContents {
-    try peek(path, blank: CardState.globalPlatform)
-  }
-
-  package static func copy(_ path: String, to target: String) throws(TesseraError) {
-    try copy(path, to: target, blank: CardState.globalPlatform)
-  }
-}
-
-extension ImageConventions {
-  fileprivate static var standard: ImageConventions {
-    ImageConventions(blank: CardState.globalPlatform, storedPath: PluginSearch.storedPath)
+    try save { card throws(TesseraError) in try CardImage(creating: path, of: card, storedPath: PluginSearch.storedPath)
+    }
   }
 }

@@ -47,16 +47,12 @@ final class ImageFile {
   var changeCounter: UInt32 { get throws(TesseraError) { try ImageHeader(of: file).changeCounter } }
 
   /// Checks and reads the whole image, between two commits, and then calls `body` before the next can start.
-  func read<Result>(blank: BlankCard, _ body: (ImageContents) throws(TesseraError) -> Result) throws(TesseraError)
-    -> Result
-  {
+  func read<Result>(_ body: (ImageContents) throws(TesseraError) -> Result) throws(TesseraError) -> Result {
     func readNow() throws(TesseraError) -> Result {
       // The first read undoes a commit that was cut off, and only then must the length be right.
       _ = try? database.list("PRAGMA user_version")
       try ImageHeader(of: file).checkLength(of: file)
-      return try database.transaction { () throws(TesseraError) in
-        try body(ImageReader.contents(of: database, blank: blank))
-      }
+      return try database.transaction { () throws(TesseraError) in try body(ImageReader.contents(of: database)) }
     }
     // While we read, no commit is under way. So a journal is what a killed writer left.
     let result: Result? = try locks.reading { () throws(TesseraError) in
@@ -67,7 +63,7 @@ final class ImageFile {
       throw .cannotSave("an interrupted run left \(resolvedPath)-journal, and the image is read-only")
     }
     return try locks.writing { () throws(TesseraError) in
-      try LeftJournal(beside: file)?.settle(beside: file, blank: blank)
+      try LeftJournal(beside: file)?.settle(beside: file)
       return try readNow()
     }
   }

@@ -25,14 +25,14 @@ struct LeftJournal {
 
   /// Removes the journal if the image is whole without it, and leaves it for SQLite to play if the image needs it.
   /// In any other case it throws, and changes neither file. No one else may be using the image.
-  func settle(beside file: borrowing RegularFile, blank: BlankCard) throws(TesseraError) {
+  func settle(beside file: borrowing RegularFile) throws(TesseraError) {
     let start: [UInt8]
     do { start = try RegularFile(path: path).read(Self.magic.count) } catch { throw error.at(path) }
     guard Self.magic.starts(with: start) || start.allSatisfy({ $0 == 0 }) else {
       throw .invalid(.pathInUse, "\(path) is not a journal, and the image needs that name for one; rename it")
     }
     let image = try file.readAll()
-    let alone = try? ImageReader.contents(of: Database(copyOf: image), blank: blank)
+    let alone = try? ImageReader.contents(of: Database(copyOf: image))
     // The digest shows that the file is one whole state: a backup, or the card before or after the cut-off commit.
     // A journal that was never synced shows that too, since SQLite changes nothing before it is.
     if alone?.format == ImageFormat.version || (alone != nil && start.allSatisfy { $0 == 0 }) {
@@ -42,7 +42,7 @@ struct LeftJournal {
       return
     }
     let counter = try ImageHeader(of: file).changeCounter
-    guard let restored = try playedBack(into: image, blank: blank),
+    guard let restored = try playedBack(into: image),
       alone.map({ Self.isSameCard(($0, counter), restored) }) != false
     else {
       let advice = "if the image was restored from a backup, delete the journal"
@@ -59,13 +59,13 @@ struct LeftJournal {
   }
 
   /// What the image would be with the journal played into it, or nil if it would be no sound image.
-  private func playedBack(into image: [UInt8], blank: BlankCard) throws(TesseraError) -> Version? {
+  private func playedBack(into image: [UInt8]) throws(TesseraError) -> Version? {
     let folder = try PrivateFolder(in: Invocation.variable("TMPDIR").flatMap(Path.resolve) ?? "/tmp")
     defer { withExtendedLifetime(folder) {} }
     let copy = folder.path + "/card"
     try OutputFile.save(image, to: copy, kind: .new)
     try OutputFile.save(RegularFile(path: path).readAll(), to: copy + Self.suffix, kind: .new)
-    guard let contents = try? ImageReader.contents(of: Database(path: copy), blank: blank) else { return nil }
+    guard let contents = try? ImageReader.contents(of: Database(path: copy)) else { return nil }
     return (contents, try ImageHeader(of: RegularFile(path: copy)).changeCounter)
   }
 }

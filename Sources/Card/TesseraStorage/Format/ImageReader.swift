@@ -16,10 +16,10 @@ struct ImageReader {
   private var card: CardState
   private var digest: Checksum
 
-  static func contents(of database: Database, blank: BlankCard) throws(TesseraError) -> ImageContents {
+  static func contents(of database: Database) throws(TesseraError) -> ImageContents {
     let format: UInt32 = try database.list("PRAGMA user_version") == [.integer(1)] ? 1 : ImageFormat.version
     try checkStructure(of: database, format: format)
-    var reader = try ImageReader(database, format: format, blank: blank)
+    var reader = try ImageReader(database, format: format)
     if format == 1 { try reader.readFirstFormat() } else { try reader.readCurrentFormat() }
     return ImageContents(card: reader.card, format: format, digest: reader.digest)
   }
@@ -47,11 +47,11 @@ struct ImageReader {
   }
 
   /// Starts with the card's own row.
-  private init(_ database: Database, format: UInt32, blank: BlankCard) throws(TesseraError) {
+  private init(_ database: Database, format: UInt32) throws(TesseraError) {
     let table = format == 1 ? ImageFormat.First.card : ImageFormat.card
     var found: CardState?
     digest = try table.forEachRow(in: database) { row throws(TesseraError) in
-      found = try CardState(&row, format: format, blank: blank)
+      found = try CardState(&row, format: format)
     }
     guard let found else { throw .corrupt("it holds no card") }
     self.database = database

@@ -1,3 +1,4 @@
+import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraRuntime
 
@@ -18,7 +19,7 @@ extension CardState {
     ]
   }
 
-  init(_ row: inout Row, format: UInt32, blank: BlankCard) throws(TesseraError) {
+  init(_ row: inout Row, format: UInt32) throws(TesseraError) {
     guard try row.integer() == 1 else { throw Row.wrong("card number") }
     var profile: CardProfile = .standard
     profile.atr = try ATR(bytes: row.bytes())
@@ -44,7 +45,7 @@ extension CardState {
       profile.algorithms = names == Self.allAlgorithms ? nil : Set(names.split(separator: " ").map(String.init))
     }
     try profile.validate(uid: uid)
-    self = blank(profile, seed, uid)
+    self = .globalPlatform(profile: profile, seed: seed, uid: uid)
     if format > 1 { deviceNotes = try row.bytes() }
     random = CardRandom(seed: seed, epoch: epoch)
     self.lifeCycle = lifeCycle
