@@ -99,21 +99,13 @@ extension LoadFile {
 
 /// A row of `instances`, as far as every format has it.
 struct SavedInstance {
-  let aid: AID
   let serial: Int
-  private let packageAID: AID
-  private let moduleAID: AID
-  private let dataVersion: UInt32
   let lifeCycle: LifeCycle
   let isActivated: Bool
-  private let parameters: [UInt8]
-  private let privileges: Privileges
-  private let defaultOn: [Channel]
-  private let directoryEntry: [TLV]?
-  private let memoryQuota: Int?
-  private let extensions: [String]
-  private let domain: AID?
-  private let label: [UInt8]
+  /// Its module has only AIDs and a data version, until `installation(from:)` finds it in a load file.
+  private var installation: Installation
+
+  var aid: AID { installation.aid }
 
   static func row(of entry: Registry.Entry) -> [Database.Value] {
     let installation: Installation = entry.installation
@@ -129,47 +121,37 @@ struct SavedInstance {
   }
 
   init(_ row: inout Row) throws(TesseraError) {
-    aid = try row.aid()
+    let aid = try row.aid()
     serial = try row.serial(from: 0)
-    packageAID = try row.aid()
-    moduleAID = try row.aid()
-    dataVersion = try row.integer()
+    let unknown = LoadFile(serial: 0, aid: try row.aid(), origin: .builtIn)
+    let module = try Module(absent: "", aid: row.aid(), in: unknown, dataVersion: row.integer())
     lifeCycle = LifeCycle(rawValue: try row.integer())
     isActivated = try row.flag()
-    parameters = try row.bytes()
-    privileges = Privileges(rawValue: try row.integer())
-    defaultOn = try Self.channels(row.bytes())
-    directoryEntry = try row.optional { row throws(TesseraError) in
+    installation = Installation(module: module, aid: aid)
+    installation.parameters = try row.bytes()
+    installation.privileges = Privileges(rawValue: try row.integer())
+    installation.defaultOn = try Self.channels(row.bytes())
+    installation.directoryEntry = try row.optional { row throws(TesseraError) in
       guard let objects = try? TLV.parse(row.bytes()) else { throw Row.wrong("PPSE entry") }
       return objects
     }
-    memoryQuota = try row.optional { row throws(TesseraError) in try row.integer() }
-    extensions = try row.text().split(separator: " ").map(String.init)
-    domain = try row.optional { row throws(TesseraError) in try row.aid() }
-    label = try row.bytes()
+    installation.memoryQuota = try row.optional { row throws(TesseraError) in try row.integer() }
+    installation.extensions = try row.text().split(separator: " ").map(String.init)
+    installation.domain = try row.optional { row throws(TesseraError) in try row.aid() }
+    installation.label = try row.bytes()
   }
 
-  func isModule(of file: LoadFile) -> Bool { module(in: file) != nil }
+  func isModule(of file: LoadFile) -> Bool { file.modules.contains(where: installation.module.isBuild) }
 
   /// Nil if the load file lacks its module.
   func installation(from file: LoadFile) -> Installation? {
-    guard var module = module(in: file) else { return nil }
+    guard let module = file.modules.first(where: installation.module.isBuild) else { return nil }
     // Instances of one module can have different data versions.
-    if module.isAbsent { module = Module(absent: module.name, aid: module.aid, in: file, dataVersion: dataVersion) }
-    var installation = Installation(module: module, aid: aid)
-    installation.parameters = parameters
-    installation.privileges = privileges
-    installation.defaultOn = defaultOn
-    installation.directoryEntry = directoryEntry
-    installation.memoryQuota = memoryQuota
-    installation.extensions = extensions
-    installation.domain = domain
-    installation.label = label
-    return installation
-  }
-
-  private func module(in file: LoadFile) -> Module? {
-    file.aid == packageAID ? file.modules.first { $0.aid == moduleAID } : nil
+    let version = installation.module.dataVersion
+    var found = installation
+    found.module =
+      module.isAbsent ? Module(absent: module.name, aid: module.aid, in: file, dataVersion: version) : module
+    return found
   }
 
   /// Each is an interface and a number.
