@@ -17,7 +17,7 @@ extension CardState {
 
 extension AppletServices {
   /// Runs an operation of the runtime or of OpenSSL for a built-in applet. Its reason for failing goes to the trace.
-  func attempt<Value>(_ body: () throws(TesseraError) -> Value) throws(StatusWord) -> Value {
+  func attempt<Value>(_ body: @autoclosure () throws(TesseraError) -> Value) throws(StatusWord) -> Value {
     do { return try body() } catch { throw refusal(error.status ?? .wrongData, error.reason) }
   }
 
@@ -31,6 +31,13 @@ extension AppletServices {
   func store(_ value: [UInt8], as key: String) throws(StatusWord) {
     let key = Array(key.utf8)
     do { try writeRecord(key.span, at: 0, value.span, options: .truncate) } catch { throw .notEnoughMemory }
+  }
+}
+
+extension BuiltInHost {
+  /// Makes all of the changes or none, as an `attempt`.
+  func atomically(_ body: () throws(TesseraError) -> Void) throws(StatusWord) {
+    try services.attempt(rights.atomically(body))
   }
 }
 

@@ -74,11 +74,7 @@ struct ContactlessRegistry: BuiltInApplet {
     let known: [AID] = applications(host).map(\.aid)
     let failed: [TLV] = names.filter { name in
       guard let aid = known.first(where: { $0.bytes == name.value }) else { return true }
-      return
-        (try? host.services.attempt { () throws(TesseraError) in
-          try host.rights.setActivated(state == .activated, for: aid)
-        })
-        == nil
+      return (try? host.services.attempt(host.rights.setActivated(state == .activated, for: aid))) == nil
     }
     return failed.isEmpty ? .success : ResponseAPDU(TLV(failures, children: failed), status: someFailed)
   }

@@ -43,7 +43,7 @@ struct DomainSession: Sendable {
   mutating func unwrap(_ command: CommandAPDU, services: borrowing AppletServices) throws(StatusWord) -> [UInt8] {
     switch security {
     case .open(var channel):
-      guard let data = try services.attempt({ () throws(TesseraError) in try channel.unwrap(command) }) else {
+      guard let data = try services.attempt(channel.unwrap(command)) else {
         self = DomainSession(security: .aborted)
         throw services.refusal(
           .securityStatusNotSatisfied, "the command's MAC or padding is wrong or missing, which ends the secure channel"
@@ -62,7 +62,7 @@ struct DomainSession: Sendable {
   }
 
   func wrap(_ response: ResponseAPDU, services: borrowing AppletServices) throws(StatusWord) -> ResponseAPDU {
-    try services.attempt { () throws(TesseraError) in try channel?.wrap(response) ?? response }
+    try services.attempt(channel?.wrap(response)) ?? response
   }
 
   private mutating func initialize(
@@ -76,9 +76,7 @@ struct DomainSession: Sendable {
       throw .referencedDataNotFound
     }
     guard let challenge = try? services.random(SCP03.length) else { throw .unknownFault }
-    let channel: SCP03 = try services.attempt { () throws(TesseraError) in
-      try SCP03(keys: set.keys, hostChallenge: command.data, cardChallenge: challenge)
-    }
+    let channel = try services.attempt(SCP03(keys: set.keys, hostChallenge: command.data, cardChallenge: challenge))
     security = .initialized(channel)
     let diversificationData = DomainData(domain.records, uid: services.uid).diversificationData
     return ResponseAPDU(

@@ -38,9 +38,7 @@ struct SecureChannelProvider: ExtensionProvider {
   {
     switch function {
     case .level: return ResponseAPDU([session.channel.map { $0.level.rawValue | Self.authenticatedBit } ?? 0])
-    case .wrap:
-      return try session.wrap(
-        services.attempt { () throws(TesseraError) in try ResponseAPDU(bytes: input) }, services: services)
+    case .wrap: return try session.wrap(services.attempt(ResponseAPDU(bytes: input)), services: services)
     case .close:
       session = DomainSession()
       return .success
@@ -51,12 +49,11 @@ struct SecureChannelProvider: ExtensionProvider {
       guard input.count.isMultiple(of: key.blockSize) else {
         throw services.refusal(.wrongLength, "the data encryption key takes whole blocks of \(key.blockSize) bytes")
       }
-      return try services.attempt { () throws(TesseraError) in
-        try ResponseAPDU(
-          function == .encrypt ? key.encrypt(input, iv: key.zeroBlock) : key.decrypt(input, iv: key.zeroBlock))
-      }
+      let iv = key.zeroBlock
+      return try ResponseAPDU(
+        services.attempt(function == .encrypt ? key.encrypt(input, iv: iv) : key.decrypt(input, iv: iv)))
     case .authenticate, .unwrap, .admit:
-      let command: CommandAPDU = try services.attempt { () throws(TesseraError) in try CommandAPDU(bytes: input) }
+      let command = try services.attempt(CommandAPDU(bytes: input))
       if function == .authenticate { return try session.authenticate(command, services: services, domain: domain) }
       let data: [UInt8] = try session.unwrap(command, services: services)
       guard session.channel != nil || function == .admit else { throw .securityStatusNotSatisfied }

@@ -26,14 +26,10 @@ extension DomainCommand {
     }
     guard let aid = try? AID(bytes: name.value) else { throw .wrongData }
     try host.requireCardManager()
-    let isLoadFile: Bool =
-      host.rights.registry.index(of: aid) == nil && host.rights.registry.loadFiles.contains(aid)
-    try host.services.attempt { () throws(TesseraError) in
-      if isLoadFile {
-        try host.rights.unload(aid, withInstances: apdu.p2 == withRelatedObjects)
-      } else {
-        try host.rights.delete(aid)
-      }
+    if host.rights.registry.index(of: aid) == nil, host.rights.registry.loadFiles.contains(aid) {
+      try host.services.attempt(host.rights.unload(aid, withInstances: apdu.p2 == withRelatedObjects))
+    } else {
+      try host.services.attempt(host.rights.delete(aid))
     }
     return ResponseAPDU([0])
   }

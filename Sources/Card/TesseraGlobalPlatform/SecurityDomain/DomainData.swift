@@ -95,12 +95,10 @@ struct DomainData {
 
   /// Writes all that was added, or none of it.
   func save(_ host: borrowing BuiltInHost) throws(StatusWord) {
-    try host.services.attempt { () throws(TesseraError) in
-      try host.rights.atomically { () throws(TesseraError) in
-        for (key, value) in changes {
-          do throws(StatusWord) { try host.services.store(value, as: key) } catch {
-            throw TesseraError(.personalizationFailed, "the domain has no room for \(key)", status: error)
-          }
+    try host.atomically { () throws(TesseraError) in
+      for (key, value) in changes {
+        do throws(StatusWord) { try host.services.store(value, as: key) } catch {
+          throw TesseraError(.personalizationFailed, "the domain has no room for \(key)", status: error)
         }
       }
     }

@@ -93,7 +93,7 @@ extension DomainCommand {
     var installation: Installation = Installation(module: module, aid: aid)
     (installation.privileges, installation.isSelectable) = (privileges, isSelectable)
     try installation.apply(fields.parameters, services: host.services)
-    try host.services.attempt { () throws(TesseraError) in try host.rights.install(installation) }
+    try host.services.attempt(host.rights.install(installation))
   }
 
   private func makeSelectable(_ fields: Fields, _ host: borrowing BuiltInHost) throws(StatusWord) {
@@ -103,11 +103,9 @@ extension DomainCommand {
     changed.privileges.formUnion((fields.privileges ?? []).intersection(.cardReset))
     changed.isActivated = host.rights.registry[index].isActivated
     try changed.applySettings(fields.parameters, services: host.services)
-    try host.services.attempt { () throws(TesseraError) in
-      try host.rights.atomically { () throws(TesseraError) in
-        try host.rights.update(index, andActivation: changed)
-        host.rights.setLifeCycle(.selectable, of: index)
-      }
+    try host.atomically { () throws(TesseraError) in
+      try host.rights.update(index, andActivation: changed)
+      host.rights.setLifeCycle(.selectable, of: index)
     }
   }
 
@@ -133,9 +131,7 @@ extension DomainCommand {
     }
     changed.isActivated = host.rights.registry[index].isActivated
     try changed.applySettings(fields.parameters, services: host.services)
-    try host.services.attempt { () throws(TesseraError) in
-      try host.rights.atomically { () throws(TesseraError) in try host.rights.update(index, andActivation: changed) }
-    }
+    try host.atomically { () throws(TesseraError) in try host.rights.update(index, andActivation: changed) }
   }
 }
 

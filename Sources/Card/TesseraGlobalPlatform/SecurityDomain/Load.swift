@@ -68,14 +68,11 @@ struct LoadSequence: Sendable {
     nextBlock &+= 1
     guard block.p1 == Self.lastBlock else { return true }
     let bytes = try loadFile(host)
-    try host.services.attempt { () throws(TesseraError) in
-      let file = try kind.loadFile(received: bytes)
-      guard file.aid == aid else {
-        throw TesseraError(
-          .installFailed, "the file is package \(file.aid), and INSTALL named \(aid)", status: .wrongData)
-      }
-      try host.rights.load(aid, from: file.origin, modules: file.modules, domain: domain)
+    let file = try host.services.attempt(kind.loadFile(received: bytes))
+    guard file.aid == aid else {
+      throw host.services.refusal(.wrongData, "the file is package \(file.aid), and INSTALL named \(aid)")
     }
+    try host.services.attempt(host.rights.load(aid, from: file.origin, modules: file.modules, domain: domain))
     return false
   }
 
@@ -88,7 +85,7 @@ struct LoadSequence: Sendable {
     }
     if objects.count > 1 { host.services.noteIgnored("the load file's signatures (E2), since no domain verifies them") }
     guard let function = Self.hashFunctions[hash.count] else { return file.value }
-    let actual = try host.services.attempt { () throws(TesseraError) in try function.hash(file.value) }
+    let actual = try host.services.attempt(function.hash(file.value))
     guard actual == hash else {
       throw host.services.refusal(
         .conditionsNotSatisfied, "the file's hash is \(actual.hex), and INSTALL gave \(hash.hex)")

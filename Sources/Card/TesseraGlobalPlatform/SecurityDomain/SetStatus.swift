@@ -41,12 +41,10 @@ extension DomainCommand {
     guard registry[domain].installation.privileges.contains(.securityDomain), domain != registry.cardManager,
       registry[domain].lifeCycle.isLocked != isLocked, isLocked || domain != host.index
     else { throw .conditionsNotSatisfied }
-    try host.services.attempt { () throws(TesseraError) in
-      try host.rights.atomically {
-        for index in registry.entries.indices
-        where index == domain || registry[index].installation.domain == registry[domain].aid {
-          host.rights.setLifeCycle(registry[index].lifeCycle.locked(isLocked), of: index)
-        }
+    try host.atomically {
+      for index in registry.entries.indices
+      where index == domain || registry[index].installation.domain == registry[domain].aid {
+        host.rights.setLifeCycle(registry[index].lifeCycle.locked(isLocked), of: index)
       }
     }
   }

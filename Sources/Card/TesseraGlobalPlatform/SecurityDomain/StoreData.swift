@@ -52,7 +52,10 @@ struct StoreDataSequence: Sendable {
 
     var groups = try wholeGroups(endingIn: block, host)
     if isEncrypted {
-      groups = try groups.map { group throws(StatusWord) in try Self.decrypt(group, with: key, host) }
+      groups = try groups.map { group throws(StatusWord) in
+        try host.services.attempt(
+          DataGroup(identifier: group.identifier, value: key.decrypt(group.value, iv: key.zeroBlock)))
+      }
     }
     guard target != nil else {
       for group in groups { try own.add(group, services: host.services) }
@@ -94,22 +97,12 @@ struct StoreDataSequence: Sendable {
     return groups
   }
 
-  private static func decrypt(_ group: DataGroup, with key: BlockCipher, _ host: borrowing BuiltInHost)
-    throws(StatusWord) -> DataGroup
-  {
-    try host.services.attempt { () throws(TesseraError) in
-      try DataGroup(identifier: group.identifier, value: key.decrypt(group.value, iv: key.zeroBlock))
-    }
-  }
-
   private mutating func forward(_ data: [UInt8], p1: UInt8, _ host: borrowing BuiltInHost) throws(StatusWord) -> [UInt8]
   {
     guard let target else { return [] }
     let number: UInt8 = delivered
     delivered &+= 1
-    return try host.services.attempt { () throws(TesseraError) in
-      try host.rights.personalize(
-        target, p1: p1, p2: number, data: data, on: host.services.channel ?? Channel(basicOf: .contact))
-    }
+    let channel = host.services.channel ?? Channel(basicOf: .contact)
+    return try host.services.attempt(host.rights.personalize(target, p1: p1, p2: number, data: data, on: channel))
   }
 }
