@@ -15,7 +15,7 @@ package enum BlockPadding: Sendable {
   var isRemovable: Bool { self == .marked || self == .counted }
 
   /// Pads the end of a message. With zeros, an empty message becomes one block.
-  func pad(_ end: [UInt8], to blockSize: Int) -> [UInt8] {
+  package func pad(_ end: [UInt8], to blockSize: Int) -> [UInt8] {
     let missing = blockSize - end.count % blockSize
     switch self {
     case .none: return end

@@ -14,9 +14,7 @@ package struct KeyStore {
   /// How many secure channels have been opened with them.
   package let authenticationCount: Int
 
-  package init(of domain: AID, in card: CardState) {
-    self.init(card.registry.index(of: domain).map { card.memories[$0].records } ?? Records())
-  }
+  package init(of domain: AID, in card: CardState) { self.init(card.records(of: domain)) }
 
   init(_ records: Records) {
     func record(_ name: String) -> [UInt8] {

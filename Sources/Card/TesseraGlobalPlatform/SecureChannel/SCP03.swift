@@ -152,8 +152,7 @@ package struct SCP03: Sendable {
 
   private func encrypt(_ data: [UInt8], isResponse: Bool) throws(TesseraError) -> [UInt8] {
     guard !data.isEmpty else { return [] }
-    return try encryptionKey.encrypt(
-      data + [0x80] + repeatElement(0, count: 15 - data.count % 16), iv: iv(isResponse: isResponse))
+    return try encryptionKey.encrypt(BlockPadding.marked.pad(data, to: 16), iv: iv(isResponse: isResponse))
   }
 
   /// No data may come as nothing, as the standard has it, or as a block of padding, as common clients send it.

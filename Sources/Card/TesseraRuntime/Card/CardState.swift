@@ -67,6 +67,9 @@ package struct CardState: Sendable {
       && (surroundings.filters.isEmpty || surroundings.filters[interface]?.contains(registry[index].aid) != false)
   }
 
+  /// None if the card has no such instance.
+  package func records(of aid: AID) -> Records { registry.index(of: aid).map { memories[$0].records } ?? Records() }
+
   package func isSelected(_ index: InstanceIndex) -> Bool { channels.isAnySelected { $0 == index } }
 
   /// Whether any instance of the same load file as that one is selected, on a channel other than `excluded`.

@@ -21,9 +21,6 @@ struct Transaction: Sendable {
     let isActivated: Bool
   }
 
-  /// What a write costs of the commit capacity, beyond its length.
-  static var writeOverhead: Int { 8 }
-
   private(set) var isOpen: Bool = false
   /// How much of the commit capacity is used.
   var cost: Int = 0
@@ -119,5 +116,5 @@ extension CardEngine {
 
 extension CardProfile {
   /// What each write in a transaction takes of the commit capacity, beside its bytes.
-  package static var transactionOverhead: Int { Transaction.writeOverhead }
+  package static var transactionOverhead: Int { 8 }
 }

@@ -25,7 +25,7 @@ extension AppletServices {
 
   /// Takes room in the open transaction for a write of `length` bytes.
   func reserveCommitCapacity(_ length: Int) throws(ServiceError) {
-    let cost = engine.transaction.cost + Transaction.writeOverhead + length
+    let cost = engine.transaction.cost + CardProfile.transactionOverhead + length
     let capacity = engine.card.profile.commitCapacity
     guard cost <= capacity else {
       throw fail(.commitCapacity, "the transaction needs \(cost) bytes, and the card holds \(capacity)")

@@ -29,7 +29,6 @@ extension RegistryRights {
   package func personalize(_ aid: AID, withBlock number: Int, of blocks: [PersonalizationBlock])
     throws(TesseraError)
   {
-    let (lastBlock, dataGroupFormat): (UInt8, UInt8) = (0x80, 0x08)
     let longest = registry.index(of: aid).map { registry[$0].code.isLinked } == true ? Int(UInt8.max) : nil
     let first = longest == nil ? number : blocks[..<number].reduce(0) { $0 + $1.pieceCount(longest) }
     let block = blocks[number]
@@ -38,7 +37,7 @@ extension RegistryRights {
       let data = longest.map { Array(block.bytes.dropFirst(piece * $0).prefix($0)) } ?? block.bytes
       do throws(TesseraError) {
         _ = try personalize(
-          aid, p1: (isLast ? lastBlock : 0) | (block.isDataGroup ? dataGroupFormat : 0),
+          aid, p1: (isLast ? StoreDataBits.last : 0) | (block.isDataGroup ? StoreDataBits.dataGroups : 0),
           p2: UInt8(truncatingIfNeeded: first + piece), data: data, on: Channel(basicOf: .contact))
       } catch {
         throw error.at("cannot personalize \(aid)")

@@ -52,8 +52,6 @@ extension CardState {
     registry.activationCount = activationCount
   }
 
-  func records(of aid: AID) -> Records { registry.index(of: aid).map { memories[$0].records } ?? Records() }
-
   func instanceRow(of aid: AID) -> [Database.Value]? {
     registry.index(of: aid).map { SavedInstance.row(of: registry[$0]) }
   }
