@@ -10,7 +10,7 @@ extension CardState {
   private static let blank: CardState = {
     let builtIns = [SecurityDomain.cardManager, PPSE.installation, ContactlessRegistry.installation]
     var card = CardState(profile: .standard, seed: 0, uid: [0, 0, 0, 0], builtIns: builtIns)
-    card.surroundings.providers = [SecureChannelProvider.name: SecureChannelProvider()]
+    card.surroundings.providers = [SecureChannelExtension.name: SecureChannelProvider()]
     return card
   }()
 }

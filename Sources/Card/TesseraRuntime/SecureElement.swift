@@ -205,7 +205,10 @@ public final class SecureElement: Sendable {
 
   /// This is saved like a write, but is none, so no power cut falls on it.
   package func setDeviceNotes(_ notes: [UInt8]) throws(TesseraError) {
-    try perform { dispatcher in dispatcher.engine.setDeviceNotes(notes) }
+    try perform { dispatcher in
+      dispatcher.engine.card.deviceNotes = notes
+      dispatcher.engine.journal.append(.card)
+    }
   }
 
   /// From now on, saves to the store that `make` gives for the card as it is. No command can come in between.

@@ -38,7 +38,8 @@ package enum HostedReader {
 
   /// Returns once clients can connect at `socket`. The control socket is beside it, with `.control` added.
   package static func keep(_ reader: FaultyReader, at socket: String) throws(TesseraError) {
-    let (started, failure) = (DispatchSemaphore(value: 0), Failure())
+    let started = DispatchSemaphore(value: 0)
+    let failure = Lock<TesseraError?>(nil)
     DispatchQueue(label: "tessera.reader").async {
       do throws(TesseraError) {
         try PrivateReader.with(slot(for: reader), catchingSignals: false, clientSocket: socket) {
@@ -51,16 +52,12 @@ package enum HostedReader {
           while true { _ = pcsc.serve() }
         }
       } catch {
-        failure.error.withLock { $0 = error }
+        failure.withLock { $0 = error }
         started.signal()
       }
     }
     started.wait()
-    if let error = failure.error.withLock({ $0 }) { throw error }
-  }
-
-  private final class Failure: Sendable {
-    let error: Lock<TesseraError?> = Lock(nil)
+    if let error = failure.withLock({ $0 }) { throw error }
   }
 
   private static func slot(for reader: FaultyReader) -> CardSlot {

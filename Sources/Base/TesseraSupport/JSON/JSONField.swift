@@ -12,18 +12,9 @@ package struct JSONField {
   private let path: String
   /// What every string in it goes through when it is read.
   package var expand: ((String) throws(TesseraError) -> String)?
+}
 
-  private init(value: JSONValue, source: JSONSource, path: String) {
-    self.value = value
-    self.source = source
-    self.path = path
-  }
-
-  private init(_ value: JSONValue, in parent: JSONField, path: String) {
-    self.init(value: value, source: parent.source, path: path)
-    expand = parent.expand
-  }
-
+extension JSONField {
   /// - Parameters:
   ///   - file: The JSON.
   ///   - name: What errors call the file.
@@ -63,7 +54,7 @@ package struct JSONField {
     guard case .array(let elements) = value.content else { throw mismatch("a list") }
     guard allowingNone || !elements.isEmpty else { throw error("the list is empty") }
     guard elements.count <= Self.listLimit else { throw error("a list has at most \(Self.listLimit) entries") }
-    return elements.enumerated().map { JSONField($1, in: self, path: "\(path)[\($0)]") }
+    return elements.enumerated().map { JSONField(value: $1, source: source, path: "\(path)[\($0)]", expand: expand) }
   }
 
   /// An object's keys and values, without its comment.
@@ -133,7 +124,8 @@ package struct JSONField {
   }
 
   private func member(_ key: String, _ value: JSONValue) -> JSONField {
-    JSONField(value, in: self, path: path.isEmpty ? key.printable : "\(path).\(key.printable)")
+    let place = path.isEmpty ? key.printable : "\(path).\(key.printable)"
+    return JSONField(value: value, source: source, path: place, expand: expand)
   }
 
   private func mismatch(_ expected: String) -> TesseraError {

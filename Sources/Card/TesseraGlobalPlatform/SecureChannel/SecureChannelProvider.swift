@@ -4,7 +4,6 @@ import TesseraRuntime
 
 /// Lends an applet its security domain's SCP03. The session is the channel's, so this has no state of its own.
 struct SecureChannelProvider: ExtensionProvider {
-  static let name: String = SecureChannelExtension.name
   private static let authenticatedBit: UInt8 = 0x80
 
   let isOfferedToAll: Bool = true

@@ -89,11 +89,6 @@ extension CardEngine {
     didWrite()
   }
 
-  mutating func setDeviceNotes(_ notes: [UInt8]) {
-    card.deviceNotes = notes
-    if journal.store != nil { journal.append(.card) }
-  }
-
   /// Starts writes that count as one.
   mutating func beginCompoundWrite() {
     willWrite()

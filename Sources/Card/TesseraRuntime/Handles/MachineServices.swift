@@ -111,8 +111,6 @@ package struct MachineServices: ~Copyable {
   package var hasPower: Bool { !engine.power.hasFailed }
   package var writeCount: Int { engine.power.writeCount }
 
-  package func trace(_ event: InstanceEvent) { engine.trace(applet.index, event) }
-
   package func report(_ fault: AppletFault) { applet.report(fault) }
 
   /// Says that the instance makes an object while it handles a command, unless the card has just said that of this place.

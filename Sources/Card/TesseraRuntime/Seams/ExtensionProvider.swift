@@ -4,9 +4,6 @@ import TesseraISO7816
 ///
 /// Calls are bytes in and bytes out, so that every kind of applet can have a face on the same provider.
 package protocol ExtensionProvider: Sendable {
-  /// The versioned name by which applets ask for it.
-  static var name: String { get }
-
   /// Whether every instance is offered it, or only those that were installed with its name.
   var isOfferedToAll: Bool { get }
 

@@ -1,7 +1,7 @@
 internal import CTesseraLoader
 import TesseraISO7816
 
-/// The type of a hook's argument or value, and how one is packed; see `hooks.h`.
+/// The type of a hook's argument or value, and how one is packed, with its low byte first; see `hooks.h`.
 package enum HookType: Hashable, Sendable, CustomStringConvertible {
   case integer(width: Int, isSigned: Bool)
   case bool
@@ -55,7 +55,7 @@ package enum HookType: Hashable, Sendable, CustomStringConvertible {
   func pack(_ value: HookValue) throws(TesseraError) -> [UInt8] {
     switch (self, value.content) {
     case (.integer(let width, _), .integer(let number)) where range?.contains(number) == true:
-      return Self.inMachineOrder(number.bigEndianBytes.suffix(width))
+      return number.bigEndianBytes.suffix(width).reversed()
     case (.bool, .bool(let flag)): return [flag ? 1 : 0]
     case (.bytes, .bytes(let bytes)) where bytes.count <= Self.bytesLimit:
       return rawBytes(of: UInt32(bytes.count)) + bytes
@@ -70,7 +70,7 @@ package enum HookType: Hashable, Sendable, CustomStringConvertible {
     case .bytes: return HookValue(bytes)
     case .bool: return bytes.count == 1 ? HookValue(bytes[0] != 0) : nil
     case .integer(let width, _):
-      guard bytes.count == width, let number = Int128(bigEndianBytes: Self.inMachineOrder(bytes)) else { return nil }
+      guard bytes.count == width, let number = Int128(bigEndianBytes: Array(bytes.reversed())) else { return nil }
       return HookValue(range?.contains(number) == true ? number : number - 1 << (8 * width))
     }
   }
@@ -82,9 +82,6 @@ package enum HookType: Hashable, Sendable, CustomStringConvertible {
     let count: Int128 = 1 << (8 * width)
     return isSigned ? -count / 2...count / 2 - 1 : 0...count - 1
   }
-
-  /// From big-endian, and back.
-  private static func inMachineOrder(_ bytes: [UInt8]) -> [UInt8] { 1.bigEndian == 1 ? bytes : bytes.reversed() }
 
   private func mismatch(_ found: String) -> TesseraError {
     let expected: String =
