@@ -34,14 +34,22 @@ package enum CardSessionEvent: Sendable {
   case sessionInvalidated(CardSessionFailure)
 }
 
-/// Each case of `CardSession.Error` but `transmissionError`.
-package enum CardSessionFailure: Error, Sendable {
+/// Why a `CardSession` ended: each case of `CardSession.Error` but `transmissionError`.
+public enum CardSessionFailure: Error, CaseIterable, Sendable {
+  /// The system or the app ended it.
   case invalidated
+  /// The user closed its sheet.
   case userInvalidated
+  /// It emulated for 60 seconds.
   case maxSessionDurationReached
+  /// A system resource is busy.
   case systemNotAvailable
+  /// The user has not allowed it.
   case accessNotAccepted
+  /// The phone does not qualify.
   case systemEligibilityFailed
+  /// Emulation has stopped.
   case emulationStopped
+  /// The radio is off.
   case radioDisabled
 }

@@ -4,7 +4,12 @@ import TesseraLinks
 import TesseraProducts
 import TesseraScenes
 
+@_exported import enum TesseraLinks.CardSessionFailure
+
 extension Phone {
+  /// Why a `CardSession` ended: each case of `CardSession.Error` but `transmissionError`.
+  public typealias CardSessionEnd = CardSessionFailure
+
   /// An app on a phone, as its test sees it.
   public struct App: Sendable {
     /// The user's answer to an app's first request, which Settings can change later.
@@ -110,7 +115,7 @@ extension Phone {
 
     /// Ends its `CardSession` for any reason that the system can give.
     public func invalidateCardSession(reason: CardSessionEnd) {
-      engine.update { $0.invalidateCardSession(of: id, reason: CardSessionFailure(reason)) }
+      engine.update { $0.invalidateCardSession(of: id, reason: reason) }
     }
 
     private func changeScenes(_ change: (inout PhoneState) -> Void) {
