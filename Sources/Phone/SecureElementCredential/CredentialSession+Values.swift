@@ -64,7 +64,7 @@ extension CredentialSession {
 }
 
 extension CredentialSession.State {
-  init(_ mode: CredentialMode<CredentialFacts>, app: any AppLink) {
+  init(_ mode: CredentialMode, app: any AppLink) {
     self =
       switch mode {
       case .management: .management
@@ -76,7 +76,7 @@ extension CredentialSession.State {
 }
 
 extension CredentialSession.Event {
-  init(_ event: CredentialEvent<CredentialFacts>, app: any AppLink) {
+  init(_ event: CredentialEvent, app: any AppLink) {
     self =
       switch event {
       case .sessionInvalidated(let reason): .sessionInvalidated(reason: .init(reason))

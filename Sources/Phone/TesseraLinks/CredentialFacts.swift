@@ -22,39 +22,18 @@ package struct CredentialFacts: Sendable {
   }
 }
 
-/// The phone has these with its own kind of credential, and gives them out with ``CredentialFacts``.
-package enum CredentialMode<Credential: Sendable>: Sendable {
+package enum CredentialMode: Sendable {
   case management
-  case wired(Credential)
-  case cardEmulation(Credential)
+  case wired(CredentialFacts)
+  case cardEmulation(CredentialFacts)
   case invalid
-
-  package func map<Other>(_ change: (Credential) -> Other) -> CredentialMode<Other> {
-    switch self {
-    case .management: .management
-    case .wired(let credential): .wired(change(credential))
-    case .cardEmulation(let credential): .cardEmulation(change(credential))
-    case .invalid: .invalid
-    }
-  }
 }
 
-package enum CredentialEvent<Credential: Sendable>: Sendable {
+package enum CredentialEvent: Sendable {
   case sessionInvalidated(CredentialFailure)
-  case finishedInstalling(Credential)
+  case finishedInstalling(CredentialFacts)
   case field(isPresent: Bool)
   case connectivity(AID, [UInt8])
   case cardEmulationTimeout
   case assertionTimeout
-
-  package func map<Other>(_ change: (Credential) -> Other) -> CredentialEvent<Other> {
-    switch self {
-    case .sessionInvalidated(let reason): .sessionInvalidated(reason)
-    case .finishedInstalling(let credential): .finishedInstalling(change(credential))
-    case .field(let isPresent): .field(isPresent: isPresent)
-    case .connectivity(let aid, let data): .connectivity(aid, data)
-    case .cardEmulationTimeout: .cardEmulationTimeout
-    case .assertionTimeout: .assertionTimeout
-    }
-  }
 }

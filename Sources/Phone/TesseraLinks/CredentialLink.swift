@@ -4,10 +4,10 @@ import TesseraScenes
 /// What `SecureElementCredential` holds of one session.
 package protocol CredentialLink: AnyObject, Sendable {
   var owner: any AppLink { get }
-  var mode: CredentialMode<CredentialFacts> { get }
+  var mode: CredentialMode { get }
 
   /// Nil after the last one, or if the task is cancelled.
-  func nextEvent() async -> CredentialEvent<CredentialFacts>?
+  func nextEvent() async -> CredentialEvent?
   func invalidate() throws
   /// The app has released its session object. Its events can still be read.
   func release()

@@ -31,15 +31,12 @@ final class AppCredentialSession: CredentialLink {
   }
 
   var owner: any AppLink { app }
-  var mode: CredentialMode<CredentialFacts> {
-    engine.update { $0.credentialSessions[id]?.mode.map(\.facts) ?? .invalid }
-  }
+  var mode: CredentialMode { engine.update { $0.credentialSessions[id]?.mode ?? .invalid } }
 
-  func nextEvent() async -> CredentialEvent<CredentialFacts>? {
-    let event = await engine.wait(by: app.id, for: "an event of its CredentialSession") { [id] in
+  func nextEvent() async -> CredentialEvent? {
+    await engine.wait(by: app.id, for: "an event of its CredentialSession") { [id] in
       $0.credentialSessions[id]?.events.take()
-    }
-    return (event ?? nil).map { $0.map(\.facts) }
+    } ?? nil
   }
 
   func invalidate() throws {

@@ -2,7 +2,7 @@ import FoundationEssentials
 import TesseraISO7816
 import TesseraLinks
 
-extension CredentialEvent<Phone.StoredCredential> {
+extension CredentialEvent {
   fileprivate var summary: String {
     switch self {
     case .sessionInvalidated(let reason): "sessionInvalidated(\(reason))"
@@ -17,8 +17,8 @@ extension CredentialEvent<Phone.StoredCredential> {
 
 struct CredentialSessionState: Sendable {
   let app: AppID
-  var mode: CredentialMode<Phone.StoredCredential> = .management
-  var events: EventQueue<CredentialEvent<Phone.StoredCredential>> = EventQueue()
+  var mode: CredentialMode = .management
+  var events: EventQueue<CredentialEvent> = EventQueue()
   /// The authorization that a transaction call is waiting for.
   var authorizationSheet: SheetID?
   var emulationSheet: SheetID?
@@ -88,7 +88,7 @@ extension PhoneState {
     return id
   }
 
-  mutating func post(_ event: CredentialEvent<Phone.StoredCredential>, to id: Int) {
+  mutating func post(_ event: CredentialEvent, to id: Int) {
     guard let session = credentialSessions[id] else { return }
     note(session.app, "event \(event.summary)")
     credentialSessions[id]?.events.post(event, isLast: !session.isLive)

@@ -176,7 +176,7 @@ extension PhoneState {
   private mutating func enterWiredMode(_ id: Int, _ usable: Usable, authorizing aid: AID?) throws(CredentialFailure) {
     let isOwner = try apps[live(id).app].identity == usable.credential.owner
     switchCard(to: usable.contents.wiredExposure(authorizing: aid, showingDomain: isOwner), for: id)
-    credentialSessions[id]?.mode = .wired(usable.credential)
+    credentialSessions[id]?.mode = .wired(usable.credential.facts)
     note(credentialSessions[id]?.app, "the session is wired to \"\(usable.credential.name)\"")
     start(.wiredIdle(session: id), after: Limit.wiredIdle)
     guard settings.selectsOnEnteringWiredMode, let target = aid ?? usable.contents.instances.first?.aid else { return }
@@ -185,7 +185,7 @@ extension PhoneState {
 
   private mutating func enterCardEmulation(_ id: Int, _ usable: Usable, for app: AppID) {
     switchCard(to: usable.contents.contactlessExposure, for: id)
-    credentialSessions[id]?.mode = .cardEmulation(usable.credential)
+    credentialSessions[id]?.mode = .cardEmulation(usable.credential.facts)
     note(app, "the session emulates \"\(usable.credential.name)\"")
     let sheet: SheetID = show(.emulation, for: app, text: usable.credential.name)
     credentialSessions[id]?.emulationSheet = sheet

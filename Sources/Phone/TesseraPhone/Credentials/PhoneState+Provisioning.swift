@@ -98,7 +98,7 @@ extension PhoneState {
     guard let owner = apps.firstIndex(where: { $0.identity == credentials[position].owner }),
       let session = liveCredentialSession(of: owner)
     else { return }
-    post(.finishedInstalling(refreshed(credentials[position])), to: session)
+    post(.finishedInstalling(refreshed(credentials[position]).facts), to: session)
   }
 
   mutating func deleteCredential(_ identifier: UUID, in id: Int) throws {
