@@ -97,20 +97,17 @@ final class SessionCore: @unchecked Sendable {
 
 /// The async form of a method with a completion handler.
 func awaiting<Value>(_ start: (@escaping @Sendable (Value?, (any Error)?) -> Void) -> Void) async throws -> Value {
-  try await withCheckedThrowingContinuation { (continuation: CheckedContinuation<Handed<Value>, any Error>) in
+  try await withCheckedThrowingContinuation { continuation in
     start { value, error in
       if let value, error == nil {
-        continuation.resume(returning: Handed(value: value))
+        // Its maker keeps no reference to it.
+        nonisolated(unsafe) let result = value
+        continuation.resume(returning: result)
       } else {
         continuation.resume(throwing: error ?? NFCReaderError(.readerTransceiveErrorTagResponseError))
       }
     }
-  }.value
-}
-
-/// A result that its maker keeps no reference to.
-private struct Handed<Value>: @unchecked Sendable {
-  let value: Value
+  }
 }
 
 extension Result {

@@ -80,6 +80,7 @@ extension PhoneState {
     else {
       return
     }
+    let owner = apps.firstIndex { $0.identity == credentials[position].owner }
     do throws(TesseraError) {
       guard let product = known ?? register[configuration] else {
         throw TesseraError(.installFailed, "no product is registered as \(configuration)")
@@ -90,14 +91,10 @@ extension PhoneState {
     } catch {
       (credentials[position].status, credentials[position].failure) = (.failed(isRevealed: false), error)
       note(nil, "the installation of \"\(credentials[position].name)\" failed: \(error)")
-      if let owner = apps.firstIndex(where: { $0.identity == credentials[position].owner }) {
-        apps[owner].lastError = "an installation failed: \(error)"
-      }
+      if let owner { apps[owner].lastError = "an installation failed: \(error)" }
       return
     }
-    guard let owner = apps.firstIndex(where: { $0.identity == credentials[position].owner }),
-      let session = liveCredentialSession(of: owner)
-    else { return }
+    guard let session = owner.flatMap(liveCredentialSession) else { return }
     post(.finishedInstalling(refreshed(credentials[position]).facts), to: session)
   }
 

@@ -6,7 +6,6 @@ import TesseraReaders
 struct TagSessionState: Sendable {
   let id: Int
   let app: AppID
-  let kind: ScanKind
   /// What is selected, in this order, to find a tag.
   let identifiers: [AID]
   /// The field is on for one round at a time. A new tag or a restart begins another, and earlier tags become invalid.
@@ -34,7 +33,7 @@ extension PhoneState {
       throw refuse(ReaderFailure.systemIsBusy, obstacle)
     }
     let id = newID()
-    tagSession = TagSessionState(id: id, app: app, kind: kind, identifiers: identifiers, round: id)
+    tagSession = TagSessionState(id: id, app: app, identifiers: identifiers, round: id)
     scans.append(Phone.Scan(text: text))
     note(nil, "shows the scan sheet" + (text.isEmpty ? "" : " for \"\(text)\""))
     start(.tagSession, after: Limit.tagSession)
