@@ -65,7 +65,7 @@ package struct Check: Sendable {
     var sweep = try Sweep(bench) { say("\($0) commands") }
     guard try sweep.follow(scripts: paths) else {
       var reach = sweep.reach
-      reach.isUnselectable = true
+      reach.notes = ["Its SELECT fails, so nothing else was checked."]
       return reach
     }
 
@@ -99,11 +99,14 @@ package struct Check: Sendable {
     var reach = sweep.reach
     for login in logins {
       let header = Array(login.command.prefix(4))
-      guard !reach.logins.contains(where: { $0.header == header }) else { continue }
+      guard !reach.logins.contains(where: { $0.header == header.hex }) else { continue }
       let guarded = logins.filter { $0.command.starts(with: header) }.flatMap(\.guarded)
-      reach.logins.append(Reach.Login(header: header, guardedHeaders: guarded.map { Array($0.command.prefix(2)) }))
+      reach.logins.append(
+        Reach.Login(header: header.hex, guards: Set(guarded.map { $0.command.prefix(2).hex }).sorted()))
     }
-    reach.hadScripts = !paths.isEmpty
+    if !paths.isEmpty, logins.isEmpty {
+      reach.notes = ["The scripts show no login with a fixed PIN, so no PIN was checked."]
+    }
     reach.ranOutOfTime = bench.ranOutOfTime
     return reach
   }

@@ -76,33 +76,32 @@ package struct Finding: Sendable {
   package var text: String { (["# \(kind.rawValue): \(summary)"] + script.lines).joined(separator: "\n") }
 }
 
-/// How far a check got with one instance.
-package struct Reach: Sendable {
-  package struct Instruction: Sendable {
+/// How far a check got with one instance. The properties' names are the keys of `tessera check --json`, and bytes are in hex.
+package struct Reach: Encodable, Sendable {
+  package struct Instruction: Encodable, Sendable {
     /// The class and the instruction.
-    package let header: [UInt8]
-    package var statuses: Set<StatusWord> = []
-    package var hasWritten: Bool = false
-
-    package var hasSucceeded: Bool { statuses.contains(where: \.isAcceptance) }
+    package let header: String
+    let statuses: [String]
+    package let hasSucceeded: Bool
+    package let hasWritten: Bool
   }
 
-  package struct Login: Sendable {
-    package let header: [UInt8]
-    package let guardedHeaders: [[UInt8]]
+  package struct Login: Encodable, Sendable {
+    package let header: String
+    package let guards: [String]
   }
 
-  package let instance: AID
+  package let aid: String
   package let module: String
-  package var commandCount: Int = 0
+  package var commands: Int = 0
   /// Those that the applet tells from unknown ones.
   package var instructions: [Instruction] = []
   /// Whether so many commands crashed or hung that the sweep stopped early.
   package var wasCutShort: Bool = false
-  package var isUnselectable: Bool = false
-  package var hadScripts: Bool = false
   package var ranOutOfTime: Bool = false
   /// The instructions that took so long that they were sent only a few times.
-  package var slowInstructions: [UInt8] = []
+  package var slowInstructions: [String] = []
   package var logins: [Login] = []
+  /// What else the reader should know of how far the check got.
+  package var notes: [String] = []
 }

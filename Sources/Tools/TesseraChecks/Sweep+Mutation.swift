@@ -12,10 +12,10 @@ extension Sweep {
 
   /// Where code can say what has run, each command that ran more of it is varied in turn, the newest first.
   mutating func followLeads(budget: Int) throws(TesseraError) {
-    let end = reach.commandCount + budget
+    let end = reach.commands + budget
     var exhausted: [[UInt8]: Int] = [:]
     var waiting: [[Action]] = []
-    while !isStopped, reach.commandCount < end {
+    while !isStopped, reach.commands < end {
       // Constants are few and likely, so every lead gets those before any gets every byte.
       let isNew = !leads.isEmpty
       guard let lead = isNew ? leads.popLast() : waiting.popLast() else { return }

@@ -18,6 +18,13 @@ struct Sweep {
     let hasWritten: Bool
   }
 
+  private struct Answers {
+    var statuses: Set<StatusWord> = []
+    var hasWritten: Bool = false
+
+    var hasSucceeded: Bool { statuses.contains(where: \.isAcceptance) }
+  }
+
   static let classes: [UInt8] = [0x00, 0x80, 0x90, 0x84, 0x0C, 0x10, 0xA0, 0xB0]
   static let lengths: [Int] = Array(0...40) + [48, 63, 64, 65, 127, 128, 129, 254, 255]
   /// READ RECORD, GET DATA and PUT DATA.
@@ -48,14 +55,14 @@ struct Sweep {
   /// The first four bytes of commands whose lengths were varied.
   private var heads: [[UInt8]] = []
   private var novelties: [Novelty: Int] = [:]
-  private var seen: [Header: Reach.Instruction] = [:]
+  private var seen: [Header: Answers] = [:]
   /// Instructions that crash or hang are sent no more.
   private var deadly: [UInt8: Finding.Kind] = [:]
   private var suspicions: [[UInt8]: Int] = [:]
 
   init(_ bench: Bench, progress: @escaping (Int) -> Void) throws(TesseraError) {
     (self.bench, self.progress, runner) = (bench, progress, try bench.runner().after(bench.start))
-    reach = Reach(instance: bench.aid, module: bench.instance.module.name)
+    reach = Reach(aid: bench.aid.description, module: bench.instance.module.name)
     random = SweepRandom(seed: bench.settings.seed, name: bench.aid.bytes)
   }
 
@@ -118,8 +125,15 @@ struct Sweep {
       try send((0..<Self.batchSize * stretch).map { _ in mutation() }, after: context)
     }
     try followLeads(budget: min(randomCommands, .max / 4))
-    reach.slowInstructions = bench.slowInstructions.sorted()
-    reach.instructions = known.sorted { $0.lexicographicallyPrecedes($1) }.compactMap { seen[$0] }
+    reach.slowInstructions = bench.slowInstructions.sorted().map { [$0].hex }
+    for (header, answers) in seen.sorted(by: { $0.key.lexicographicallyPrecedes($1.key) }) where known.contains(header)
+    {
+      reach.instructions.append(
+        Reach.Instruction(
+          header: header.hex, statuses: answers.statuses.map(\.description).sorted(),
+          hasSucceeded: answers.hasSucceeded,
+          hasWritten: answers.hasWritten))
+    }
   }
 
   /// Returns whether the instance is selected at the end.
@@ -193,7 +207,7 @@ struct Sweep {
       load += outcome.hasWritten ? stretch : 1
       if !outcome.isWhole || !isSelected || load / stretch >= batchSize { (history, load) = ([], 0) }
     }
-    progress(reach.commandCount)
+    progress(reach.commands)
     return statuses
   }
 
@@ -261,8 +275,8 @@ struct Sweep {
     let header = Array(action.command?.prefix(2) ?? [])
     guard let response = outcome.reply.response, header.count == 2 else { return }
     let hasWritten: Bool = outcome.hasWritten
-    reach.commandCount += 1
-    let isNew = seen[header, default: Reach.Instruction(header: header)].statuses.insert(response.status).inserted
+    reach.commands += 1
+    let isNew = seen[header, default: Answers()].statuses.insert(response.status).inserted
     if hasWritten { seen[header]?.hasWritten = true }
     if isNew, hasWritten, !response.status.isAcceptance, let command = action.command {
       refusalsThatWrote.append(command)

@@ -23,58 +23,11 @@ struct CheckReport: Report {
     }
   }
 
-  struct Instruction: Encodable {
-    let header: String
-    let statuses: [String]
-    let hasSucceeded: Bool
-    let hasWritten: Bool
-  }
-
-  struct Login: Encodable {
-    let header: String
-    let guards: [String]
-  }
-
-  struct Instance: Encodable {
-    private static let listLimit: Int = 40
-
-    let aid: String
-    let module: String
-    let commands: Int
-    let wasCutShort: Bool
-    let ranOutOfTime: Bool
-    let instructions: [Instruction]
-    let slowInstructions: [String]
-    let logins: [Login]
-    /// What the reader should know of how far the check got.
-    let notes: [String]
-
-    var lines: [String] {
-      let refused: [Instruction] = instructions.filter { !$0.hasSucceeded }
-      let counts: String =
-        "\(counted(commands, "command")) found \(counted(instructions.count, "instruction")); "
-        + "\(instructions.count - refused.count) succeeded and \(instructions.count(where: \.hasWritten)) wrote"
-      let more = refused.count > Self.listLimit ? ", and \(refused.count - Self.listLimit) more" : ""
-      let unreached =
-        "  Never succeeded: \(refused.prefix(Self.listLimit).map(\.header).joined(separator: " "))\(more). A script can lead the way."
-      var lines = ["\(module) (\(aid)): \(counts)"] + (refused.isEmpty ? [] : [unreached])
-      lines += logins.map {
-        "  \($0.header) logs in" + ($0.guards.isEmpty ? "." : ", and guards \($0.guards.joined(separator: " ")).")
-      }
-      if !slowInstructions.isEmpty {
-        lines.append("  Slow, and so sent only a few times: INS \(slowInstructions.joined(separator: " ")).")
-      }
-      if wasCutShort { lines.append("  The sweep stopped early, because so many instructions crash or hang.") }
-      if ranOutOfTime { lines.append("  --time cut this short, so another run may reach other commands.") }
-      return lines + notes.map { "  " + $0 }
-    }
-  }
-
   let subject: String
   let seed: String
   let findings: [Entry]
   let warnings: [Entry]
-  let instances: [Instance]
+  let instances: [Reach]
   let coverage: [String]
 
   init(_ check: Check, of subject: String, seed: UInt64) {
@@ -82,21 +35,7 @@ struct CheckReport: Report {
     findings = check.findings.filter { !$0.isWarning }.map(Entry.init)
     warnings = check.findings.filter(\.isWarning).map(Entry.init)
     coverage = check.coverage
-    instances = check.reaches.map { reach in
-      let instructions: [Instruction] = reach.instructions.map {
-        Instruction(
-          header: $0.header.hex, statuses: $0.statuses.map(\.description).sorted(), hasSucceeded: $0.hasSucceeded,
-          hasWritten: $0.hasWritten)
-      }
-      return Instance(
-        aid: "\(reach.instance)", module: reach.module, commands: reach.commandCount, wasCutShort: reach.wasCutShort,
-        ranOutOfTime: reach.ranOutOfTime, instructions: instructions,
-        slowInstructions: reach.slowInstructions.map { [$0].hex },
-        logins: reach.logins.map { Login(header: $0.header.hex, guards: Set($0.guardedHeaders.map(\.hex)).sorted()) },
-        notes: (reach.isUnselectable ? ["Its SELECT fails, so nothing else was checked."] : [])
-          + (reach.hadScripts && reach.logins.isEmpty
-            ? ["The scripts show no login with a fixed PIN, so no PIN was checked."] : []))
-    }
+    instances = check.reaches
   }
 
   /// The findings have been printed as they came.
@@ -121,5 +60,29 @@ struct CheckReport: Report {
       }
     }
     return report
+  }
+}
+
+extension Reach {
+  private static let listLimit: Int = 40
+
+  fileprivate var lines: [String] {
+    let refused: [Instruction] = instructions.filter { !$0.hasSucceeded }
+    let counts: String =
+      "\(counted(commands, "command")) found \(counted(instructions.count, "instruction")); "
+      + "\(instructions.count - refused.count) succeeded and \(instructions.count(where: \.hasWritten)) wrote"
+    let more = refused.count > Self.listLimit ? ", and \(refused.count - Self.listLimit) more" : ""
+    let unreached =
+      "  Never succeeded: \(refused.prefix(Self.listLimit).map(\.header).joined(separator: " "))\(more). A script can lead the way."
+    var lines = ["\(module) (\(aid)): \(counts)"] + (refused.isEmpty ? [] : [unreached])
+    lines += logins.map {
+      "  \($0.header) logs in" + ($0.guards.isEmpty ? "." : ", and guards \($0.guards.joined(separator: " ")).")
+    }
+    if !slowInstructions.isEmpty {
+      lines.append("  Slow, and so sent only a few times: INS \(slowInstructions.joined(separator: " ")).")
+    }
+    if wasCutShort { lines.append("  The sweep stopped early, because so many instructions crash or hang.") }
+    if ranOutOfTime { lines.append("  --time cut this short, so another run may reach other commands.") }
+    return lines + notes.map { "  " + $0 }
   }
 }
