@@ -134,9 +134,7 @@ final class Bench {
   /// Whether the last action is a command that is accepted.
   func succeeds(_ actions: [Action]) throws(TesseraError) -> Bool { try trial(actions).last?.isAccepted == true }
 
-  func run(_ actions: [Action], aliases: [AID: AID] = [:]) throws(TesseraError) -> [ScriptRunner.Outcome] {
-    try runner(aliases: aliases).run(actions)
-  }
+  func run(_ actions: [Action]) throws(TesseraError) -> [ScriptRunner.Outcome] { try runner().run(actions) }
 
   /// Whether the last step is the first to fail.
   func failsAtEnd(_ steps: [Script.Step], watched: Bool = true) throws(TesseraError) -> Bool {

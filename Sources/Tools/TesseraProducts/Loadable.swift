@@ -10,12 +10,9 @@ package enum Loadable: Sendable {
   case plugin(Plugin)
 
   /// A sample's name comes first; `./payment` is a file. A file's kind is told by its name, else by its content.
-  package init(_ name: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    try self.init(name, isolation: isolation, variables: [:], linked: nil)
-  }
-
-  private init(_ name: String, isolation: Isolation?, variables: [String: String], linked: Plugin?) throws(TesseraError)
-  {
+  package init(
+    _ name: String, isolation: Isolation? = .fromEnvironment, variables: [String: String] = [:], linked: Plugin? = nil
+  ) throws(TesseraError) {
     if let sample = Product.Sample.named.first(where: { $0.name == name }) {
       self = .product(try Product(sample, isolation: isolation))
       return

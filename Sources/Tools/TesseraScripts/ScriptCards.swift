@@ -48,12 +48,13 @@ package struct ScriptCards {
     }
   }
 
-  /// A runner on the script's card. `seed` comes before both the run's and the script's.
-  package func runner(for script: Script, seed: UInt64? = nil) throws(TesseraError) -> ScriptRunner {
-    ScriptRunner(try card(for: script, seed: seed), interface: interface)
+  /// A runner on the script's card.
+  package func runner(for script: Script) throws(TesseraError) -> ScriptRunner {
+    ScriptRunner(try card(for: script), interface: interface)
   }
 
-  package func card(for script: Script, seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
+  /// `seed` comes before both the run's and the script's.
+  func card(for script: Script, seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
     switch source {
     case .fresh(let loads, let chip, let observer):
       return try SecureElement(for: script, loads: loads, chip: chip, seed: seed ?? self.seed, observer: observer)

@@ -23,7 +23,9 @@ enum Inspect: Subcommand {
     let chip = try arguments.chip()
     switch try Loadable.all([name], isolation: arguments.isolation(), variables: arguments.variables())[0] {
     case .plugin(let plugin):
-      try refuseProductOptions(arguments)
+      if let option = [Option.set, .profile].first(where: arguments.has) {
+        throw arguments.usageError("\(option.name) is for a product")
+      }
       let file = plugin.origin.capFile
       if file == nil { try refuseCode(arguments) }
       let report: any Report = file.map { CAPReport($0, showsCode: arguments.has(code)) } ?? PluginReport(plugin)
@@ -41,11 +43,5 @@ enum Inspect: Subcommand {
 
   private static func refuseCode(_ arguments: Arguments) throws(TesseraError) {
     if arguments.has(code) { throw arguments.usageError("--code is for a CAP file") }
-  }
-
-  private static func refuseProductOptions(_ arguments: Arguments) throws(TesseraError) {
-    if let option = [Option.set, .profile].first(where: arguments.has) {
-      throw arguments.usageError("\(option.name) is for a product")
-    }
   }
 }

@@ -21,11 +21,7 @@ public struct Door: Sendable {
     let bytes: [UInt8] = trustedIssuer ?? PackageResources.issuer_pem
     let derSequence: UInt8 = 0x30
     do throws(TesseraError) {
-      if bytes.first == derSequence {
-        issuer = try Certificate(der: bytes)
-      } else {
-        issuer = try Certificate(pem: bytes)
-      }
+      issuer = try bytes.first == derSequence ? Certificate(der: bytes) : Certificate(pem: bytes)
     } catch {
       throw error.at("the door's trusted issuer")
     }

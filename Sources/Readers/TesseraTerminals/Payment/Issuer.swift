@@ -36,11 +36,9 @@ public final class Issuer: Sendable {
       counters[claim.account] = claim.counter
     }
     let approvingUpdate: [UInt8] = [0x00, 0x80, 0x00, 0x00]
-    let proof: [UInt8] =
-      claim.isCVN10
+    return claim.isCVN10
       ? try BlockCipher(des: key).encrypt(claim.cryptogram.xor(Self.approval + [0, 0, 0, 0, 0, 0])) + Self.approval
       : try Self.mac(claim.cryptogram + approvingUpdate + [0x80], key: key).prefix(4) + approvingUpdate
-    return proof
   }
 
   /// Checks a cryptogram of any type, and returns the key that made it.

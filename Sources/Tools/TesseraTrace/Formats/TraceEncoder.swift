@@ -48,17 +48,10 @@ package struct TraceEncoder: Sendable {
     switch format {
     case .txt: return Array(TextFormatter.lines(for: entry).map { $0.text + "\n" }.joined().utf8)
     case .pcapng: return capture.packet(for: entry)
-    case .jsonl: return try line(for: entry)
+    case .jsonl: return try entry.json() + [0x0A]
     // With no < in it, no text can end the element that holds the lines.
-    case .html:
-      return Array(
-        try line(for: entry).split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false).joined(
-          separator: Array("\\u003c".utf8)))
+    case .html: return try entry.json().replacing("<".utf8, with: "\\u003c".utf8) + [0x0A]
     }
-  }
-
-  private func line(for entry: TraceEntry) throws(TesseraError) -> [UInt8] {
-    try entry.json() + [0x0A]
   }
 
   /// It ends inside the element that holds the entries, which a browser closes at the end of the file.
