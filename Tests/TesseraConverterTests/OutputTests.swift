@@ -86,7 +86,7 @@ import Testing
   ])
   func aTargetHasItsFormatAndItsVersionOfTheAPI(target: String, format: String, framework: String) throws {
     let path = try Self.sources.get().cap("plain", "--target", target)
-    let file = try CAPFile(path: path)
+    let file = try CAPFile(bytes: contents(of: path))
     #expect("\(file.header.format)" == format)
     #expect(file.imports.map { "\($0.aid) \($0.version)" } == ["A0000000620001 1.0", "A0000000620101 \(framework)"])
     try card(path).expect("80120000 02", "8012 9000")
@@ -94,12 +94,12 @@ import Testing
 
   /// `getRegistryEntry` came with version 1.1.
   @Test func globalPlatformIsImportedInTheLowestVersionThatWillDo() throws {
-    let imports = try CAPFile(path: Self.sources.get().cap("secure")).imports
+    let imports = try CAPFile(bytes: contents(of: Self.sources.get().cap("secure"))).imports
     #expect(imports.contains { "\($0.aid) \($0.version)" == "A00000015100 1.1" })
   }
 
   @Test func appletsGetTheAIDsThatAreGivenOrCountOn() throws {
-    func aids(_ path: String) throws -> [AID] { try CAPFile(path: path).applets.map(\.aid) }
+    func aids(_ path: String) throws -> [AID] { try CAPFile(bytes: contents(of: path)).applets.map(\.aid) }
     let sources = try Self.sources.get()
     #expect(try aids(sources.cap("two")) == ["F0000000AA01", "F0000000AA02"])
     #expect(try aids(sources.cap("two", "--applet", "two.B=F0000000AA77")) == ["F0000000AA77"])
@@ -128,7 +128,9 @@ import Testing
       convert + ["--aid", "F000000004", "--import", ".", "--output", "user.cap", Probes.path("user", suffix: "")],
       in: scratch.path)
     #expect(
-      try CAPFile(path: scratch.path + "/user.cap").imports.contains { "\($0.aid) \($0.version)" == "F000000003 2.7" })
+      try CAPFile(bytes: contents(of: scratch.path + "/user.cap")).imports.contains {
+        "\($0.aid) \($0.version)" == "F000000003 2.7"
+      })
     try require(
       [Paths.tessera, "run", "--load", "base.cap", "--load", "user.cap", Probes.sources + "/user.apdu"],
       in: scratch.path)

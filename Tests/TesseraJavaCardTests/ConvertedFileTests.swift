@@ -23,7 +23,7 @@ import Testing
   @Test(arguments: compact + ["extended", "extended-big"]) func poolIndicesAreWhereRefLocationHasThem(name: String)
     throws
   {
-    let file = try CAPFile(path: path(name))
+    let file = try CAPFile(bytes: contents(of: path(name)))
     let isExtended = file.header.flags.contains(.extended)
     var reader = try ByteReader(Array(entries(["*/RefLocation.cap*"], of: name).dropFirst(isExtended ? 6 : 3)))
     for (number, block) in file.blocks.enumerated() {
@@ -52,7 +52,7 @@ import Testing
   @Test(arguments: compact.filter { $0 != "echo-jc211" }) func packagesAndAppletsAreAsTheManifestSays(name: String)
     throws
   {
-    let file = try CAPFile(path: path(name))
+    let file = try CAPFile(bytes: contents(of: path(name)))
     let manifest = try String(decoding: entries(["META-INF/MANIFEST.MF"], of: name), as: UTF8.self)
       .replacing("\r\n ", with: "").split(whereSeparator: \.isNewline).map { $0.split(separator: ": ") }
     func values(_ key: String) throws -> [String] {

@@ -116,7 +116,7 @@ import Testing
     let script =
       "mkdir javacard; touch A.class; zip -q a.jar A.class; truncate -s 50M javacard/M.cap; zip -qr b.cap javacard"
     try require(["sh", "-ec", script], in: scratch.path)
-    #expect(try failure { try CAPFile(path: scratch.path + "/a.jar") }.reason.contains("must be converted first"))
-    #expect(try failure { try CAPFile(path: scratch.path + "/b.cap") }.detail == .overLimit)
+    #expect(try failure { try Plugin(path: scratch.path + "/a.jar") }.reason.contains("must be converted first"))
+    #expect(try failure { try Plugin(path: scratch.path + "/b.cap") }.detail == .overLimit)
   }
 }

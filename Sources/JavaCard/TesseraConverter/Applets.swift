@@ -3,7 +3,7 @@ import TesseraISO7816
 
 /// Finds a package's applets, and gives each its AID.
 enum Applets {
-  static let installType: String = "([BSB)V"
+  private static let installType: String = "([BSB)V"
   private static let applet: String = "javacard/framework/Applet"
   /// The bytes of an AID that name its provider.
   private static let ridLength: Int = 5
@@ -41,6 +41,10 @@ enum Applets {
       }
     }
     return applets
+  }
+
+  static func install(of applet: String) -> Member.Reference {
+    Member(name: "install", type: installType, access: .static, owner: applet).reference
   }
 
   private static func extendsApplet(_ own: OwnClass) -> Bool {

@@ -58,7 +58,7 @@ struct Declarations {
   }
 
   /// Some calls have an int that the author never wrote, so the error must name the true cause.
-  private func checkCall(withInt method: ClassFile.Reference) throws(Problem) {
+  private func checkCall(withInt method: Member.Reference) throws(Problem) {
     if method.owner.hasPrefix("java/") || method.name == "hashCode", (try? path.virtualMethod(method)) == nil {
       _ = try path.directMethod(method)
     }

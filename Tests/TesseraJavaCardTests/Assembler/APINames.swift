@@ -1,33 +1,27 @@
-import Foundation
-import TestSupport
+import Tessera
 
-/// The API's tokens by name, for the assembler. `LinkTests` holds the table that they come from to the export files.
+/// The API's tokens by name, for the assembler. `LinkTests` holds them to the export files.
 enum APINames {
   struct Class {
     /// As an entry of the Import component.
     let package: String
     let token: Int
     let isInterface: Bool
-    var members: [(kind: String, token: Int, signature: String)] = []
+    /// Those that it does not inherit from a superclass.
+    let members: [(kind: String, token: Int, signature: String)]
   }
-
-  static let path = Paths.repository + "/Sources/JavaCard/TesseraCAP/API/declarations.txt"
 
   /// By their names, without the package.
   static let classes: [String: Class] = {
-    var (classes, package, name) = ([String: Class](), "", "")
-    for line in ((try? String(contentsOfFile: path, encoding: .utf8)) ?? "").split(separator: "\n") {
-      let words = line.split(separator: " ").map(String.init)
-      switch words[0] {
-      case "#", "absent", "constant": break
-      case "package": package = "0001" + String(format: "%02X", words[3].count / 2) + words[3]
-      case "static", "method": classes[name]?.members.append((words[0], Int(words[1]) ?? 0, words[2]))
-      default:
-        name = words[2]
-        // The machine's own classes come last, and some have the name of one that they implement.
-        guard classes[name] == nil else { break }
-        classes[name] = Class(
-          package: package, token: Int(words[1]) ?? 0, isInterface: words[0] == "interface")
+    var classes: [String: Class] = [:]
+    for package in APIDeclarations(for: .latest, withConstants: false).packages {
+      guard let aid = package.identity?.aid else { continue }
+      for type in package.classes {
+        classes[String(type.name.dropFirst(package.name.count + 1))] = Class(
+          package: "0001" + aid.lengthPrefixed.hex, token: type.token ?? 0, isInterface: type.isInterface,
+          members: type.methods.filter { $0.owner == type.name }.map {
+            ($0.isDirect ? "static" : "method", $0.token ?? 0, $0.name + $0.type)
+          })
       }
     }
     return classes

@@ -61,13 +61,13 @@ package struct APIDeclarations: Sendable {
     whole.interfaces = interfaces.map(\.name) + (superclass?.interfaces ?? [])
     // It inherits by signature, since a few methods have another token in a subclass.
     whole.methods = (superclass?.virtualMethods ?? []).filter { row.method($0.name, $0.type) == nil } + row.methods
-    // The machine's own classes list none of the methods of their interfaces.
-    var count = whole.methods.count { !$0.isDirect }
-    for var method in interfaces.flatMap(\.methods)
-    where !row.isInterface && whole.method(method.name, method.type) == nil {
-      (method.owner, method.token, count) = (row.name, count, count + 1)
+    var free = (0...).lazy.filter { [taken = Set(whole.virtualMethods.map(\.token))] in !taken.contains($0) }
+      .makeIterator()
+    for var method in interfaces.flatMap(\.methods) where whole.method(method.name, method.type) == nil {
+      (method.owner, method.token) = (row.name, free.next())
       whole.methods.append(method)
     }
+    if row.isInterface { whole.methods = whole.methods.byToken }
     classes[row.name] = whole
     return whole
   }

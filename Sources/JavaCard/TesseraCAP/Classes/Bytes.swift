@@ -41,18 +41,3 @@ package struct Bytes {
     return bytes.all
   }
 }
-
-/// Numbers values in the order in which they first come.
-package struct Numbering<Value: Hashable> {
-  package private(set) var values: [Value] = []
-  private var numbers: [Value: Int] = [:]
-
-  package init() {}
-
-  package mutating func number(of value: Value) -> Int {
-    if let known = numbers[value] { return known }
-    numbers[value] = values.count
-    values.append(value)
-    return values.count - 1
-  }
-}

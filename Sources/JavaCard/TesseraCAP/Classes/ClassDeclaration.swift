@@ -45,6 +45,13 @@ package struct ClassDeclaration: Sendable {
 
 /// A field or a method.
 package struct Member: Sendable {
+  /// How code names one. The owner may only inherit it.
+  package struct Reference: Hashable, Sendable {
+    package let owner: String
+    package let name: String
+    package let type: String
+  }
+
   package let name: String
   /// Its descriptor, such as `[B` or `([BSB)V`, which ``JavaType`` and ``MethodType`` read.
   package let type: String
@@ -81,6 +88,8 @@ package struct Member: Sendable {
   package var isVisible: Bool { !access.isDisjoint(with: [.public, .protected]) }
   /// Such as `com.example.Purse.debit`.
   package var fullName: String { "\(owner.dotted).\(name)" }
+
+  package var reference: Reference { Reference(owner: owner, name: name, type: type) }
 
   package func matches(_ name: String, _ type: String) -> Bool { self.name == name && self.type == type }
 }

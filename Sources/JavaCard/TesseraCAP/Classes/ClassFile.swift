@@ -3,24 +3,6 @@ import TesseraSupport
 
 /// A Java class file, as far as Java Card needs it. It has the properties of its ``declaration`` too.
 @dynamicMemberLookup package struct ClassFile: Sendable {
-  package enum Constant: Sendable {
-    case text(String)
-    case integer(Int)
-    /// The index of its name.
-    case className(Int)
-    /// The indices of a class and a name with its type, or of a name and a type.
-    case pair(Int, Int)
-    /// What Java Card lacks, such as "a String".
-    case other(String)
-  }
-
-  /// A field or a method that code names.
-  package struct Reference: Hashable, Sendable {
-    package let owner: String
-    package let name: String
-    package let type: String
-  }
-
   /// A method's body. Its positions are offsets in `bytes`.
   package struct Code: Sendable {
     package let variableCount: Int
@@ -30,18 +12,12 @@ import TesseraSupport
     package var variables: [(start: Int, length: Int, name: String, type: String, slot: Int)] = []
   }
 
-  private static let magic: [UInt8] = [0xCA, 0xFE, 0xBA, 0xBE]
-  /// The size of each kind of constant that is only skipped, and what it stands for.
-  private static let others: [UInt8: (size: Int, name: String)] = [
-    4: (4, "a float"), 5: (8, "a long"), 6: (8, "a double"), 8: (2, "a String"), 15: (3, "a method handle"),
-    16: (2, "a method type"), 17: (4, "a dynamic constant"), 18: (4, "a lambda"), 19: (2, "a module"),
-    20: (2, "a module"),
-  ]
+  package static let magic: [UInt8] = [0xCA, 0xFE, 0xBA, 0xBE]
 
   /// 52 is Java 8.
   package private(set) var version: Int = 0
   package private(set) var declaration: ClassDeclaration = ClassDeclaration(name: "", access: [])
-  private var constants: [Constant?] = [nil]
+  package private(set) var constants: ConstantTable = ConstantTable(.classFile)
 
   package init(_ bytes: [UInt8]) throws(TesseraError) {
     guard bytes.starts(with: Self.magic) else {
@@ -56,74 +32,33 @@ import TesseraSupport
 
   package subscript<Value>(dynamicMember path: KeyPath<ClassDeclaration, Value>) -> Value { declaration[keyPath: path] }
 
-  package func constant(_ index: Int) throws(TesseraError) -> Constant {
-    guard index < constants.count, let constant = constants[index] else { throw Self.wrong(index) }
-    return constant
-  }
-
-  package func className(_ index: Int) throws(TesseraError) -> String {
-    guard case .className(let name) = try constant(index) else { throw Self.wrong(index) }
-    return try text(name)
-  }
-
-  package func reference(_ index: Int) throws(TesseraError) -> Reference {
-    guard case .pair(let owner, let member) = try constant(index), case .pair(let name, let type) = try constant(member)
-    else { throw Self.wrong(index) }
-    return try Reference(owner: className(owner), name: text(name), type: text(type))
-  }
-
-  private func text(_ index: Int) throws(TesseraError) -> String {
-    guard case .text(let text) = try constant(index) else { throw Self.wrong(index) }
-    return text
-  }
-
-  private static func wrong(_ index: Int) -> TesseraError {
-    .invalid(.malformedBytes, "the class file's constant \(index) is missing, or of the wrong kind")
-  }
-
   private mutating func read(_ reader: inout ByteReader) throws {
     _ = try reader.u2()  // its minor version
     version = try reader.u2()
-    try readConstants(&reader)
+    constants = try ConstantTable(.classFile, from: &reader)
     let access = Access(rawValue: try reader.u2())
-    declaration = ClassDeclaration(name: try className(reader.u2()), access: access)
+    declaration = ClassDeclaration(name: try constants.className(reader.u2()), access: access)
     let superclass = try reader.u2()
-    declaration.ancestors = superclass == 0 ? [] : [try className(superclass)]
-    declaration.interfaces = try reader.list { try className($0.u2()) }
+    declaration.ancestors = superclass == 0 ? [] : [try constants.className(superclass)]
+    declaration.interfaces = try reader.list { try constants.className($0.u2()) }
     declaration.fields = try reader.list(member)
     declaration.methods = try reader.list(member)
     for (name, var body) in try attributes(&reader) where name == "SourceFile" {
-      declaration.sourceFile = try text(body.u2())
-    }
-  }
-
-  private mutating func readConstants(_ reader: inout ByteReader) throws {
-    let count = try reader.u2()
-    while constants.count < count {
-      switch try reader.byte() {
-      case 1: constants.append(.text(String(modifiedUTF8: try reader.bytes(reader.u2()))))
-      case 3: constants.append(.integer(Int(try reader.integer(Int32.self))))
-      case 7: constants.append(.className(try reader.u2()))
-      case 9...12: constants.append(try .pair(reader.u2(), reader.u2()))
-      case let tag:
-        guard let (size, name) = Self.others[tag] else { throw Self.wrong(constants.count) }
-        _ = try reader.bytes(size)
-        // A long and a double take two places.
-        constants += size == 8 ? [.other(name), nil] : [.other(name)]
-      }
+      declaration.sourceFile = try constants.text(body.u2())
     }
   }
 
   private func attributes(_ reader: inout ByteReader) throws -> [(name: String, body: ByteReader)] {
-    try reader.list { try (text($0.u2()), ByteReader($0.bytes(Int($0.integer(UInt32.self))))) }
+    try reader.list { try (constants.text($0.u2()), ByteReader($0.bytes(Int($0.integer(UInt32.self))))) }
   }
 
   private func member(_ reader: inout ByteReader) throws -> Member {
     let access = Access(rawValue: try reader.u2())
-    var member = try Member(name: text(reader.u2()), type: text(reader.u2()), access: access, owner: declaration.name)
+    var member = try Member(
+      name: constants.text(reader.u2()), type: constants.text(reader.u2()), access: access, owner: declaration.name)
     for (name, var body) in try attributes(&reader) {
       if name == "ConstantValue", member.isStatic {
-        member.constant = if case .integer(let value) = try constant(body.u2()) { value } else { 0 }
+        member.constant = if case .integer(let value) = try constants.constant(body.u2()) { value } else { 0 }
       }
       if name == "Code" { member.code = try code(&body) }
     }
@@ -135,12 +70,14 @@ import TesseraSupport
     var code = try Code(variableCount: reader.u2(), bytes: reader.bytes(Int(reader.integer(UInt32.self))))
     code.handlers = try reader.list {
       let (start, end, target, caught) = try ($0.u2(), $0.u2(), $0.u2(), $0.u2())
-      return (start, end, target, caught == 0 ? nil : try className(caught))
+      return (start, end, target, caught == 0 ? nil : try constants.className(caught))
     }
     for (name, var body) in try attributes(&reader) {
       if name == "LineNumberTable" { code.lines += try body.list { try ($0.u2(), $0.u2()) } }
       if name == "LocalVariableTable" {
-        code.variables += try body.list { try ($0.u2(), $0.u2(), text($0.u2()), text($0.u2()), $0.u2()) }
+        code.variables += try body.list {
+          try ($0.u2(), $0.u2(), constants.text($0.u2()), constants.text($0.u2()), $0.u2())
+        }
       }
     }
     return code

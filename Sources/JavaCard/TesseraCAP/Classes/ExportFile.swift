@@ -3,13 +3,6 @@ import TesseraSupport
 
 /// What one package lets others link to, and the `.exp` file that says so.
 package struct ExportFile {
-  private enum Constant: Hashable {
-    case text(String)
-    case integer(Int)
-    case className(Int)
-    case package(isLibrary: Bool, name: Int, CAPFile.Package)
-  }
-
   package static let signature: [UInt8] = [0x00, 0xFA, 0xCA, 0xDE]
   private static let noToken: Int = 0xFF
 
@@ -35,8 +28,8 @@ package struct ExportFile {
     var reader = ByteReader(Array(bytes.dropFirst(Self.signature.count)))
     let (minor, major) = try (reader.byte(), reader.byte())
     guard major == 2, minor <= 3 else { throw Problem("it has format \(major).\(minor), and Tessera reads up to 2.3") }
-    let pool = Pool(constants: try reader.list(Self.constant))
-    guard case .package(let isLibrary, let name, let identity) = try pool[reader.u2()] else { throw Pool.damaged }
+    let (pool, own) = try (ConstantTable(.exportFile, from: &reader), reader.u2())
+    guard case .package(let isLibrary, let name, let identity) = try pool.constant(own) else { throw pool.wrong(own) }
     if minor == 3 { _ = try reader.bytes(2 * Int(reader.byte())) }  // the packages that it refers to
     let classes = try reader.list(count: Int(reader.byte())) { reader in
       let read = try Self.exportedClass(&reader, pool)
@@ -46,39 +39,7 @@ package struct ExportFile {
     try self.init(name: pool.text(name), identity: identity, isLibrary: isLibrary, classes: classes)
   }
 
-  private struct Pool {
-    static let damaged: Problem = Problem("the export file is damaged")
-
-    let constants: [Constant]
-
-    subscript(index: Int) -> Constant? { index < constants.count ? constants[index] : nil }
-
-    func text(_ index: Int) throws(Problem) -> String {
-      guard case .text(let text) = self[index] else { throw Self.damaged }
-      return text
-    }
-
-    func className(_ index: Int) throws(Problem) -> String {
-      guard case .className(let name) = self[index] else { throw Self.damaged }
-      return try text(name)
-    }
-  }
-
-  private static func constant(_ reader: inout ByteReader) throws -> Constant {
-    switch try reader.byte() {
-    case 1: return .text(String(modifiedUTF8: try reader.bytes(reader.u2())))
-    case 3: return .integer(Int(try reader.integer(Int32.self)))
-    case 7: return .className(try reader.u2())
-    case 13:
-      let (flags, name, minor, major) = try (reader.byte(), reader.u2(), reader.byte(), reader.byte())
-      let version = CAPFile.Version(major: Int(major), minor: Int(minor))
-      let aid = try AID(bytes: reader.bytes(Int(reader.byte())))
-      return .package(isLibrary: flags & 1 != 0, name: name, CAPFile.Package(version: version, aid: aid))
-    default: throw Pool.damaged
-    }
-  }
-
-  private static func exportedClass(_ reader: inout ByteReader, _ pool: Pool) throws -> ClassDeclaration {
+  private static func exportedClass(_ reader: inout ByteReader, _ pool: ConstantTable) throws -> ClassDeclaration {
     let (token, access, name) = try (Int(reader.byte()), Access(rawValue: reader.u2()), pool.className(reader.u2()))
     func member(_ reader: inout ByteReader) throws -> Member {
       let (token, access) = try (Int(reader.byte()), Access(rawValue: reader.u2()))
@@ -92,7 +53,7 @@ package struct ExportFile {
       var field = try member(&reader)
       // The only attribute is a constant's value.
       for index in try reader.list({ try Int(bigEndianBytes: $0.bytes(8).suffix(2)) ?? 0 }) {
-        if case .integer(let value) = pool[index] { (field.constant, field.token) = (value, nil) }
+        if case .integer(let value) = try? pool.constant(index) { (field.constant, field.token) = (value, nil) }
       }
       return field
     }
@@ -104,11 +65,11 @@ package struct ExportFile {
 
   /// - Parameter referred: For format 2.3, the packages that its classes name. With nil the format is 2.1.
   package func bytes(referring referred: [ExportFile]?) -> [UInt8] {
-    var pool = Numbering<Constant>()
-    func text(_ text: String) -> Int { pool.number(of: .text(text)) }
-    func className(_ name: String) -> Int { pool.number(of: .className(text(name))) }
+    var pool = ConstantTable(.exportFile)
+    func text(_ text: String) -> Int { pool.index(ofText: text) }
+    func className(_ name: String) -> Int { pool.index(ofClass: name) }
     func package(_ file: ExportFile) -> Int {
-      pool.number(of: .package(isLibrary: file.isLibrary, name: text(file.name), file.identity))
+      pool.index(of: .package(isLibrary: file.isLibrary, name: text(file.name), file.identity))
     }
     var body = Bytes()
     func add(_ member: Member) {
@@ -135,7 +96,7 @@ package struct ExportFile {
       for field in exported.fields {
         add(field)
         body.u2(field.constant == nil ? 0 : 1)
-        if let value = field.constant { body.u2(text("ConstantValue"), 0, 2, pool.number(of: .integer(value))) }
+        if let value = field.constant { body.u2(text("ConstantValue"), 0, 2, pool.index(of: .integer(value))) }
       }
       body.u2(exported.methods.count)
       for method in exported.directMethods + exported.virtualMethods { add(method) }
@@ -145,27 +106,7 @@ package struct ExportFile {
     return Bytes.of { file in
       file.add(Self.signature)
       file.u1(referred == nil ? 1 : 3, 2)
-      file.u2(pool.values.count)
-      for constant in pool.values { Self.write(constant, to: &file) }
-      file.add(body.all)
-    }
-  }
-
-  private static func write(_ constant: Constant, to file: inout Bytes) {
-    switch constant {
-    case .text(let text):
-      file.u1(1)
-      file.text(text)
-    case .integer(let value):
-      file.u1(3)
-      file.u4(value)
-    case .className(let name):
-      file.u1(7)
-      file.u2(name)
-    case .package(let isLibrary, let name, let identity):
-      file.u1(13, isLibrary ? 1 : 0)
-      file.u2(name)
-      file.add(identity)
+      file.add(pool.bytes + body.all)
     }
   }
 }

@@ -68,7 +68,7 @@ package indirect enum JavaType: Hashable, Sendable {
     }
   }
 
-  /// Its number in the Descriptor component. A static array has its element's, and an array's is its ``TypeCode``.
+  /// Its number in the Descriptor component. A static array has its element's.
   package var nibble: Int {
     switch self {
     case .void: 1
@@ -80,6 +80,9 @@ package indirect enum JavaType: Hashable, Sendable {
     case .array(let element): 8 + element.nibble
     }
   }
+
+  /// Of a class or an array.
+  package var typeCode: TypeCode { TypeCode(rawValue: nibble) ?? .class }
 
   /// The class that it names, or whose array it is.
   package var className: String? {

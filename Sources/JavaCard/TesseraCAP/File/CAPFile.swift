@@ -101,19 +101,6 @@ package struct CAPFile: Sendable {
       || (try? ZipArchive(bytes))?.entries.contains { $0.fileName.lowercased() == "header.cap" } == true
   }
 
-  package init(path: String) throws(TesseraError) {
-    do { try self.init(RegularFile(path: path)) } catch { throw error.at(path) }
-  }
-
-  package init(_ file: borrowing RegularFile) throws(TesseraError) {
-    guard file.size <= Self.fileLimit else { throw Self.tooLarge }
-    try self.init(bytes: file.readAll())
-  }
-
-  private static var tooLarge: TesseraError {
-    TesseraError(.invalidCAPFile, "a CAP file has at most \(fileLimit >> 20) MiB", detail: .overLimit)
-  }
-
   /// What LOAD brings. A chip takes no archive, so neither does this.
   package init(loadFile bytes: [UInt8]) throws(TesseraError) {
     guard bytes.first == Component.header.rawValue else {
@@ -124,7 +111,9 @@ package struct CAPFile: Sendable {
 
   /// Parses an archive or a load file, and checks all that can be checked without the packages that it imports.
   package init(bytes: [UInt8]) throws(TesseraError) {
-    guard bytes.count <= Self.fileLimit else { throw Self.tooLarge }
+    guard bytes.count <= Self.fileLimit else {
+      throw TesseraError(.invalidCAPFile, "a CAP file has at most \(Self.fileLimit >> 20) MiB", detail: .overLimit)
+    }
     let components = try Components(file: bytes)
     let header = try components.read(.header, Header.init)
     let blockCount = try components.read(.directory) { reader throws(TesseraError) in

@@ -5,17 +5,8 @@ import TesseraISO7816
 /// The image is addressed in bytes. It has the references, of two bytes each; then zeros; then the other values.
 package struct StaticImage: Sendable {
   package struct InitialArray: Sendable {
-    /// The raw values are the file's.
-    package enum Element: Int, Sendable {
-      case boolean = 2
-      case byte
-      case short
-      case int
-
-      package var width: Int { self == .int ? 4 : (self == .short ? 2 : 1) }
-    }
-
-    package let element: Element
+    package let type: TypeCode
+    package let length: Int
     package let contents: [UInt8]
   }
 
@@ -41,9 +32,10 @@ package struct StaticImage: Sendable {
     let start = reader.offset
     let type = try reader.u1()
     let contents = try reader.bytes(reader.u2())
-    guard let element = InitialArray.Element(rawValue: type), contents.count % element.width == 0,
-      contents.count / element.width <= Int16.max
+    guard let element = [JavaType.boolean, .byte, .short, .int].first(where: { $0.nibble == type }),
+      case (let length, let rest) = contents.count.quotientAndRemainder(dividingBy: element.fieldType.width), rest == 0,
+      length <= Int16.max
     else { throw reader.component.error(at: start, "no array has type \(type) and \(contents.count) bytes") }
-    return InitialArray(element: element, contents: contents)
+    return InitialArray(type: JavaType.array(element).typeCode, length: length, contents: contents)
   }
 }

@@ -5,8 +5,8 @@ final class ConstantPool {
   struct Entry: Hashable {
     let kind: PoolEntry.Kind
     let owner: String
-    var name: String = ""
-    var type: String = ""
+    /// Nil for a class.
+    var member: Member.Reference?
     var token: Int?
   }
 
@@ -26,8 +26,9 @@ final class ConstantPool {
     }
     // A handler's index of 0 means that it catches anything, so no class that is caught may be first.
     if fields.values.isEmpty {
-      _ = numbering.number(
-        of: Entry(kind: .staticMethod, owner: ClassDeclaration.object, name: "<init>", type: "()V", token: 0))
+      _ = index(
+        of: Member(name: "<init>", type: "()V", access: .public, owner: ClassDeclaration.object, token: 0),
+        as: .staticMethod)
     }
   }
 
@@ -56,6 +57,8 @@ final class ConstantPool {
   }
 
   private static func entry(_ member: Member, _ kind: PoolEntry.Kind, owner: String? = nil) -> Entry {
-    Entry(kind: kind, owner: owner ?? member.owner, name: member.name, type: member.type, token: member.token)
+    var named = member
+    named.owner = owner ?? member.owner
+    return Entry(kind: kind, owner: named.owner, member: named.reference, token: member.token)
   }
 }

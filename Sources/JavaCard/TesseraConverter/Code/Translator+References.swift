@@ -21,7 +21,7 @@ extension Translator {
       code.add(.new)
       code.add(poolIndex: try pool.index(ofClass: name))
     case .newArray(let element):
-      guard let name = element.className else { return code.add(.newarray, JavaType.array(element).nibble) }
+      guard let name = element.className else { return code.add(.newarray, JavaType.array(element).typeCode.rawValue) }
       code.add(.anewarray)
       code.add(poolIndex: try pool.index(ofClass: name))
     case .checkCast(let type): try test(.checkcast, type)
@@ -31,7 +31,7 @@ extension Translator {
   }
 
   private mutating func test(_ opcode: Opcode, _ type: JavaType) throws(Problem) {
-    code.add(opcode, (TypeCode(rawValue: type.nibble) ?? .class).rawValue)
+    code.add(opcode, type.typeCode.rawValue)
     if let name = type.className {
       code.add(poolIndex: try pool.index(ofClass: name))
     } else {
@@ -39,7 +39,7 @@ extension Translator {
     }
   }
 
-  private mutating func invoke(_ kind: Operation.Invocation, _ reference: ClassFile.Reference, _ type: MethodType)
+  private mutating func invoke(_ kind: Operation.Invocation, _ reference: Member.Reference, _ type: MethodType)
     throws(Problem)
   {
     let own = flow.body.file.name

@@ -61,26 +61,26 @@ struct BytecodeReader {
     case 0xAA, 0xAB: return try choice(isTable: opcode == 0xAA) { try target(start + $0) }
     case 0xAC, 0xB0, 0xB1: return .return(result)
     case 0xB2...0xB5:
-      let field = try file.reference(unsigned(2))
+      let field = try file.constants.reference(unsigned(2))
       let (type, isStatic) = (try JavaType(field.type), opcode < 0xB4)
       guard type != .void else { throw Problem.malformed("a field is void") }
       return opcode.isMultiple(of: 2)
         ? .getField(field, type, isStatic: isStatic) : .putField(field, type, isStatic: isStatic)
     case 0xB6...0xB9: return try invocation([.virtual, .special, .static, .interface][opcode - 0xB6])
-    case 0xBB: return .new(try file.className(unsigned(2)))
+    case 0xBB: return .new(try file.constants.className(unsigned(2)))
     case 0xBC:
       let position = try unsigned(1) - 4
       guard Self.arrayTypes.indices.contains(position) else { throw Problem.malformed("newarray has no such type") }
       return .newArray(of: try JavaType(Self.arrayTypes[position]))
     case 0xBD:
-      let name = try file.className(unsigned(2))
+      let name = try file.constants.className(unsigned(2))
       guard !name.hasPrefix("[") else { throw JavaType.noDimensions }
       return .newArray(of: .object(name))
     case 0xC5: throw JavaType.noDimensions
     case 0xBE: return .arrayLength
     case 0xBF: return .throw
-    case 0xC0: return .checkCast(try JavaType(className: file.className(unsigned(2))))
-    case 0xC1: return .instanceOf(try JavaType(className: file.className(unsigned(2))))
+    case 0xC0: return .checkCast(try JavaType(className: file.constants.className(unsigned(2))))
+    case 0xC1: return .instanceOf(try JavaType(className: file.constants.className(unsigned(2))))
     case 0xBA: throw Problem.lacking("lambda or method reference", cure: "write a class that implements the interface")
     case 0xC2, 0xC3: throw Problem.lacking("synchronized", cure: "leave it out, since a card has one thread")
     case 0xA8, 0xA9, 0xC9:
@@ -103,7 +103,7 @@ struct BytecodeReader {
   }
 
   private func constant(_ index: Int) throws -> Operation {
-    switch try file.constant(index) {
+    switch try file.constants.constant(index) {
     case .integer(let value): return .constant(value)
     case .other("a String"): throw JavaType.noString
     case .other("a long"): throw JavaType.noLong
@@ -123,7 +123,7 @@ struct BytecodeReader {
   }
 
   private mutating func invocation(_ kind: Operation.Invocation) throws -> Operation {
-    let method = try file.reference(unsigned(2))
+    let method = try file.constants.reference(unsigned(2))
     if kind == .interface { _ = try unsigned(2) }
     let isNullCheck = method.owner == "java/util/Objects" && method.name == "requireNonNull"
     // javac 8 checks with getClass, and drops the result.

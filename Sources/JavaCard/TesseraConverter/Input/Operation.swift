@@ -38,9 +38,9 @@ enum Operation {
   case choose(cases: [(key: Int, target: Int)], otherwise: Int)
   case `return`(JavaType)
   case `throw`
-  case getField(ClassFile.Reference, JavaType, isStatic: Bool)
-  case putField(ClassFile.Reference, JavaType, isStatic: Bool)
-  case invoke(Invocation, ClassFile.Reference, MethodType)
+  case getField(Member.Reference, JavaType, isStatic: Bool)
+  case putField(Member.Reference, JavaType, isStatic: Bool)
+  case invoke(Invocation, Member.Reference, MethodType)
   case new(String)
   case newArray(of: JavaType)
   case arrayLength

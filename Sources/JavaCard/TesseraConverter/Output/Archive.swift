@@ -61,7 +61,7 @@ struct Archive {
       body.u1(applets.count)
       for (name, aid) in applets {
         body.counted(aid.bytes)
-        body.u2(package.offset(ofMethod: "install", Applets.installType, in: name) ?? 0)
+        body.u2(package.offset(of: Applets.install(of: name)) ?? 0)
       }
     }
   }

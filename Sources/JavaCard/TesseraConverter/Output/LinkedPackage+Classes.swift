@@ -45,7 +45,7 @@ extension LinkedPackage {
     let methods = type.virtualMethods.filter { $0.isVisible == isPublic }.byToken
     let listed = methods.drop { $0.owner != type.name }
     return (
-      methods.count - listed.count, listed.map { offset(ofMethod: $0.name, $0.type, in: $0.owner) ?? Self.noOffset }
+      methods.count - listed.count, listed.map { offset(of: $0.reference) ?? Self.noOffset }
     )
   }
 
@@ -54,14 +54,10 @@ extension LinkedPackage {
     body.u2(pool.count)
     for entry in pool {
       body.u1(entry.kind.rawValue)
-      switch entry.kind {
-      case .staticField where path.isOwn(entry.owner):
+      if entry.kind == .staticField || entry.kind == .staticMethod, path.isOwn(entry.owner) {
         body.u1(0)
-        body.u2(offset(ofField: entry.name, in: entry.owner))
-      case .staticMethod where path.isOwn(entry.owner):
-        body.u1(0)
-        body.u2(offset(ofMethod: entry.name, entry.type, in: entry.owner) ?? 0)
-      default:
+        body.u2(entry.member.flatMap(offset(of:)) ?? 0)
+      } else {
         body.u2(try reference(to: entry.owner))
         body.u1(entry.token ?? 0)
       }
@@ -77,8 +73,7 @@ extension LinkedPackage {
         let (fields, methods) = (type.fields.filter(\.isStatic).byToken, type.directMethods.byToken)
         body.u2(classOffsets[type.name] ?? 0)
         body.u1(fields.count, methods.count)
-        for field in fields { body.u2(offset(ofField: field.name, in: type.name)) }
-        for method in methods { body.u2(offset(ofMethod: method.name, method.type, in: type.name) ?? 0) }
+        for member in fields + methods { body.u2(offset(of: member.reference) ?? 0) }
       }
     }
   }

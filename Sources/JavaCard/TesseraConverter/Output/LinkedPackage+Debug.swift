@@ -22,9 +22,9 @@ extension LinkedPackage {
       for field in own.type.fields {
         body.u2(strings.number(of: field.name), strings.number(of: field.type))
         body.u2(field.access.intersection([.public, .private, .protected, .static, .final]).rawValue)
-        body.u4(field.constant ?? (field.isStatic ? offset(ofField: field.name, in: field.owner) : field.token ?? 0))
+        body.u4(field.constant ?? (field.isStatic ? offset(of: field.reference) : field.token) ?? 0)
       }
-      for method in described { describe(method, of: own, &body, &strings) }
+      for method in described { describe(method, &body, &strings) }
     }
     try limit(strings.values.count, to: Int(UInt16.max), "names in the debug data", cure: "convert without --debug")
     return Bytes.of { component in
@@ -35,13 +35,13 @@ extension LinkedPackage {
   }
 
   private func describe(
-    _ method: ConvertedMethod, of own: OwnClass, _ body: inout Bytes, _ strings: inout Numbering<String>
+    _ method: ConvertedMethod, _ body: inout Bytes, _ strings: inout Numbering<String>
   ) {
     let member = method.member
     body.u2(strings.number(of: member.name), strings.number(of: member.type))
     body.u2(member.access.intersection([.public, .private, .protected, .static, .final, .abstract]).rawValue)
     let isAbstract = member.access.contains(.abstract)
-    body.u2(isAbstract ? 0 : offset(ofMethod: member.name, member.type, in: own.file.name) ?? 0)
+    body.u2(isAbstract ? 0 : offset(of: member.reference) ?? 0)
     body.u1(isAbstract ? 0 : method.header.count)
     body.u2(method.code.bytes.count, method.variables.count, method.lines.count)
     for variable in method.variables {

@@ -26,7 +26,9 @@ extension LinkedPackage {
     var poolTypes = Bytes()
     poolTypes.u2(pool.count)
     for entry in pool {
-      poolTypes.u2(entry.kind == .class ? Self.noOffset : table.offset(of: try nibbles(of: entry.type)))
+      poolTypes.u2(
+        try entry.member.map { member throws(Problem) in table.offset(of: try nibbles(of: member.type)) }
+          ?? Self.noOffset)
     }
 
     var body = Bytes()
@@ -50,7 +52,7 @@ extension LinkedPackage {
         guard let member = own.type.method(method.member.name, method.member.type) else { continue }
         body.u1(member.token ?? Self.noToken, Self.flags(of: member))
         body.u2(
-          offset(ofMethod: member.name, member.type, in: own.file.name) ?? 0,
+          offset(of: member.reference) ?? 0,
           table.offset(of: try nibbles(of: member.type)))
         body.u2(method.code.bytes.count, method.handlers.count, method.handlers.isEmpty ? 0 : handlerCount)
         handlerCount += method.handlers.count
@@ -64,7 +66,7 @@ extension LinkedPackage {
     body.u1(field.token ?? Self.noToken, Self.flags(of: field))
     if field.isStatic {
       body.u1(0)
-      body.u2(offset(ofField: field.name, in: field.owner))
+      body.u2(offset(of: field.reference) ?? 0)
     } else {
       body.u2(try reference(to: field.owner))
       body.u1(field.token ?? 0)

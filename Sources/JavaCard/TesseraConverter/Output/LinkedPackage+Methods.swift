@@ -6,9 +6,9 @@ extension LinkedPackage {
     let stopBit = 0x8000
     var body = Bytes()
     var places: [[Int]] = [[], []]
-    body.u1(allMethods.reduce(0) { $0 + $1.method.handlers.count })
-    for (owner, method) in allMethods {
-      let start = (offset(ofMethod: method.member.name, method.member.type, in: owner) ?? 0) + method.header.count
+    body.u1(allMethods.reduce(0) { $0 + $1.handlers.count })
+    for method in allMethods {
+      let start = (offset(of: method.member.reference) ?? 0) + method.header.count
       for (position, handler) in method.handlers.enumerated() {
         let isLast = !method.handlers[(position + 1)...].contains { $0.covered.overlaps(handler.covered) }
         body.u2(
@@ -17,7 +17,7 @@ extension LinkedPackage {
         body.u2(handler.catchType)
       }
     }
-    for (_, method) in allMethods {
+    for method in allMethods {
       body.add(method.header)
       for width in places.indices { places[width] += method.code.poolIndices[width].map { body.count + $0 } }
       body.add(method.code.bytes.all)

@@ -3,13 +3,6 @@ import TesseraISO7816
 
 /// A package whose classes, methods and static fields have their offsets. The files beside this write its components.
 struct LinkedPackage {
-  /// A method, by the class that declares it.
-  struct MethodName: Hashable {
-    let owner: String
-    let name: String
-    let type: String
-  }
-
   static let noToken: Int = 0xFF
   static let noOffset: Int = 0xFFFF
 
@@ -22,7 +15,7 @@ struct LinkedPackage {
   let path: ClassPath
   /// The minor version of the CAP format.
   let format: Int
-  private(set) var methodOffsets: [MethodName: Int] = [:]
+  private(set) var methodOffsets: [Member.Reference: Int] = [:]
   private(set) var classOffsets: [String: Int] = [:]
 
   init(
@@ -43,8 +36,8 @@ struct LinkedPackage {
       handlerCount, to: Int(UInt8.max), "exception handlers",
       cure: "catch in fewer places, or move some classes to a library")
     var offset = CodeBlock.tableSize(handlers: handlerCount)
-    for (owner, method) in allMethods {
-      methodOffsets[MethodName(owner: owner, name: method.member.name, type: method.member.type)] = offset
+    for method in allMethods {
+      methodOffsets[method.member.reference] = offset
       offset += method.header.count + method.code.bytes.count
     }
     try limit(offset, to: Int(UInt16.max), "bytes of code", cure: "move some classes to a library")
@@ -55,18 +48,10 @@ struct LinkedPackage {
   }
 
   /// In the order of the Method component.
-  var allMethods: [(owner: String, method: ConvertedMethod)] {
-    classes.flatMap { own in methods[own.file.name, default: []].map { (own.file.name, $0) } }
-  }
+  var allMethods: [ConvertedMethod] { classes.flatMap { methods[$0.file.name, default: []] } }
 
-  /// Nil for a method of another package, or of an interface.
-  func offset(ofMethod name: String, _ type: String, in owner: String) -> Int? {
-    methodOffsets[MethodName(owner: owner, name: name, type: type)]
-  }
-
-  func offset(ofField name: String, in owner: String) -> Int {
-    statics.offsets[StaticInitializers.Field(owner: owner, name: name)] ?? 0
-  }
+  /// Of a method's header, or of a static field in the image. Nil for another package's, and for an interface's method.
+  func offset(of member: Member.Reference) -> Int? { methodOffsets[member] ?? statics.offsets[member] }
 
   /// The two bytes that name a class.
   func reference(to name: String) throws(Problem) -> Int {

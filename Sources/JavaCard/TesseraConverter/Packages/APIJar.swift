@@ -27,27 +27,24 @@ private struct StubWriter {
   /// `aconst_null`, and `athrow`.
   private static let constructorCode: [UInt8] = [0x01, 0xBF]
 
-  /// Each constant as the file has it.
-  private var pool: Numbering<[UInt8]> = Numbering()
+  private var pool: ConstantTable = ConstantTable(.classFile)
 
   static func classFile(for stub: ClassDeclaration, among names: [String]) -> [UInt8] {
     var writer = StubWriter()
     let body = writer.body(of: stub, among: names)
-    return Bytes.of { file in
-      file.u2(0xCAFE, 0xBABE, 0, java8, writer.pool.values.count + 1)
-      file.add(writer.pool.values.joined())
-      file.add(body)
-    }
+    return ClassFile.magic + Bytes.of { $0.u2(0, java8) } + writer.pool.bytes + body
   }
 
   private mutating func body(of stub: ClassDeclaration, among names: [String]) -> [UInt8] {
     var body = Bytes()
-    body.u2(stub.access.rawValue, className(stub.name), className(stub.ancestors[0]), stub.interfaces.count)
-    for name in stub.interfaces { body.u2(className(name)) }
+    body.u2(
+      stub.access.rawValue, pool.index(ofClass: stub.name), pool.index(ofClass: stub.ancestors[0]),
+      stub.interfaces.count)
+    for name in stub.interfaces { body.u2(pool.index(ofClass: name)) }
     body.u2(stub.fields.count)
     for field in stub.fields {
-      let value = constant(3) { $0.u4(field.constant ?? 0) }
-      body.u2(field.access.rawValue, text(field.name), text(field.type), 1)
+      let value = pool.index(of: .integer(field.constant ?? 0))
+      body.u2(field.access.rawValue, pool.index(ofText: field.name), pool.index(ofText: field.type), 1)
       body.add(attribute("ConstantValue", Bytes.of { $0.u2(value) }))
     }
     let methods = stub.directMethods + stub.virtualMethods.filter { $0.owner == stub.name }
@@ -60,7 +57,9 @@ private struct StubWriter {
     table.u2(nested.count)
     for name in nested {
       let parts = name.split(separator: "$").map(String.init)
-      table.u2(className(name), className(parts[0]), text(parts[1]), Access([.public, .static, .final]).rawValue)
+      table.u2(
+        pool.index(ofClass: name), pool.index(ofClass: parts[0]), pool.index(ofText: parts[1]),
+        Access([.public, .static, .final]).rawValue)
     }
     body.u2(1)
     body.add(attribute("InnerClasses", table.all))
@@ -83,26 +82,15 @@ private struct StubWriter {
       access.insert(.native)
     }
     if member.throwsOwner {
-      let thrown = className(member.owner)
+      let thrown = pool.index(ofClass: member.owner)
       attributes.append(attribute("Exceptions", Bytes.of { $0.u2(1, thrown) }))
     }
-    let (name, type) = (text(member.name), text(member.type))
+    let (name, type) = (pool.index(ofText: member.name), pool.index(ofText: member.type))
     return Bytes.of { $0.u2(access.rawValue, name, type, attributes.count) } + attributes.joined()
   }
 
   private mutating func attribute(_ name: String, _ contents: [UInt8]) -> [UInt8] {
-    let index = text(name)
+    let index = pool.index(ofText: name)
     return Bytes.of { $0.u2(index, contents.count >> 16, contents.count) } + contents
-  }
-
-  private mutating func text(_ text: String) -> Int { constant(1) { $0.text(text) } }
-
-  private mutating func className(_ name: String) -> Int {
-    let index = text(name)
-    return constant(7) { $0.u2(index) }
-  }
-
-  private mutating func constant(_ tag: UInt8, _ body: (inout Bytes) -> Void) -> Int {
-    1 + pool.number(of: [tag] + Bytes.of(body))
   }
 }

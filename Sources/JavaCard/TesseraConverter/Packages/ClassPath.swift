@@ -45,19 +45,19 @@ final class ClassPath {
 
   // MARK: Members
 
-  func field(_ reference: ClassFile.Reference, isStatic: Bool) throws(Problem) -> Member {
+  func field(_ reference: Member.Reference, isStatic: Bool) throws(Problem) -> Member {
     let field = try member(reference) { $0.fields }
     guard field.isStatic == isStatic, field.constant == nil else { throw Self.changed(reference) }
     return field
   }
 
   /// A static method, a constructor or a private method.
-  func directMethod(_ reference: ClassFile.Reference) throws(Problem) -> Member {
+  func directMethod(_ reference: Member.Reference) throws(Problem) -> Member {
     try member(reference) { $0.name == reference.owner || reference.name != "<init>" ? $0.directMethods : [] }
   }
 
   /// An array and an interface have the methods of `Object` too.
-  func virtualMethod(_ reference: ClassFile.Reference) throws(Problem) -> Member {
+  func virtualMethod(_ reference: Member.Reference) throws(Problem) -> Member {
     for name in [reference.owner, ClassDeclaration.object] where !name.hasPrefix("[") {
       guard var method = try find(name).method(reference.name, reference.type), !method.isDirect else { continue }
       // Its token is that of the class that is named, which may differ from the one further up.
@@ -68,7 +68,7 @@ final class ClassPath {
     throw missing(reference)
   }
 
-  private func member(_ reference: ClassFile.Reference, among members: (ClassDeclaration) -> [Member])
+  private func member(_ reference: Member.Reference, among members: (ClassDeclaration) -> [Member])
     throws(Problem)
     -> Member
   {
@@ -130,7 +130,7 @@ final class ClassPath {
       "\(name.dotted) is in another package; give the export file of \(name.packagePart.dotted) with --import")
   }
 
-  private func missing(_ reference: ClassFile.Reference) -> Problem {
+  private func missing(_ reference: Member.Reference) -> Problem {
     let holders = [reference.owner] + (classes[reference.owner]?.ancestors ?? [])
     let words = "\(reference.owner.dotted).\(reference.name)"
     for holder in holders {
@@ -147,7 +147,7 @@ final class ClassPath {
       cure: "its Object has only equals, and its exceptions only a plain constructor")
   }
 
-  private static func changed(_ reference: ClassFile.Reference) -> Problem {
+  private static func changed(_ reference: Member.Reference) -> Problem {
     Problem(
       "\(reference.owner.dotted) has no \(reference.name) of the type \(reference.type) in Java Card, or in the version that is imported; compile everything again"
     )

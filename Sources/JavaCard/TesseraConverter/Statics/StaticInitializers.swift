@@ -9,16 +9,11 @@ struct StaticInitializers {
     case array(Int)
   }
 
-  /// A static field, by the class that declares it.
-  struct Field: Hashable {
-    let owner: String
-    let name: String
-  }
-
   private static let stepLimit: Int = 5_000_000
   private static let cure: String = "do this in the applet's constructor or in install"
 
-  private(set) var values: [Field: Value] = [:]
+  /// By the class that declares each.
+  private(set) var values: [Member.Reference: Value] = [:]
   private(set) var arrays: [(element: JavaType, contents: [Int32])] = []
   private let files: [String: ClassFile]
   private let path: ClassPath
@@ -35,7 +30,7 @@ struct StaticInitializers {
     guard started.insert(name).inserted, let file = files[name] else { return }
     try limit(depth, to: 32, "static initializers that wait for each other", cure: Self.cure)
     for field in file.fields {
-      if let value = field.constant { values[Field(owner: name, name: field.name)] = .number(Int32(value)) }
+      if let value = field.constant { values[field.reference] = .number(Int32(value)) }
     }
     guard let method = file.methods.first(where: { $0.name == "<clinit>" }) else { return }
     let body = try Problem.at(file.place(of: method)) { try MethodBody(method, of: file) }
@@ -112,13 +107,13 @@ struct StaticInitializers {
     }
   }
 
-  private mutating func field(_ reference: ClassFile.Reference, depth: Int) throws(Problem) -> Field {
+  private mutating func field(_ reference: Member.Reference, depth: Int) throws(Problem) -> Member.Reference {
     let field = try path.field(reference, isStatic: true)
     guard path.isOwn(field.owner) else {
       throw Problem("a static initializer cannot use another package's field; \(Self.cure)")
     }
     try initialize(field.owner, depth: depth + 1)
-    return Field(owner: field.owner, name: field.name)
+    return field.reference
   }
 
   private func array(_ value: Value, at position: Int32? = nil) throws(Problem) -> Int {

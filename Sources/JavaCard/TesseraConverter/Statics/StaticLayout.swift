@@ -3,7 +3,7 @@ import TesseraISO7816
 
 /// The places of a package's static fields, and the StaticField component that gives them their first values.
 struct StaticLayout {
-  private(set) var offsets: [StaticInitializers.Field: Int] = [:]
+  private(set) var offsets: [Member.Reference: Int] = [:]
   private(set) var size: Int = 0
   private(set) var arrayCount: Int = 0
   private(set) var arrayBytes: Int = 0
@@ -11,14 +11,12 @@ struct StaticLayout {
 
   /// The image has four parts: references to arrays, null references, numbers that are 0, and the other numbers.
   init(_ classes: [OwnClass], _ initializers: StaticInitializers, isLibrary: Bool) throws(Problem) {
-    var parts: [[(field: StaticInitializers.Field, size: Int)]] = [[], [], [], []]
+    var parts: [[(field: Member.Reference, size: Int)]] = [[], [], [], []]
     var (arrays, numbers) = (Bytes(), Bytes())
     var usedArrays: Set<Int> = []
     for own in classes {
       for member in own.staticFields {
-        let (field, type) = (
-          StaticInitializers.Field(owner: own.file.name, name: member.name), try JavaType(member.type)
-        )
+        let (field, type) = (member.reference, try JavaType(member.type))
         try Problem.at("\(own.file.sourcePath): \(member.name)") {
           guard !own.type.isInterface else {
             throw Problem.lacking("field in an interface but constants", cure: "move it to a class")

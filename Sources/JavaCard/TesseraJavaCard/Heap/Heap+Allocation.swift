@@ -91,7 +91,7 @@ extension Heap {
     for (index, initial) in image.arrays.enumerated() {
       // A library has no context, so all may read its arrays and none may change them.
       shape = HeapObject(
-        initial.element.kind, length: initial.contents.count / initial.element.width,
+        HeapObject.Kind(initial.type), length: initial.length,
         traits: package.code.file.applets.isEmpty ? [.open, .readOnly] : [])
       shape.context = package.slot
       let array = try allocate(shape)
@@ -199,16 +199,5 @@ extension Heap {
     try set(account.field, from: account.start, to: place + array.size)
     try set(Header.transientSize, to: number(Header.transientSize) + array.size)
     return place
-  }
-}
-
-extension StaticImage.InitialArray.Element {
-  fileprivate var kind: HeapObject.Kind {
-    switch self {
-    case .boolean: .booleans
-    case .byte: .bytes
-    case .short: .shorts
-    case .int: .ints
-    }
   }
 }

@@ -1,3 +1,5 @@
+import TesseraCAP
+
 /// An object's number. 0 is null, those below ``Heap/firstLasting`` are the runtime's, and the rest index the heap's table.
 package typealias Reference = UInt16
 
@@ -13,6 +15,11 @@ package struct HeapObject {
     case references
     /// A package's static fields. No code gets a reference to one.
     case statics
+
+    /// The kinds of array are in the order of their codes.
+    init(_ code: TypeCode) {
+      self = Kind(rawValue: UInt8(max(0, 1 + code.rawValue - TypeCode.booleanArray.rawValue))) ?? .instance
+    }
 
     /// The bytes of an element. Those of an instance are its cells.
     package var width: Int {

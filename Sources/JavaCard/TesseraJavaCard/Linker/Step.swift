@@ -104,8 +104,6 @@ struct Step {
   /// An instruction that makes an object or tests one. The class is that of the elements, for an array of references.
   private mutating func link(naming type: JavaClass) throws(TesseraError) {
     let code = bytecode.opcode == .anewarray ? .referenceArray : bytecode.typeCode
-    // The kinds of array are in the order of their codes.
-    let kind = code == .class ? 0 : 1 + code.rawValue - TypeCode.booleanArray.rawValue
     let operation: Operation =
       switch bytecode.opcode {
       case .new: .new
@@ -116,6 +114,6 @@ struct Step {
     guard operation != .new || type.kind == .concrete else {
       throw .badCAPFile("new names an interface or an abstract class")
     }
-    instruction = Instruction(operation, count: kind).aimed(at: type)
+    instruction = Instruction(operation, count: Int(HeapObject.Kind(code).rawValue)).aimed(at: type)
   }
 }
