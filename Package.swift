@@ -127,7 +127,10 @@ let package: Package = Package(
     Part.javaCard.module("TesseraConverter", imports: ["TesseraCAP", "TesseraISO7816", "TesseraSupport"]),
     Part.javaCard.module(
       "TesseraJavaCard",
-      imports: ["CTesseraZlib", "TesseraCAP", "TesseraCrypto", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
+      imports: ["TesseraCAP", "TesseraISO7816", "TesseraRuntime", "TesseraSupport"]),
+    Part.javaCard.module(
+      "TesseraJavaCardAPI",
+      imports: ["CTesseraZlib", "TesseraCrypto", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime"]),
     Part.javaCard.module(
       "TesseraJavaTools",
       imports: ["TesseraCAP", "TesseraISO7816", "TesseraJavaCard", "TesseraRuntime", "TesseraSupport"]),
@@ -157,8 +160,9 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraProducts",
       imports: [
-        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraJavaTools",
-        "TesseraPlugins", "TesseraRuntime", "TesseraStorage", "TesseraSupport",
+        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard",
+        "TesseraJavaCardAPI", "TesseraJavaTools", "TesseraPlugins", "TesseraRuntime", "TesseraStorage",
+        "TesseraSupport",
       ],
       resources: ["payment", "payment-contactless", "transit", "transit-desfire", "badge"].map {
         .embedInCode("Samples/\($0).json")
@@ -228,7 +232,10 @@ let package: Package = Package(
     tests("TesseraChecksTests", imports: ["Tessera"]),
     tests(
       "TesseraJavaCardTests",
-      imports: ["SecureElementCredential", "Tessera", "TesseraCrypto", "TesseraJavaCard", "TesseraTesting"]),
+      imports: [
+        "SecureElementCredential", "Tessera", "TesseraCrypto", "TesseraJavaCard", "TesseraJavaCardAPI",
+        "TesseraTesting",
+      ]),
     tests("TesseraConverterTests", imports: ["Tessera", "TesseraTesting"]),
     tests("TesseraCryptoTests", imports: ["TesseraCrypto", "TesseraISO7816"]),
     tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),

@@ -1,10 +1,11 @@
 import TesseraJavaCard
+import TesseraJavaCardAPI
 import Testing
 
 @Suite struct BindingTests {
   /// A method's signature comes from the types of its Swift, so this checks those too.
   @Test func theAPIDeclaresEveryMethodThatIsBound() {
-    #expect(API(binding: NativeClass.standard).strayMethods == [])
+    #expect(API.standard.strayBindings == [])
   }
 
   @Test(arguments: [
@@ -12,14 +13,17 @@ import Testing
     ("javacard.framework.Util", "getShort([BB)S", false, false),
     ("javacard.framework.Util", "getShort([BS)B", false, false),
     ("javacard.framework.Util", "getShort([BS)S", true, false),
-    ("javacard.framework.Utils", "getShort([BS)S", false, false),
     ("javacard.framework.AID", "equals(Ljava/lang/Object;)Z", true, true),
   ])
   func aMethodIsBoundOnlyByItsClassAndItsWholeSignature(
     name: String, signature: String, hasObject: Bool, isDeclared: Bool
   ) {
     let method = Native(signature: signature, hasObject: hasObject) { _, _ in 0 }
-    #expect(API(binding: [NativeClass(name, [method])]).strayMethods == (isDeclared ? [] : ["\(name).\(signature)"]))
+    #expect(API(binding: [NativeClass(name, [method])]).strayBindings == (isDeclared ? [] : ["\(name).\(signature)"]))
+  }
+
+  @Test func aClassThatIsNotDeclaredIsNoticed() {
+    #expect(API(binding: [NativeClass("javacard.framework.Utils", [])]).strayBindings == ["javacard.framework.Utils"])
   }
 
   @Test func anOverloadWithNoSwiftFailsByName() throws {

@@ -8,7 +8,10 @@ package struct CAPKind: LoadFileKind {
   package let name: String = "cap"
   package var sizeLimit: Int { CAPFile.loadFileLimit }
 
-  package init() {}
+  private let api: @Sendable () -> API
+
+  /// - Parameter api: What its code links to. It is made when a CAP file first needs it.
+  package init(api: @escaping @autoclosure @Sendable () -> API) { self.api = api }
 
   /// The load file that a CAP file makes, with a module for each applet. It is on no card yet.
   ///
@@ -44,13 +47,13 @@ package struct CAPKind: LoadFileKind {
   }
 
   package func resume(services: borrowing AppletServices) throws(TesseraError) {
-    var heap = Heap(services)
+    var program = Program(api())
+    var heap = Heap(services, unlinked: program)
     let saved = try heap.savedStatics()
     var waiting = heap.services.registry.loadFiles.all.compactMap { $0.origin.code as? LoadablePackage }
     guard Set(waiting.map(\.code.aid)) == Set(saved.keys) else {
       throw .corruptCard("its heap has other packages than it")
     }
-    var program = Program.empty
     // Libraries come first. If none is ready, linking the first says what is missing.
     while !waiting.isEmpty {
       let ready = waiting.firstIndex { $0.code.file.imports.allSatisfy { program.export($0.aid) != nil } }
@@ -72,7 +75,7 @@ package struct CAPKind: LoadFileKind {
     let identity = file.header.identity
     let origin = LoadFile.Origin(
       name: name, version: "\(identity.version)", source: .embedded(kind: self.name, bytes: file.loadFile),
-      symbols: symbols, code: LoadablePackage(PackageCode(file, name: name, symbolSource: symbols)))
+      symbols: symbols, code: LoadablePackage(PackageCode(file, name: name, symbolSource: symbols), api: api()))
     let shortName = name.split(separator: ".").last.map(String.init) ?? name
     let modules = file.applets.enumerated().map { number, applet in
       let numbered = file.applets.count == 1 ? shortName : "\(shortName)-\(number + 1)"

@@ -1,12 +1,13 @@
 import TesseraCAP
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraJavaCardAPI
 import TesseraPlugins
 import TesseraRuntime
 import TesseraSupport
 
 /// The kind of embedded code that every card takes.
-package let capKind: CAPKind = CAPKind()
+package let capKind: CAPKind = CAPKind(api: .standard)
 
 extension Plugin {
   /// Loads the shared library, CAP file or `.ijc` load file at `path`, and checks it. An error names the path and the

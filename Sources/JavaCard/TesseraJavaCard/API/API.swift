@@ -4,9 +4,10 @@ import TesseraISO7816
 /// The Java Card API: its packages and classes as `APIDeclarations` has them, bound to their Swift.
 ///
 /// A method with no Swift links all the same, and a call of it fails by name.
-package struct API: Sendable {
-  static let shared: API = API(binding: NativeClass.standard)
-
+package final class API: Sendable {
+  /// The machine needs these two too often to look them up.
+  let object: JavaClass
+  let apdu: JavaClass
   /// What CAP files can import.
   let packages: [AID: ExportedPackage]
   /// The names of the standard packages that they cannot.
@@ -16,8 +17,8 @@ package struct API: Sendable {
 
   /// The classes of the objects that are always there.
   let permanentObjects: [Reference: JavaClass]
-  /// The bound methods that the table lacks, and which so never run.
-  package let strayMethods: [String]
+  /// The bound classes and methods that are not declared, and which so never run.
+  package let strayBindings: [String]
 
   /// By the package's number, and then by token.
   private let classes: [[JavaClass?]]
@@ -28,7 +29,7 @@ package struct API: Sendable {
 
   package init(binding: [NativeClass]) {
     let table = APIDeclarations(for: .latest, withConstants: false)
-    natives = Dictionary(uniqueKeysWithValues: binding.map { ($0.name, $0) })
+    let natives = Dictionary(uniqueKeysWithValues: binding.map { ($0.name, $0) })
     var builder = APIBuilder(table, natives)
     var permanentObjects: [Reference: JavaClass] = [:]
     var classes = [[JavaClass?]](repeating: [], count: 256)
@@ -48,10 +49,16 @@ package struct API: Sendable {
       packages[identity.aid] = ExportedPackage(name: package.name.dotted, identity: identity, classes: exported)
     }
     self.classes = classes
+    guard let object = Self.find(.object, in: classes), let apdu = Self.find(.apdu, in: classes) else {
+      preconditionFailure("the API declares no Object or no APDU")
+    }
+    (self.object, self.apdu) = (object, apdu)
     self.names = names
-    ids = Dictionary(uniqueKeysWithValues: names.map { ($1, $0) })
+    self.natives = natives
+    let ids = Dictionary(uniqueKeysWithValues: names.map { ($1, $0) })
+    self.ids = ids
     self.permanentObjects = permanentObjects
-    strayMethods = builder.unbound.flatMap { name, methods in methods.keys.map { "\(name).\($0)" } }
+    strayBindings = builder.strayMethods + natives.keys.filter { ids[$0] == nil }
     arena = builder.arena
     self.packages = packages
     let versioned = table.packages.filter { !$0.minorVersions.isEmpty }
@@ -60,14 +67,16 @@ package struct API: Sendable {
     absentPackages = table.absentPackages
   }
 
-  @inline(__always) func find(_ id: ClassID) -> JavaClass? {
+  @inline(__always) func find(_ id: ClassID) -> JavaClass? { Self.find(id, in: classes) }
+
+  @inline(__always) private static func find(_ id: ClassID, in classes: [[JavaClass?]]) -> JavaClass? {
     let (package, token) = (Int(id.index >> 8), Int(id.index & 0xFF))
     return token < classes[package].count ? classes[package][token] : nil
   }
 
   /// One of those that the machine names in its own code.
   @inline(__always) subscript(id: ClassID) -> JavaClass {
-    guard let type = find(id) else { preconditionFailure("the table of tokens has no class \(id)") }
+    guard let type = find(id) else { preconditionFailure("the API declares no class \(id)") }
     return type
   }
 
@@ -75,7 +84,7 @@ package struct API: Sendable {
 
   /// The name of one of the cells that a class keeps for itself.
   func name(ofCell cell: Int, in id: ClassID) -> String? {
-    names[id].flatMap { natives[$0] }?.cells.dropFirst(cell).first
+    names[id].flatMap { natives[$0] }?.cells.dropFirst(cell).first.map { "\($0)" }
   }
 
   /// The name of an exception's reason code, such as "NO_RESOURCE", and otherwise hex.
@@ -84,9 +93,9 @@ package struct API: Sendable {
     return known.indices.contains(Int(code) - 1) ? known[Int(code) - 1] : code.bigEndianBytes.hex
   }
 
-  /// The table must have that class.
-  func id(named name: String) -> ClassID {
-    guard let id = ids[name] else { preconditionFailure("the table of tokens has no class \(name)") }
+  /// That class must be declared.
+  package func id(named name: String) -> ClassID {
+    guard let id = ids[name] else { preconditionFailure("the API declares no class \(name)") }
     return id
   }
 }

@@ -5,8 +5,8 @@ struct APIBuilder {
   private typealias Built = (exported: ExportedPackage.Class, virtualMethods: [Member])
 
   let arena: Arena = Arena()
-  /// By class and signature: the Swift that no declared method has taken yet.
-  private(set) var unbound: [String: [String: Native]]
+  /// Each with its class: the bound methods that the classes built so far do not have.
+  private(set) var strayMethods: [String] = []
   private let natives: [String: NativeClass]
   private let declarations: APIDeclarations
   private let packageNumbers: [String: Int]
@@ -15,7 +15,6 @@ struct APIBuilder {
 
   init(_ declarations: APIDeclarations, _ natives: [String: NativeClass]) {
     self.natives = natives
-    unbound = natives.mapValues { Dictionary(uniqueKeysWithValues: $0.methods.map { ($0.signature, $0) }) }
     self.declarations = declarations
     packageNumbers = Dictionary(uniqueKeysWithValues: declarations.packages.map { ($0.name, $0.number) })
   }
@@ -31,11 +30,19 @@ struct APIBuilder {
     let members = declared.virtualMethods.byToken
     func token(of member: Member) -> Int? { declared.method(member.name, member.type)?.token }
 
+    var unbound = Dictionary(uniqueKeysWithValues: (native?.methods ?? []).map { ($0.signature, $0) })
+    func takeCode(of member: Member) -> Native.Code? {
+      guard !unbound.isEmpty, let index = unbound.index(forKey: member.name + member.type),
+        unbound[index].value.hasObject != member.isStatic
+      else { return nil }
+      return unbound.remove(at: index).value.code
+    }
+
     var tables = JavaClass.MethodTables()
     let renumbering = superclass?.virtualMethods.map(token) ?? []
     if renumbering != Array(renumbering.indices) { tables.renumbering = renumbering }
     tables.publicMethods = members.map { member in
-      let code = takeCode(of: member, in: name)
+      let code = takeCode(of: member)
       let above = code == nil ? renumbering.firstIndex(of: member.token) : nil
       return above.flatMap { superclass?.exported.type.tables.publicMethods[$0] }
         ?? method(member, of: name, id, code)
@@ -49,21 +56,16 @@ struct APIBuilder {
       id: id, kind: JavaClass.Kind(declared), superclass: superclass?.exported.type, implementations: implementations,
       tables: tables, cellCount: native?.cells.count ?? 0, referenceCells: 0..<(native?.references ?? 0), in: arena)
     let staticMethods = declared.directMethods.map { member -> (Method, Bool?) in
-      var code = takeCode(of: member, in: name)
+      var code = takeCode(of: member)
       // A plain constructor needs no Swift, unless it has cells to set up.
       if code == nil, member.matches("<init>", "()V"), native?.cells.isEmpty != false { code = { _, _ in 0 } }
       return (method(member, of: name, id, code), member.isConstructor)
     }
     let exported = ExportedPackage.Class(
       type: type, staticMethods: staticMethods, versionsOfMethods: members.map(\.since))
+    strayMethods += unbound.keys.map { "\(name).\($0)" }
     built[declared.name] = (exported, members)
     return (exported, members)
-  }
-
-  private mutating func takeCode(of member: Member, in className: String) -> Native.Code? {
-    let signature = member.name + member.type
-    guard unbound[className]?[signature]?.hasObject == !member.isStatic else { return nil }
-    return unbound[className]?.removeValue(forKey: signature)?.code
   }
 
   private func method(_ member: Member, of owner: String, _ id: ClassID, _ code: Native.Code?) -> Method {

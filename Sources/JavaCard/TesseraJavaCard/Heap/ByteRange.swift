@@ -7,14 +7,14 @@ package struct ByteRange {
 }
 
 extension HeapObject {
-  /// Those bytes of its contents, which it must have.
-  @inline(__always) package subscript(offsets: Range<Int>) -> ByteRange {
-    precondition(has(offsets.count, at: offsets.lowerBound))
-    return ByteRange(array: self, offsets: offsets)
+  /// Nil unless its contents have those bytes.
+  @inline(__always) package func range(from offset: Int, count: Int) -> ByteRange? {
+    offset >= 0 && count >= 0 && offset + count <= size ? ByteRange(array: self, offsets: offset..<offset + count) : nil
   }
 
-  /// Whether its contents have that many bytes from that offset.
-  @inline(__always) package func has(_ count: Int, at offset: Int) -> Bool {
-    offset >= 0 && count >= 0 && offset + count <= size
+  /// It must have those bytes.
+  package subscript(offsets: Range<Int>) -> ByteRange {
+    precondition(offsets.lowerBound >= 0 && offsets.upperBound <= size)
+    return ByteRange(array: self, offsets: offsets)
   }
 }

@@ -82,7 +82,7 @@ extension Heap {
     let image = package.code.file.statics
     services.beginCompoundWrite()
     defer { services.endCompoundWrite("load the static fields of \(package.code.name)") }
-    var shape = HeapObject(.statics, length: image.size)
+    var shape = self.shape(.statics, length: image.size)
     shape.context = package.slot
     let statics = try allocate(shape)
     let aid = package.code.aid.lengthPrefixed
@@ -90,7 +90,7 @@ extension Heap {
     try write(image.values.span, at: image.size - image.values.count, of: statics)
     for (index, initial) in image.arrays.enumerated() {
       // A library has no context, so all may read its arrays and none may change them.
-      shape = HeapObject(
+      shape = self.shape(
         HeapObject.Kind(initial.type), length: initial.length,
         traits: package.code.file.applets.isEmpty ? [.open, .readOnly] : [])
       shape.context = package.slot
@@ -180,7 +180,7 @@ extension Heap {
 
   /// The old table stays where it was, unused, until objects are next collected.
   private mutating func moveTable(to place: Int, capacity: Int) throws(HeapError) {
-    var old = HeapObject(.bytes, length: tableCapacity * HeapLayout.entry.width)
+    var old = shape(.bytes, length: tableCapacity * HeapLayout.entry.width)
     old.place = number(Header.tablePlace)
     let entries = bytes(0..<old.length, of: old)
     try write(entries.span, at: place, .bookkeeping, place: "")

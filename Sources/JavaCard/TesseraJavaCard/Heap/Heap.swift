@@ -36,7 +36,8 @@ package struct Heap: ~Copyable {
   /// Swift copies a large value for each method that only reads it, unless it holds an existential. This is that.
   private var copyPreventer: (any Sendable)?
 
-  @inline(__always) init(_ applet: borrowing AppletServices) {
+  /// - Parameter unlinked: The program of a card that has yet to link any code.
+  @inline(__always) init(_ applet: borrowing AppletServices, unlinked: @autoclosure () -> Program = .empty) {
     let services = MachineServices(applet)
     if let kept = services.workspace, type(of: kept) == Workspace.Owner.self {
       workspace = unsafeDowncast(kept, to: Workspace.Owner.self).workspace
@@ -48,7 +49,7 @@ package struct Heap: ~Copyable {
     if let linked = services.linkedCode, type(of: linked) == Program.self {
       program = unsafeDowncast(linked, to: Program.self)
     } else {
-      program = .empty
+      program = unlinked()
     }
     self.services = services
     if self.services.isMemoryUnchanged() { workspace.forgetWhatIsNotPersistent() } else { forgetAll() }
@@ -65,6 +66,13 @@ package struct Heap: ~Copyable {
   func forgetAll() {
     workspace.forgetObjects()
     workspace.forgetPages()
+  }
+
+  /// What an array is made from, unless its elements have another class than `Object`.
+  @inline(__always) func shape(
+    _ kind: HeapObject.Kind, length: Int, _ lifetime: HeapObject.Lifetime = .persistent, traits: HeapObject.Traits = []
+  ) -> HeapObject {
+    HeapObject(kind, of: program.api.object, length: length, lifetime, traits: traits)
   }
 
   // MARK: Finding objects
@@ -112,7 +120,7 @@ package struct Heap: ~Copyable {
 
   private func runtimesObject(_ reference: Reference) -> HeapObject? {
     if reference > 0, reference <= temporaryCount { return workspace.temporaries[Int(reference) - 1] }
-    guard let type = API.shared.permanentObjects[reference] else { return nil }
+    guard let type = program.api.permanentObjects[reference] else { return nil }
     var object = HeapObject(instanceOf: type, traits: .open)
     object.reference = reference
     return object

@@ -45,6 +45,8 @@ package struct HeapObject {
 
     package init(rawValue: UInt8) { self.rawValue = rawValue }
 
+    /// Another module would take far longer to make `[]`, since it has no specialized code for that.
+    package static var plain: Traits { [] }
     /// Every context may use its elements, or call its methods.
     static var open: Traits { Traits(rawValue: 0x01) }
     package static var readOnly: Traits { Traits(rawValue: 0x02) }
@@ -67,9 +69,9 @@ package struct HeapObject {
   /// Where its contents start: in the heap if they are persistent, and otherwise in their block of RAM.
   package internal(set) var place: Int = 0
 
-  init(_ kind: Kind, of type: JavaClass? = nil, length: Int, _ lifetime: Lifetime = .persistent, traits: Traits = []) {
+  init(_ kind: Kind, of type: JavaClass, length: Int, _ lifetime: Lifetime = .persistent, traits: Traits = []) {
     self.kind = kind
-    self.type = type ?? API.shared[.object]
+    self.type = type
     self.length = length
     self.lifetime = lifetime
     self.traits = traits

@@ -50,7 +50,8 @@ extension Heap {
     guard let record = instance(at: services.index), let applet = find(record.applet)?.type else { return nil }
     workspace.lastCalled = Workspace.CalledInstance(
       serial: services.serial, owner: record.reference, context: record.context, applet: record.applet,
-      allowsExtendedLength: applet.fits(.extendedLength), process: applet.method(Token.process, of: API.shared[.applet])
+      allowsExtendedLength: applet.fits(.extendedLength),
+      process: applet.method(Token.process, of: program.api[.applet])
     )
     return workspace.lastCalled
   }
@@ -64,7 +65,7 @@ extension Heap {
   func aid(in object: HeapObject) -> AID? { try? AID(bytes: aidBytes(in: object)) }
 
   mutating func makeInstanceRecord(for aid: AID, context: UInt8) throws(HeapError) -> Reference {
-    let object = try allocate(HeapObject(instanceOf: API.shared[.instanceAID], traits: .open))
+    let object = try allocate(HeapObject(instanceOf: program.api[.instanceAID], traits: .open))
     let bytes = aid.lengthPrefixed
     try write(bytes.span, at: 0, of: object, .bookkeeping)
     try set(InstanceRecord.context, from: object.place, to: Int(context))

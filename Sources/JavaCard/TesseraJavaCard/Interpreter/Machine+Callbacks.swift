@@ -8,7 +8,7 @@ extension Machine {
     var status = StatusWord.conditionsNotSatisfied
     do throws(Interruption) {
       // Chips pass the APDU buffer, and real applets read past their parameters in it.
-      let array = try temporary(HeapObject(.bytes, length: Exchange.shortBufferSize), holding: parameters)
+      let array = try temporary(heap.shape(.bytes, length: Exchange.shortBufferSize), holding: parameters)
       let arguments: InlineArray = [Int16(bitPattern: array), 0, Int16(parameters.count)]
       _ = try call(method, arguments.span)
       if abortOpenTransaction() { heap.services.report(.transactionLeftOpen) }

@@ -40,7 +40,7 @@ extension Machine {
   {
     let object = try object(Reference(bitPattern: stack[Int(call.count) - 1]))
     guard mayUse(object) else { throw refusal("call a method of", object) }
-    let type = object.kind == .instance ? object.type : API.shared[.object]
+    let type = object.kind == .instance ? object.type : heap.program.api.object
     return try checked(type.method(Int(call.index), of: call.javaClass), for: call, on: object)
   }
 

@@ -66,7 +66,7 @@ extension Machine {
   /// The runtime's one object of a class, made when this callback first needs it.
   mutating func temporaryInstance(of id: ClassID) -> HeapObject? {
     heap.temporaries.first { $0.kind == .instance && $0.type.id == id }
-      ?? heap.makeTemporary(HeapObject(instanceOf: API.shared[id]))
+      ?? heap.makeTemporary(HeapObject(instanceOf: heap.program.api[id]))
   }
 
   /// The `athrow` instruction. A `finally` throws the same object again, which keeps its first stack trace.
@@ -122,7 +122,7 @@ extension Machine {
     if let exception = heap.find(failure.exception) {
       // An ISOException is how an applet answers, and no accident.
       text = "\(exception.type.fits(.isoException) ? "threw" : "uncaught") \(heap.program.name(of: exception.type.id))"
-      if let code = failureReason { text += ", reason \(API.shared.name(ofReason: code, in: exception.type))" }
+      if let code = failureReason { text += ", reason \(heap.program.api.name(ofReason: code, in: exception.type))" }
     }
     if let cause = failure.cause { text += ": \(cause)" }
     let trace = UnsafeBufferPointer(start: heap.workspace.stackTrace, count: failure.traceLength ?? 0)

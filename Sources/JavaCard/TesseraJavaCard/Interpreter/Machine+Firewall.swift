@@ -47,9 +47,11 @@ extension Machine {
     -> ByteRange
   {
     let array = try anyArray(reference)
-    guard array.kind == .bytes, array.has(count, at: offset) else { throw wrongRange(array, offset, count) }
+    guard array.kind == .bytes, let range = array.range(from: offset, count: count) else {
+      throw wrongRange(array, offset, count)
+    }
     heap.effort += count / 8
-    return ByteRange(array: array, offsets: offset..<offset + count)
+    return range
   }
 
   /// A reference as it may be put in a field or an array.

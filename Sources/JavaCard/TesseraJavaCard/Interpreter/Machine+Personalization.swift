@@ -14,8 +14,8 @@ extension Machine {
     act(for: 0, in: 0)
     guard let target = try personalizationTarget(of: instance) else { return nil }
     let input = try temporary(
-      HeapObject(.bytes, length: max(command.count, Exchange.shortBufferSize)), holding: command)
-    let output = try temporary(HeapObject(.bytes, length: Exchange.shortBufferSize), holding: [])
+      heap.shape(.bytes, length: max(command.count, Exchange.shortBufferSize)), holding: command)
+    let output = try temporary(heap.shape(.bytes, length: Exchange.shortBufferSize), holding: [])
     let arguments: InlineArray = [Int16(bitPattern: input), 0, Int16(command.count), Int16(bitPattern: output), 0]
     let server = try server(owning: target)
     guard target.fits(.instance, .personalization) else {
@@ -34,7 +34,7 @@ extension Machine {
     applet.owner = instance.owner
     let registry = heap.services.registry
     let domain = registry.domain(of: heap.services.index).map { registry[$0].aid.bytes } ?? []
-    let client = try temporary(HeapObject(instanceOf: API.shared[.aid]), holding: [UInt8(domain.count)] + domain)
+    let client = try temporary(HeapObject(instanceOf: heap.program.api[.aid]), holding: [UInt8(domain.count)] + domain)
     let arguments: InlineArray = [Int16(bitPattern: client), 0]
     let shared = try call(
       Token.getShareableInterfaceObject, of: .applet, on: applet, arguments.span, as: server(owning: applet))

@@ -110,7 +110,7 @@ struct Machine: ~Copyable {
   )
     throws(Interruption) -> Int16
   {
-    let type = API.shared[named]
+    let type = heap.program.api[named]
     let method = type.isInterface ? object.type.method(token, ofInterface: named) : object.type.method(token, of: type)
     let count = arguments.count
     var cells = InlineArray<6, Int16>(repeating: Int16(bitPattern: object.reference))

@@ -9,8 +9,8 @@ enum LinkedEntry {
   /// One that needs no dispatch. Only of the API's static methods is it known whether they need an object.
   case method(Method, needsObject: Bool?)
 
-  /// The check of the file has shown that each use of an entry as a class is right.
-  var javaClass: JavaClass { if case .class(let type) = self { type } else { API.shared[.object] } }
+  /// The check of the file has shown that each entry that is used as a class has one.
+  var javaClass: JavaClass? { if case .class(let type) = self { type } else { nil } }
 }
 
 /// A field of an object, or a static one.

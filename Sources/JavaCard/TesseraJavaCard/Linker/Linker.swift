@@ -5,6 +5,7 @@ import TesseraISO7816
 struct Linker {
   private static let introducedMark: UInt8 = 0xFF
 
+  private let api: API
   private let file: CAPFile
   private let slot: UInt8
   /// In the order of the Import component.
@@ -16,10 +17,12 @@ struct Linker {
   private var methods: [CodeAddress: Method] = [:]
   private var classes: [Int: JavaClass] = [:]
 
-  static func link(_ code: PackageCode, in slot: UInt8, to imports: [ExportedPackage], from libraries: [LinkedPackage])
+  static func link(
+    _ code: PackageCode, in slot: UInt8, to imports: [ExportedPackage], from libraries: [LinkedPackage], _ api: API
+  )
     throws(TesseraError) -> LinkedPackage
   {
-    var linker = Linker(code.file, slot: slot, imports: imports)
+    var linker = Linker(code.file, slot: slot, imports: imports, api)
     for offset in linker.offsets { try linker.linkClass(at: offset) }
     var pool: [LinkedEntry] = []
     for (index, entry) in code.file.pool.enumerated() {
@@ -29,7 +32,7 @@ struct Linker {
     }
     for checked in code.file.methods where checked.entry != nil {
       guard let method = linker.methods[checked.address] else { continue }
-      try MethodDecoder.decode(checked, of: code.file, pool: pool, into: method, in: linker.arena)
+      try MethodDecoder.decode(checked, of: code.file, pool: pool, api, into: method, in: linker.arena)
     }
     return LinkedPackage(
       code: code, slot: slot, libraries: libraries, classes: linker.offsets.compactMap { linker.classes[$0] },
@@ -37,7 +40,8 @@ struct Linker {
       arena: linker.arena)
   }
 
-  private init(_ file: CAPFile, slot: UInt8, imports: [ExportedPackage]) {
+  private init(_ file: CAPFile, slot: UInt8, imports: [ExportedPackage], _ api: API) {
+    self.api = api
     self.file = file
     self.slot = slot
     self.imports = imports
@@ -51,7 +55,7 @@ struct Linker {
   private mutating func linkClass(at offset: Int) throws(TesseraError) {
     guard let entry = file.classes[offset] else { return }
     do throws(TesseraError) {
-      let superclass = entry.isInterface ? nil : try entry.superclass.map(type) ?? API.shared[.object]
+      let superclass = entry.isInterface ? nil : try entry.superclass.map(type) ?? api.object
       guard superclass?.isInterface != true else { throw .badCAPFile("its superclass is an interface") }
       guard superclass?.depth ?? 0 < ClassEntry.depthLimit else {
         throw .badCAPFile("it has more than \(ClassEntry.depthLimit) superclasses")

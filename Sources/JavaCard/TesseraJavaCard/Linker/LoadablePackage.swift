@@ -9,12 +9,16 @@ final class LoadablePackage: LinkableCode {
   private static let formLimit: Int = 8
 
   let code: PackageCode
+  private let api: API
   private let forms: Lock<[LinkedPackage]> = Lock([])
 
-  init(_ code: PackageCode) { self.code = code }
+  init(_ code: PackageCode, api: API) {
+    self.code = code
+    self.api = api
+  }
 
   func link(services: borrowing AppletServices) throws(TesseraError) {
-    var heap = Heap(services)
+    var heap = Heap(services, unlinked: Program(api))
     let program = heap.program
     for aid in [code.aid] + (code.file.header.isExtended ? code.file.header.packages.map(\.aid) : []) {
       guard let (rival, _) = program.export(aid) else { continue }
@@ -40,7 +44,7 @@ final class LoadablePackage: LinkableCode {
     let platform = profile.platform
     var chip: String { "the card's profile has Java Card \(profile.javaCardVersion)" }
     for wanted in code.file.imports {
-      guard let minors = API.shared.minorVersions[wanted.aid], let name = API.shared.packages[wanted.aid]?.name,
+      guard let minors = api.minorVersions[wanted.aid], let name = api.packages[wanted.aid]?.name,
         let first = JavaCardVersion.allCases.first(where: { minors[$0] ?? -1 >= wanted.version.minor }),
         first > platform
       else { continue }
@@ -57,7 +61,7 @@ final class LoadablePackage: LinkableCode {
       if let form = forms.first(where: { $0.slot == slot && $0.libraries.elementsEqual(libraries, by: ===) }) {
         return form
       }
-      let form = try Linker.link(code, in: slot, to: imports.map(\.0), from: libraries)
+      let form = try Linker.link(code, in: slot, to: imports.map(\.0), from: libraries, api)
       forms = forms.suffix(Self.formLimit - 1) + [form]
       return form
     }

@@ -15,19 +15,21 @@ struct MethodDecoder {
 
   /// Gives `linked` its code.
   static func decode(
-    _ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], into linked: Method, in arena: Arena
+    _ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], _ api: API, into linked: Method, in arena: Arena
   ) throws(TesseraError) {
-    let decoder = try MethodDecoder(method, of: file, pool: pool)
+    let decoder = try MethodDecoder(method, of: file, pool: pool, api)
     decoder.define(linked, checking: try decoder.unprovedInstructions(), in: arena)
   }
 
-  private init(_ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry]) throws(TesseraError) {
+  private init(_ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], _ api: API) throws(TesseraError) {
     self.method = method
     self.pool = pool
     block = file.blocks[method.address.block]
     for bytecode in file.code(of: method) {
       indices += repeatElement(steps.count, count: bytecode.end - method.address.offset - indices.count)
-      do { steps.append(try Step(bytecode, pool: pool)) } catch { throw block.error(at: bytecode.offset, error.reason) }
+      do { steps.append(try Step(bytecode, pool: pool, api)) } catch {
+        throw block.error(at: bytecode.offset, error.reason)
+      }
     }
   }
 
@@ -105,7 +107,7 @@ struct MethodDecoder {
     }
     body.handlers = method.handlers.map { handler in
       Method.Body.Handler(
-        covered: handler.covered, caught: handler.catchType == 0 ? nil : pool[handler.catchType].javaClass.id,
+        covered: handler.covered, caught: handler.catchType == 0 ? nil : pool[handler.catchType].javaClass?.id,
         target: starts[index(at: handler.target)])
     }
     decoded.fusePairs()

@@ -8,7 +8,7 @@ extension Program {
   }
 
   func name(of id: ClassID) -> String {
-    guard let package = self[id.slot]?.package else { return API.shared.name(of: id) }
+    guard let package = self[id.slot]?.package else { return api.name(of: id) }
     return symbol(of: id)?.name.dotted ?? "\(package.code.name).class@\(package.classOffsets[Int(id.index)])"
   }
 
@@ -34,7 +34,7 @@ extension Program {
       let token = cell - owner.cells.lowerBound
       let field =
         owner.id.slot == 0
-        ? API.shared.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.instanceField(token)?.name
+        ? api.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.instanceField(token)?.name
       return field.map { "\(name(of: owner.id)).\($0)" }
         ?? "field \(token) of \(name(of: owner.id))"
     default: return "\(typeName(of: object)) #\(object.reference) at \(offset / object.kind.width)"

@@ -10,12 +10,17 @@ final class Program: LinkedCode {
     let statics: Reference
   }
 
-  static let empty: Program = Program([nil])
+  /// For a card with no Java Card code, on which nothing runs.
+  static let empty: Program = Program(API(binding: []))
 
+  let api: API
   /// By slot. Slot 0 is the API's, and is empty.
   let residents: [Resident?]
 
-  init(_ residents: [Resident?]) { self.residents = residents }
+  init(_ api: API, _ residents: [Resident?] = [nil]) {
+    self.api = api
+    self.residents = residents
+  }
 
   var packages: [LinkedPackage] { residents.compactMap { $0?.package } }
 
@@ -25,7 +30,7 @@ final class Program: LinkedCode {
   @inline(__always) subscript(slot: UInt8) -> Resident? { Int(slot) < residents.count ? residents[Int(slot)] : nil }
 
   @inline(__always) subscript(id: ClassID) -> JavaClass? {
-    guard id.slot != 0 else { return API.shared.find(id) }
+    guard id.slot != 0 else { return api.find(id) }
     guard let classes = self[id.slot]?.package.classes, id.index < classes.count else { return nil }
     return classes[Int(id.index)]
   }
@@ -35,7 +40,7 @@ final class Program: LinkedCode {
   func adding(_ package: LinkedPackage, statics: Reference) -> Program {
     var all = residents + repeatElement(nil, count: max(0, Int(package.slot) + 1 - residents.count))
     all[Int(package.slot)] = Resident(package: package, statics: statics)
-    return Program(all)
+    return Program(api, all)
   }
 
   /// What meets an import: the package with that AID and major version, if its minor version is no lower.
@@ -43,7 +48,7 @@ final class Program: LinkedCode {
   /// - Returns: The package, and the file that has it unless that is the API.
   func export(for wanted: CAPFile.Package) throws(TesseraError) -> (ExportedPackage, from: LinkedPackage?) {
     guard let (found, library) = export(wanted.aid) else {
-      let lacking = API.shared.absentPackages[wanted.aid].map {
+      let lacking = api.absentPackages[wanted.aid].map {
         "\($0) (\(wanted.aid)) \(wanted.version), which Tessera lacks"
       }
       let unloaded = "package \(wanted.aid) \(wanted.version), which is not on the card; load its CAP file first"
@@ -58,7 +63,7 @@ final class Program: LinkedCode {
   }
 
   func export(_ aid: AID) -> (ExportedPackage, from: LinkedPackage?)? {
-    if let package = API.shared.packages[aid] { return (package, nil) }
+    if let package = api.packages[aid] { return (package, nil) }
     for library in packages {
       if let package = library.exports.first(where: { $0.identity.aid == aid }) { return (package, library) }
     }
@@ -72,7 +77,7 @@ final class Program: LinkedCode {
   func release(services: borrowing AppletServices) throws(TesseraError) {
     var heap = Heap(services)
     let loadFiles = heap.services.registry.loadFiles
-    let remaining = Program(residents.map { $0.flatMap { loadFiles.contains($0.package.code.aid) ? $0 : nil } })
+    let remaining = Program(api, residents.map { $0.flatMap { loadFiles.contains($0.package.code.aid) ? $0 : nil } })
     for user in remaining.packages {
       guard let gone = user.libraries.first(where: { remaining[$0.slot] == nil }) else { continue }
       let reason = "load file \(gone.code.aid) cannot be deleted while \(user.code.aid) imports it"

@@ -13,7 +13,7 @@ struct Step {
   /// The cells that it leaves there, or ``Method/unknownResult``.
   private(set) var gives: Int
 
-  init(_ bytecode: Bytecode, pool: [LinkedEntry]) throws(TesseraError) {
+  init(_ bytecode: Bytecode, pool: [LinkedEntry], _ api: API) throws(TesseraError) {
     self.bytecode = bytecode
     (takes, gives) = bytecode.cells
     let entry = bytecode.poolIndex.map { pool[$0.value] }
@@ -22,9 +22,9 @@ struct Step {
     case .field(.staticField, let type, _): try link(gives > 0 ? .getstatic : .putstatic, type, entry)
     case .field(_, let type, _): try link(gives > 0 ? .getfield : .putfield, type, entry)
     case .fieldOfThis(let type): try link(gives > 0 ? .getfield_this : .putfield_this, type, entry)
-    case .interfaceMethod: try link(callingInterface: entry?.javaClass ?? API.shared[.object])
+    case .interfaceMethod: try link(callingInterface: entry?.javaClass ?? api.object, api)
     case .entry(let kinds) where kinds != [.class]: try link(calling: entry)
-    case .entry, .arrayType, .type: try link(naming: entry?.javaClass ?? API.shared[.object])
+    case .entry, .arrayType, .type: try link(naming: entry?.javaClass ?? api.object)
     default: instruction = unlinked(definition.general ?? bytecode.opcode)
     }
   }
@@ -87,14 +87,14 @@ struct Step {
     guard isStatic || takes > 0 else { throw .badCAPFile("the method that it calls has no cell for its object") }
   }
 
-  private mutating func link(callingInterface interface: JavaClass) throws(TesseraError) {
+  private mutating func link(callingInterface interface: JavaClass, _ api: API) throws(TesseraError) {
     guard interface.isInterface else { throw .badCAPFile("invokeinterface names a class") }
     let (cells, token) = bytecode.numbers
     (takes, gives) = (cells, Method.unknownResult)
     // Only the API's interfaces say what their methods are.
     if interface.id.slot == 0 {
       guard let method = interface.method(token, of: interface), method.argumentCount == cells else {
-        throw .badCAPFile("\(API.shared.name(of: interface.id)) has no method \(token) that takes \(cells) cells")
+        throw .badCAPFile("\(api.name(of: interface.id)) has no method \(token) that takes \(cells) cells")
       }
       gives = method.resultCount
     }

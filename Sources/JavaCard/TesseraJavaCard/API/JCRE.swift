@@ -1,0 +1,107 @@
+import TesseraCAP
+import TesseraISO7816
+import TesseraRuntime
+
+/// The Java Card runtime environment, as one of the API's methods sees it. It is good until that method returns.
+///
+/// The API reaches the machine only through this, so never its stack, its code or the heap's records. The files beside
+/// this one have objects and applets.
+package struct JCRE {
+  private let address: UnsafeMutablePointer<Machine>
+
+  init(_ address: UnsafeMutablePointer<Machine>) { self.address = address }
+
+  var machine: Machine {
+    @inline(__always) unsafeAddress { UnsafePointer(address) }
+    @inline(__always) nonmutating unsafeMutableAddress { address }
+  }
+
+  package var services: MachineServices { MachineServices(machine.heap.services.applet) }
+
+  /// The class whose method is running.
+  package var runningClass: ClassID { machine.runningNative?.apiClass ?? .object }
+
+  /// One of the static resources of the CAP file whose code has called.
+  package func resource(_ id: Int) -> [UInt8]? {
+    guard machine.depth > 0, case .file(let slot, _) = machine.frame.method.source else { return nil }
+    return machine.heap.program[slot]?.package.code.file.resources[id]
+  }
+
+  // MARK: The budget
+
+  /// Counts quick work as that many instructions.
+  package func charge(_ effort: Int) { machine.heap.effort += effort }
+
+  /// Takes from the budget before slow work, which so never starts once that is used up.
+  package func spend(_ effort: Int) throws(Interruption) { try machine.spend(effort) }
+
+  // MARK: Throwing
+
+  /// - Parameter cause: What went wrong. Nil if the applet has asked for the exception.
+  package func raise(_ exception: ClassID, _ cause: String?, reason: Int = 0) -> Interruption {
+    machine.raise(exception, cause, reason: reason)
+  }
+
+  package func raise(_ reason: Reason, _ cause: String) -> Interruption { machine.raise(reason, cause) }
+
+  /// Throws an `ISOException`.
+  package func raise(_ status: StatusWord, _ cause: String) -> Interruption { machine.raise(status, cause) }
+
+  package func raise(_ error: HeapError) -> Interruption { machine.raise(error) }
+
+  /// Gives up on the call. No applet can catch that.
+  package func halt(_ cause: String) -> Interruption { machine.halt(cause) }
+
+  /// Halts code that a verifier would refuse, since it has used an object as what it is not.
+  package func mistyped(_ object: HeapObject, as wanted: String) -> Interruption {
+    machine.mistyped(object, as: wanted)
+  }
+
+  /// Why the latest exception was thrown, if the machine or the API threw it.
+  package var failureCause: String? { machine.failure.cause }
+
+  // MARK: Calling back
+
+  /// Calls one of an object's virtual methods, which the applet may have overridden. Each argument is one cell.
+  package func call(_ token: Int, of type: ClassID, on object: HeapObject, _ arguments: [Int] = []) throws(Interruption)
+    -> Int
+  {
+    let cells = arguments.map { Int16(truncatingIfNeeded: $0) }
+    return Int(try machine.call(token, of: type, on: object, cells.span))
+  }
+
+  // MARK: Transactions
+
+  package func beginTransaction() {
+    machine.madeBeforeTransaction = machine.heap.madeObjects.count
+    try? machine.heap.services.applet.begin()
+  }
+
+  package func commitTransaction() { try? machine.heap.services.applet.commit() }
+
+  /// References to the objects that the transaction made count as null from now on.
+  package func abortTransaction() { _ = machine.abortOpenTransaction() }
+
+  // MARK: The command
+
+  /// Nil outside `process`.
+  package var exchange: UnsafeMutablePointer<Exchange>? { machine.exchange }
+
+  /// Puts the next bytes of the command's data in the APDU buffer. They must be there, and fit.
+  package func receive(_ count: Int, at offset: Int) {
+    guard let exchange, let start = exchange.pointee.command.baseAddress, count > 0 else { return }
+    let next = exchange.pointee.dataOffset + exchange.pointee.receivedCount
+    precondition(
+      next + count <= exchange.pointee.command.count && offset >= 0 && offset + count <= exchange.pointee.buffer.length)
+    (machine.heap.ram(of: exchange.pointee.buffer) + offset).update(from: start + next, count: count)
+    exchange.pointee.receivedCount += count
+  }
+
+  /// Adds to the reply, which must stay within the length of an array.
+  package func send(_ source: ByteRange) {
+    guard let exchange else { return }
+    precondition(exchange.pointee.sentCount + source.count <= Int16.max)
+    machine.heap.read(source.offsets, of: source.array, into: machine.heap.workspace.reply + exchange.pointee.sentCount)
+    exchange.pointee.sentCount += source.count
+  }
+}

@@ -1,0 +1,28 @@
+/// What Swift adds to one of the API's declared classes. A method that it leaves out is inherited, or else fails by name.
+package struct NativeClass: Sendable {
+  /// With its package.
+  package let name: String
+  package let methods: [Native]
+  /// The cells that it declares, as values that print as their names. Heaps hold them, so their number and order never change.
+  let cells: [any Sendable]
+  /// How many of the first of those hold references.
+  let references: Int
+  /// For an exception: the names of its reason codes, from 1.
+  let reasons: [String]
+  /// The references of its objects that are always there, have no contents and take no memory.
+  ///
+  /// They lie from ``Heap/firstPermanent`` up to ``Heap/firstLasting``. Heaps hold them, so they never change.
+  let permanentObjects: Range<Reference>
+
+  package init(
+    _ name: String, _ methods: [Native], cells: [any Sendable] = [], references: Int = 0, reasons: [String] = [],
+    permanentObjects: Range<Reference> = 0..<0
+  ) {
+    self.name = name
+    self.methods = methods
+    self.cells = cells
+    self.references = references
+    self.reasons = reasons
+    self.permanentObjects = permanentObjects
+  }
+}

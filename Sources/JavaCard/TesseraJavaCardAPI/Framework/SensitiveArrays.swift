@@ -1,0 +1,36 @@
+import TesseraJavaCard
+
+/// No fault can be injected into this card's memory, so every check passes.
+enum SensitiveArrays: APIClass {
+  static let name: String = "javacard.framework.SensitiveArrays"
+
+  static let methods: [Native] = [
+    Native("isIntegritySensitiveArraysSupported") { (_: JCRE) -> Bool in true },
+    Native("makeIntegritySensitiveArray") {
+      (jcre: JCRE, type: Byte, memory: Byte, length: Short) throws(Interruption) -> Ref<Object> in
+      let kind = try jcre.arrayKind(type)
+      guard memory.value == HeapObject.Lifetime.persistent.rawValue else {
+        return try Ref(jcre.makeTransientArray(of: kind, length: length, event: memory.value, traits: .sensitive))
+      }
+      return try Ref(jcre.makeArray(of: kind, length: length, traits: .sensitive).reference)
+    },
+    Native("isIntegritySensitive") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) -> Bool in
+      try jcre.object(obj.reference).traits.contains(.sensitive)
+    },
+    Native("assertIntegrity") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) in _ = try sensitive(obj, jcre) },
+    Native("clearArray") { (jcre: JCRE, obj: Ref<Object>) throws(Interruption) -> Short in
+      let array = try sensitive(obj, jcre)
+      let zeros = [UInt8](repeating: 0, count: array.size)
+      jcre.charge(zeros.count / 8)
+      try jcre.write(zeros.span, to: array[zeros.indices])
+      return array.length
+    },
+  ]
+
+  private static func sensitive(_ array: Ref<Object>, _ jcre: JCRE) throws(Interruption) -> HeapObject {
+    guard try jcre.object(array.reference).traits.contains(.sensitive) else {
+      throw jcre.raise(.illegalSystemValue, "it is no integrity-sensitive array")
+    }
+    return try jcre.anyArray(array.reference)
+  }
+}

@@ -1,0 +1,134 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraJavaCard
+
+/// `Cipher` and its `OneShot`. ``AEADCipher`` replaces most of these for GCM and CCM.
+struct Cipher: APIClass, Receiver {
+  static let name: String = "javacardx.crypto.Cipher"
+  /// `MODE_DECRYPT` is 1.
+  static let encryptMode: Int = 2
+
+  static var classes: [NativeClass] {
+    [
+      NativeClass(name, factories), instances,
+      Engine.nativeClass(OneShot<Cipher>.name, [open, Engine.close] + getters + methods),
+    ]
+  }
+
+  private static let instances: NativeClass = Engine.nativeClass("tessera.Cipher", getters + methods)
+
+  private static let factories: [Native] = [
+    Native("getInstance") { (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<Cipher> in
+      guard let known = CipherAlgorithm.numbered[algorithm.value] else { throw jcre.noSuchAlgorithm(algorithm.value) }
+      return try make(known, jcre)
+    },
+    Native("getInstance") {
+      (jcre: JCRE, cipherAlgorithm: Byte, paddingAlgorithm: Byte, externalAccess: Bool)
+        throws(Interruption) -> Ref<Cipher> in
+      try make(CipherAlgorithm(kind: cipherAlgorithm.value, padding: paddingAlgorithm.value, jcre), jcre)
+    },
+  ]
+
+  private static let open: Native = Native("open") {
+    (jcre: JCRE, cipherAlgorithm: Byte, paddingAlgorithm: Byte) throws(Interruption) -> Ref<OneShot<Cipher>> in
+    let algorithm = try CipherAlgorithm(kind: cipherAlgorithm.value, padding: paddingAlgorithm.value, jcre)
+    // Nothing could fetch the tag, since a OneShot is no AEADCipher.
+    guard !algorithm.isAuthenticated else { throw jcre.noSuchAlgorithm(cipherAlgorithm.value, paddingAlgorithm.value) }
+    try jcre.require(algorithm)
+    return try Engine.open(algorithm.name, jcre)
+  }
+
+  static let getters: [Native] = [
+    Native("getAlgorithm") { (this: Cipher) -> Byte in Byte(this.algorithm.number) },
+    Native("getCipherAlgorithm") { (this: Cipher) -> Byte in Byte(this.algorithm.kind.rawValue) },
+    Native("getPaddingAlgorithm") { (this: Cipher) -> Byte in Byte(this.algorithm.padding.rawValue) },
+  ]
+
+  static let methods: [Native] = [
+    Native("init") { (this: Cipher, theKey: Ref<Key>, theMode: Byte) throws(Interruption) in
+      try this.start(this.engine.setup(theKey, theMode), iv: [])
+    },
+    Native("init") {
+      (this: Cipher, theKey: Ref<Key>, theMode: Byte, bArray: ByteArray, bOff: Short, bLen: Short) throws(Interruption)
+      in
+      let (setup, iv) = try (this.engine.setup(theKey, theMode), bArray.bytes(bOff, bLen))
+      guard !iv.isEmpty, this.algorithm.kind != .rsa else {
+        throw this.jcre.raise(.illegalCryptoValue, "the cipher takes no parameter of \(iv.count) bytes")
+      }
+      try this.start(setup, iv: iv)
+    },
+    Native("update") {
+      (this: Cipher, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      let (key, input) = try (this.engine.key(), inBuff.message(inOffset, inLength))
+      return try outBuff.write(this.engine.update(.progress, this.operation(with: key), with: input), at: outOffset)
+    },
+    Native("doFinal") {
+      (this: Cipher, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      let (key, input) = try (this.engine.key(), inBuff.message(inOffset, inLength))
+      let operation = try this.operation(with: key)
+      guard
+        this.algorithm.padding != .nothing || this.algorithm.kind == .aesCTR || !input.isEmpty
+          || !this.engine.state(.progress).isEmpty
+      else { throw this.jcre.raise(.illegalCryptoUse, "a cipher with no padding needs some input") }
+      let output = try this.engine.finish(operation, with: input)
+      return try outBuff.write(this.algorithm.kind == .rsa ? this.runRSA(on: output, key) : output, at: outOffset)
+    },
+  ]
+
+  private let engine: Engine
+  private let algorithm: CipherAlgorithm
+
+  init(reference: Reference, jcre: JCRE) throws(Interruption) {
+    engine = try Engine(reference: reference, jcre: jcre)
+    algorithm = try CipherAlgorithm(kind: engine.algorithm, padding: engine[.padding], jcre)
+  }
+
+  private var jcre: JCRE { engine.jcre }
+
+  private static func make(_ algorithm: CipherAlgorithm, _ jcre: JCRE) throws(Interruption) -> Ref<Cipher> {
+    try jcre.require(algorithm)
+    return try Engine.make(algorithm.isAuthenticated ? AEADCipher.instances : instances, algorithm.name, jcre)
+  }
+
+  private func start(_ setup: Engine.Setup, iv: [UInt8]) throws(Interruption) {
+    _ = try operation(with: setup.key, mode: setup.mode, iv: iv)
+    try engine.start(setup)
+    try engine.setState(.start, to: iv)
+  }
+
+  private func operation(with key: Key) throws(Interruption) -> any SteppedOperation {
+    try operation(with: key, mode: engine[.mode], iv: engine.state(.start))
+  }
+
+  /// Checks that the key suits the algorithm. For RSA the operation only gathers the block.
+  private func operation(with key: Key, mode: Int, iv: [UInt8]) throws(Interruption) -> any SteppedOperation {
+    let chaining: BlockMode.Chaining
+    switch algorithm.kind {
+    case .aesCBC, .desCBC: chaining = .cbc
+    case .aesECB, .desECB: chaining = .ecb
+    case .aesCTR: chaining = .ctr
+    case .rsa, .aesGCM, .aesCCM:
+      _ = try key.rsa()
+      return WholeMessage()
+    }
+    let cipher = try key.blockCipher(algorithm.kind == .desCBC || algorithm.kind == .desECB ? .des : .aes)
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+      try BlockMode(
+        cipher, chaining, padding: algorithm.padding.block ?? .none, iv: iv, isEncrypting: mode == Self.encryptMode)
+    }
+  }
+
+  private func runRSA(on input: [UInt8], _ key: Key) throws(Interruption) -> [UInt8] {
+    let (rsa, padding, isEncrypting) = (try key.rsa(), algorithm.padding, engine[.mode] == Self.encryptMode)
+    // PKCS #1 pads at random for the holder of the private key to read, and otherwise as for a signature.
+    let version1: RSAKey.EncryptionPadding = key.isPublic == isEncrypting ? .pkcs1 : .pkcs1Fixed
+    let scheme = padding.oaepHash.map { .oaep($0, label: []) } ?? (padding == .pkcs1 ? version1 : .none)
+    try jcre.spend(Effort.rsa(rsa))
+    let seed = isEncrypting && padding != .nothing ? try jcre.draw() : []
+    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+      try isEncrypting ? rsa.encrypt(input, padding: scheme, seed: seed) : rsa.decrypt(input, padding: scheme)
+    }
+  }
+}

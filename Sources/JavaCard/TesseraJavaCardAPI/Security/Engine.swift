@@ -1,0 +1,193 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraJavaCard
+import TesseraRuntime
+
+/// An object that one of the cryptographic factories has made: an algorithm, and what `init` gave it.
+///
+/// What it has computed so far is not in the heap but in the card's ``RunningStates``, which a reset clears. A `OneShot`
+/// is the runtime's temporary object of its class. It is open while its algorithm is not 0.
+struct Engine: Receiver, CellOwner {
+  enum Cell: Int, CaseIterable {
+    /// These three are set by `init`. The mode is 0 before it.
+    case key, mode, saltLength
+    /// For a cipher or a signature, the three constants that name it.
+    case algorithm, padding, digest
+  }
+
+  /// The parts of its running state. Each is empty after a reset.
+  enum Slot: Int, CaseIterable {
+    case progress
+    /// An IV or a nonce.
+    case start
+    case associatedData
+    /// The lengths that CCM was promised.
+    case lengths
+    /// A tag that waits to be fetched, or a signature whose message is still to come.
+    case result
+  }
+
+  /// What `init` is given, once it is checked.
+  typealias Setup = (mode: Int, key: Key)
+
+  let reference: Reference
+  let jcre: JCRE
+  private let cells: [Int]
+
+  init(reference: Reference, jcre: JCRE) throws(Interruption) {
+    self.reference = reference
+    self.jcre = jcre
+    cells = try jcre.cells(Cell.allCases.indices, of: reference)
+    guard algorithm != 0 else { throw jcre.raise(.illegalCryptoUse, "the OneShot object is closed") }
+  }
+
+  subscript(cell: Cell) -> Int { cells[cell.rawValue] }
+
+  var algorithm: Int { self[.algorithm] }
+
+  // MARK: Making
+
+  /// A class whose objects are engines.
+  static func nativeClass(_ name: String, _ methods: [Native]) -> NativeClass {
+    NativeClass(name, methods, cells: Cell.allCases, references: 1)
+  }
+
+  /// What a `getInstance` returns.
+  ///
+  /// - Parameter name: The algorithm, and then the padding and the digest if it has them.
+  static func make<Class>(_ type: NativeClass, _ name: [Int], _ jcre: JCRE) throws(Interruption) -> Ref<Class> {
+    try Ref(setUp(jcre.makeInstance(of: type.id), name, jcre))
+  }
+
+  /// What an `open` returns.
+  static func open<Class>(_ name: [Int], _ jcre: JCRE) throws(Interruption) -> Ref<OneShot<Class>> {
+    guard let object = jcre.temporaryInstance(of: OneShot<Class>.id),
+      try jcre.cells(Cell.allCases.indices, of: object)[Cell.algorithm.rawValue] == 0
+    else { throw jcre.raise(.noResource, "a OneShot object of that class is open already") }
+    return try Ref(setUp(object, name, jcre))
+  }
+
+  static let close: Native = Native("close") { (this: Object) throws(Interruption) in
+    try this.jcre.setCells(from: 0, of: this.reference, to: Cell.allCases.map { _ in 0 }, .undoable)
+    forget(this.reference, this.jcre)
+  }
+
+  /// For a class whose algorithms have only one constant each.
+  static let getAlgorithm: Native = Native("getAlgorithm") { (this: Engine) -> Byte in Byte(this.algorithm) }
+
+  private static func setUp(_ object: Reference, _ name: [Int], _ jcre: JCRE) throws(Interruption) -> Reference {
+    try jcre.setCells(from: Cell.algorithm.rawValue, of: object, to: name, .undoable)
+    // An object that is gone may have had the same reference.
+    forget(object, jcre)
+    return object
+  }
+
+  // MARK: Its key
+
+  /// Checks the first two arguments of a cipher's or a signature's `init`.
+  func setup(_ key: Ref<Key>, _ mode: Byte) throws(Interruption) -> Setup {
+    guard (1...2).contains(mode.value) else { throw jcre.raise(.illegalCryptoValue, "there is no mode \(mode.value)") }
+    return (mode.value, try Key(initialized: key.reference, jcre))
+  }
+
+  /// Does what every `init` does. It outlasts a reset, but writes only if something has changed, as chips do.
+  func start(_ setup: Setup, saltLength: Int = 0) throws(Interruption) {
+    let new = [Int(Int16(bitPattern: setup.key.reference)), setup.mode, saltLength]
+    if !cells.starts(with: new) { try set(.key, to: new, .escapingRollback) }
+    reset()
+  }
+
+  /// The key that `init` gave it, which must still be initialized.
+  func key() throws(Interruption) -> Key {
+    guard self[.mode] != 0 else { throw jcre.raise(.invalidInit, "init has not been called") }
+    return try Key(initialized: Reference(truncatingIfNeeded: self[.key]), jcre)
+  }
+
+  // MARK: Its running state
+
+  func state(_ slot: Slot) -> [UInt8] { jcre.services.runningStates[Self.address(slot, of: reference)] }
+
+  /// No abort undoes it.
+  func setState(_ slot: Slot, to bytes: [UInt8]) throws(Interruption) {
+    try changeState(slot, growth: bytes.count) { $0 = bytes }
+  }
+
+  /// Gives an operation a piece of input, and returns the output that is ready.
+  func update(_ slot: Slot = .progress, _ operation: any SteppedOperation, with input: [UInt8]) throws(Interruption)
+    -> [UInt8]
+  {
+    guard jcre.find(reference)?.lifetime != .temporary else {
+      throw jcre.raise(.illegalCryptoUse, "a OneShot has no update")
+    }
+    guard !input.isEmpty else { return [] }
+    try jcre.spend(Effort.symmetric(input.count))
+    return try changeState(slot, growth: input.count) { state throws(TesseraError) in
+      try operation.update(&state, with: input)
+    }
+  }
+
+  /// Gives it the last piece, and resets the object, even if that fails.
+  func finish(_ operation: any SteppedOperation, with input: [UInt8]) throws(Interruption) -> [UInt8] {
+    let progress = state(.progress)
+    reset()
+    try jcre.spend(Effort.symmetric(progress.count + input.count))
+    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+      try operation.finish(progress, with: input)
+    }
+  }
+
+  func reset() { Self.forget(reference, jcre) }
+
+  private func changeState<Result>(
+    _ slot: Slot, growth: Int, _ body: (inout [UInt8]) throws(TesseraError) -> Result
+  ) throws(Interruption) -> Result {
+    guard jcre.services.runningStates.size + growth <= RunningStates.limit else {
+      throw jcre.raise(.noResource, "the card's ciphers and digests hold \(RunningStates.limit) bytes of input already")
+    }
+    do { return try jcre.services.runningStates.change(Self.address(slot, of: reference), body) } catch {
+      throw jcre.raise(.illegalCryptoUse, error.reason)
+    }
+  }
+
+  private static func forget(_ reference: Reference, _ jcre: JCRE) {
+    guard jcre.services.runningStates.size > 0 else { return }
+    for slot in Slot.allCases { jcre.services.runningStates[address(slot, of: reference)] = [] }
+  }
+
+  private static func address(_ slot: Slot, of reference: Reference) -> RunningStates.Address {
+    RunningStates.Address(object: Int(reference), slot: slot.rawValue)
+  }
+}
+
+/// The `OneShot` class within another.
+enum OneShot<Outer: APIClass>: APIClass { static var name: String { Outer.name + "$OneShot" } }
+
+/// What cryptography costs of the budget of instructions: roughly its time on the host, so that a loop of it ends.
+enum Effort {
+  static var curve: Int { 50_000 }
+
+  static func symmetric(_ byteCount: Int) -> Int { 500 + 2 * byteCount }
+
+  static func rsa(_ key: RSAKey) -> Int { 2000 + key.length * key.length * key.parts[1].count / 100 }
+
+  static func rsaGeneration(bits: Int) -> Int { 2 * bits * bits }
+}
+
+extension JCRE {
+  /// - Parameter name: The constants by which the applet asked for it.
+  func noSuchAlgorithm(_ name: Int...) -> Interruption {
+    raise(.noSuchAlgorithm, "Tessera has no algorithm \(name.map(String.init).joined(separator: ", ")) there")
+  }
+
+  /// Runs some of the host's cryptography, whose failure becomes an exception with that reason.
+  func attempt<Value>(_ reason: Reason, _ body: () throws(TesseraError) -> Value) throws(Interruption) -> Value {
+    do { return try body() } catch { throw raise(reason, error.reason) }
+  }
+
+  /// The next bytes of the card's seeded stream: by default, as many as a key, a signature or a padding takes.
+  func draw(_ count: Int = Curve.seedLength) throws(Interruption) -> [UInt8] {
+    guard let bytes = try? services.applet.random(count) else { throw halt("the card's random stream has failed") }
+    charge(500 + 16 * count)
+    return bytes
+  }
+}

@@ -1,0 +1,82 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraJavaCard
+import TesseraRuntime
+
+enum KeyAgreement: APIClass {
+  /// The raw values are the `ALG` constants. The API defines the forms with the cofactor to give the same results.
+  private enum Algorithm: Int {
+    case hashedX = 1
+    case hashedXWithCofactor = 2
+    case x = 3
+    case xWithCofactor = 4
+    /// PACE's generic mapping: sG + H.
+    case genericMapping = 5
+    case wholePoint = 6
+    /// X25519 and X448.
+    case xdh = 8
+
+    init(_ number: Int, _ jcre: JCRE) throws(Interruption) {
+      guard let known = Self(rawValue: number) else { throw jcre.noSuchAlgorithm(number) }
+      self = known
+    }
+  }
+
+  static let name: String = "javacard.security.KeyAgreement"
+
+  static var classes: [NativeClass] { [NativeClass(name, [getInstance]), instances] }
+
+  private static let instances: NativeClass = Engine.nativeClass("tessera.KeyAgreement", methods)
+
+  private static let getInstance: Native = Native("getInstance") {
+    (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<KeyAgreement> in
+    let needed = try Algorithm(algorithm.value, jcre) == .xdh ? jcre.anyRawKeyCurve : jcre.anyPrimeCurve
+    try jcre.require([needed])
+    return try Engine.make(instances, [algorithm.value], jcre)
+  }
+
+  static let methods: [Native] = [
+    Engine.getAlgorithm,
+    Native("init") { (this: Engine, privKey: Ref<PrivateKey>) throws(Interruption) in
+      let (algorithm, key) = try (Algorithm(this.algorithm, this.jcre), Key(initialized: privKey.reference, this.jcre))
+      _ = try agreement(algorithm, key)
+      try this.start((mode: 1, key))
+    },
+    Native("generateSecret") {
+      (
+        this: Engine, publicData: ByteArray, publicOffset: Short, publicLength: Short, secret: ByteArray,
+        secretOffset: Short
+      ) throws(Interruption) -> Short in
+      let agree = try agreement(Algorithm(this.algorithm, this.jcre), this.key())
+      let peer = try publicData.bytes(publicOffset, publicLength)
+      try this.jcre.spend(Effort.curve)
+      let result = try this.jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try agree(peer) }
+      return try secret.write(result, at: secretOffset)
+    },
+  ]
+
+  /// Checks that the key suits the algorithm, and returns what makes a secret of the other side's public key.
+  private static func agreement(_ algorithm: Algorithm, _ key: Key) throws(Interruption)
+    -> ([UInt8]) throws(TesseraError) -> [UInt8]
+  {
+    guard key.kind == .ecPrivate || key.kind == .xecPrivate else { throw key.wrongKind() }
+    if algorithm == .xdh {
+      let (curve, secret) = try (key.rawKeyCurve(signs: false), key.get(.value))
+      return { peer throws(TesseraError) in try curve.sharedSecret(privateKey: secret, publicKey: peer) }
+    }
+    if algorithm == .hashedXWithCofactor || algorithm == .xWithCofactor, key.kind.hasDomain {
+      _ = try key.get(.cofactor)
+    }
+    let curve = try key.curve()
+    let scalar = try key.scalar(on: curve)
+    return { peer throws(TesseraError) in
+      let point = try curve.convert(peer, isCompressed: false)
+      return switch algorithm {
+      case .genericMapping: try curve.add(curve.multiply(nil, by: scalar), point)
+      case .wholePoint: try curve.multiply(point, by: scalar)
+      case .x, .xWithCofactor, .xdh: try curve.x(of: curve.multiply(point, by: scalar))
+      case .hashedX, .hashedXWithCofactor: try HashFunction.sha1.hash(curve.x(of: curve.multiply(point, by: scalar)))
+      }
+    }
+  }
+}

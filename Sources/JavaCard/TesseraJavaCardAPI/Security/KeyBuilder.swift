@@ -1,0 +1,57 @@
+import TesseraJavaCard
+
+/// Every key implements `KeyEncryption`, whether that is asked for or not.
+enum KeyBuilder: APIClass {
+  static let name: String = "javacard.security.KeyBuilder"
+  /// Persistent, clear on reset, and clear on deselect.
+  private static let events: ClosedRange<Int> = 0...2
+
+  static let methods: [Native] = [
+    Native("buildKey") {
+      (jcre: JCRE, keyType: Byte, keyLength: Short, keyEncryption: Bool) throws(Interruption) -> Ref<Key> in
+      let type = keyType.value
+      guard type > 0, let kind = KeyKind.allCases.first(where: { $0.types.contains(type) }),
+        kind.allows(bits: keyLength), let event = kind.types.firstIndex(of: type)
+      else { throw jcre.raise(.noSuchAlgorithm, "Tessera has no key of type \(type) with \(keyLength) bits") }
+      return try Ref(Key.make(kind, bits: keyLength, event: event, jcre))
+    },
+    Native("buildKey") {
+      (jcre: JCRE, algorithmicKeyType: Byte, keyMemoryType: Byte, keyLength: Short, keyEncryption: Bool)
+        throws(Interruption) -> Ref<Key> in
+      let kind = try kind(algorithmicKeyType.value, in: keyMemoryType.value, jcre)
+      guard kind.allows(bits: keyLength) else {
+        throw jcre.raise(.noSuchAlgorithm, "Tessera has no key of the kind \(kind) with \(keyLength) bits")
+      }
+      return try Ref(Key.make(kind, bits: keyLength, event: keyMemoryType.value, jcre))
+    },
+    Native("buildKeyWithSharedDomain") {
+      (jcre: JCRE, algorithmicKeyType: Byte, keyMemoryType: Byte, domainParameters: Ref<Key>, keyEncryption: Bool)
+        throws(Interruption) -> Ref<Key> in
+      let kind = try kind(algorithmicKeyType.value, in: keyMemoryType.value, jcre)
+      let domain = try Key(domainParameters.reference, jcre)
+      guard kind == .ecPublic || kind == .ecPrivate, domain.kind == .ecParameters else {
+        throw jcre.raise(.noSuchAlgorithm, "only an EC key can share a curve, and only that of a key of parameters")
+      }
+      return try Ref(Key.make(kind, bits: domain.bits, event: keyMemoryType.value, domain: domain.reference, jcre))
+    },
+    Native("buildXECKey") {
+      (jcre: JCRE, params: Ref<NamedParameterSpec>, attributes: Short, keyEncryption: Bool)
+        throws(Interruption) -> Ref<Key> in
+      // The top bit is `ATTR_PRIVATE`, and the rest is the memory.
+      let (kind, event): (KeyKind, Int) = (attributes < 0 ? .xecPrivate : .xecPublic, attributes & Int(Int16.max))
+      let curve = try NamedParameterSpec(reference: params.reference, jcre: jcre)
+      guard events.contains(event) else { throw jcre.noSuchAlgorithm(curve.constant, event) }
+      return try Ref(Key.make(kind, bits: curve.bits, event: event, curve: curve.constant, jcre))
+    },
+    Native("getMemoryType") { (jcre: JCRE, key: Ref<Key>) throws(Interruption) -> Byte in
+      try Byte(Key(key.reference, jcre).event())
+    },
+  ]
+
+  private static func kind(_ type: Int, in memory: Int, _ jcre: JCRE) throws(Interruption) -> KeyKind {
+    guard type > 0, let kind = KeyKind(rawValue: type), events.contains(memory) else {
+      throw jcre.raise(.noSuchAlgorithm, "Tessera has no key of algorithmic type \(type) in memory \(memory)")
+    }
+    return kind
+  }
+}

@@ -1,0 +1,120 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraJavaCard
+
+/// Generating writes the private key and then the public one, and the power can fail between.
+struct KeyPair: APIClass, Receiver, CellOwner {
+  enum Cell: Int, CaseIterable {
+    case publicKey, privateKey
+  }
+
+  private typealias Parts = Key.Parts
+
+  static let name: String = "javacard.security.KeyPair"
+  /// By `ALG_RSA`, `ALG_RSA_CRT` and `ALG_EC_FP`.
+  private static let kinds: [Int: (publicKey: KeyKind, privateKey: KeyKind)] = [
+    1: (.rsaPublic, .rsaPrivate), 2: (.rsaPublic, .rsaCRT), 5: (.ecPublic, .ecPrivate),
+  ]
+  /// What a pair gets if the applet gives it no curve, by its size.
+  private static let usualCurves: [Int: Curve.Name] = [
+    112: .secp112r1, 128: .secp128r1, 160: .secp160r1, 192: .p192, 224: .p224, 256: .p256, 320: .brainpoolP320r1,
+    384: .p384, 512: .brainpoolP512r1, 521: .p521,
+  ]
+
+  static var classes: [NativeClass] { [NativeClass(name, methods, cells: Cell.allCases, references: 2)] }
+
+  static let methods: [Native] = [
+    Native("<init>") { (this: KeyPair, algorithm: Byte, keyLength: Short) throws(Interruption) in
+      guard let kinds = kinds[algorithm.value], kinds.publicKey.allows(bits: keyLength) else {
+        throw this.jcre.raise(
+          .noSuchAlgorithm, "Tessera has no key pair of algorithm \(algorithm.value) with \(keyLength) bits")
+      }
+      let curve = kinds.publicKey.hasDomain ? try this.usualCurve(bits: keyLength, else: .noSuchAlgorithm) : []
+      var keys: [Int] = []
+      for kind in [kinds.publicKey, kinds.privateKey] {
+        let key = try Key.make(kind, bits: keyLength, event: 0, this.jcre)
+        try Key(key, this.jcre).set(curve)
+        keys.append(Int(key))
+      }
+      try this.set(.publicKey, to: keys)
+    },
+    Native("<init>") { (this: KeyPair, publicKey: Ref<PublicKey>, privateKey: Ref<PrivateKey>) throws(Interruption) in
+      let (first, second) = try (Key(publicKey.reference, this.jcre), Key(privateKey.reference, this.jcre))
+      try first.refuseBinary()
+      let pairs = Array(kinds.values) + [(.xecPublic, .xecPrivate)]
+      guard pairs.contains(where: { $0 == (first.kind, second.kind) }), first.bits == second.bits,
+        first.namedCurve?.constant == second.namedCurve?.constant
+      else { throw this.jcre.raise(.illegalCryptoValue, "the two keys differ in their algorithm or their size") }
+      try this.set(.publicKey, to: [Int(first.reference), Int(second.reference)])
+    },
+    Native("getPublic") { (this: KeyPair) throws(Interruption) -> Ref<PublicKey> in
+      try Ref(this.reference(in: .publicKey))
+    },
+    Native("getPrivate") { (this: KeyPair) throws(Interruption) -> Ref<PrivateKey> in
+      try Ref(this.reference(in: .privateKey))
+    },
+    Native("genKeyPair") { (this: KeyPair) throws(Interruption) in
+      let publicKey = try Key(this.reference(in: .publicKey), this.jcre)
+      let privateKey = try Key(this.reference(in: .privateKey), this.jcre)
+      let made =
+        try publicKey.kind == .rsaPublic ? this.generateRSA(publicKey, privateKey) : this.generateOnCurve(publicKey)
+      try privateKey.set(made.privateKey)
+      try publicKey.set(made.publicKey)
+    },
+  ]
+
+  let reference: Reference
+  let jcre: JCRE
+
+  private func generateRSA(_ publicKey: Key, _ privateKey: Key) throws(Interruption)
+    -> (publicKey: Parts, privateKey: Parts)
+  {
+    let given = try publicKey.stored(.exponent)
+    try jcre.spend(Effort.rsaGeneration(bits: publicKey.bits))
+    let seed = try jcre.draw()
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+      let exponent = given.isEmpty ? RSAKeyPair.usualExponent : given
+      let pair = try RSAKeyPair(bits: publicKey.bits, exponent: exponent, from: seed)
+      let secrets = try privateKey.kind == .rsaCRT ? pair.crtParts : [pair.modulus, pair.privateExponent]
+      return (
+        try [(.modulus, pair.modulus), (.exponent, exponent)], zip(privateKey.kind.parts, secrets).map { ($0, $1) }
+      )
+    }
+  }
+
+  private func generateOnCurve(_ publicKey: Key) throws(Interruption) -> (publicKey: Parts, privateKey: Parts) {
+    try jcre.spend(Effort.curve)
+    if case .raw(let curve)? = publicKey.namedCurve?.curve {
+      let seed = try jcre.draw()
+      return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+        let secret = try curve.privateKey(from: seed)
+        return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)])
+      }
+    }
+    var domain: Parts = []
+    if publicKey.kind.hasDomain {
+      if try publicKey.missingPart(of: Key.Part.domain) != nil {
+        try publicKey.set(usualCurve(bits: publicKey.bits, else: .illegalCryptoValue))
+      }
+      // A cofactor that only the private key has stays.
+      domain = try publicKey.domain().filter { !$0.bytes.isEmpty }
+    }
+    let (curve, seed) = try (publicKey.curve(), jcre.draw())
+    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+      let secret = try curve.privateKey(from: seed)
+      return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)] + domain)
+    }
+  }
+
+  /// All of these have the cofactor 1.
+  private func usualCurve(bits: Int, else reason: Reason) throws(Interruption) -> Parts {
+    guard let name = Self.usualCurves[bits] else {
+      throw jcre.raise(reason, "Tessera has no curve of its own with \(bits) bits")
+    }
+    let curve = try jcre.attempt(reason) { () throws(TesseraError) in try Curve.named(name).parameters }
+    return [
+      (.prime, curve.prime), (.a, curve.a), (.b, curve.b), (.generator, curve.generator), (.order, curve.order),
+      (.cofactor, [0, 1]),
+    ]
+  }
+}

@@ -1,0 +1,102 @@
+import TesseraCrypto
+import TesseraISO7816
+import TesseraJavaCard
+import TesseraRuntime
+
+/// `MessageDigest` and `InitializedMessageDigest`, with their `OneShot` classes.
+struct MessageDigest: APIClass, Receiver {
+  private enum Initialized: APIClass { static let name: String = "javacard.security.InitializedMessageDigest" }
+
+  static let name: String = "javacard.security.MessageDigest"
+  /// By the values of the `ALG` constants.
+  static let functions: [Int: HashFunction] = [
+    1: .sha1, 2: .md5, 3: .ripemd160, 4: .sha256, 5: .sha384, 6: .sha512, 7: .sha224,
+    8: .sha3x224, 9: .sha3x256, 10: .sha3x384, 11: .sha3x512,
+  ]
+
+  static var classes: [NativeClass] {
+    [
+      NativeClass(name, factories), plain, initialized, oneShot(of: Self.self, methods),
+      oneShot(of: Initialized.self, methods + [setInitialDigest]),
+    ]
+  }
+
+  private static let plain: NativeClass = Engine.nativeClass("tessera.Digest", methods)
+  private static let initialized: NativeClass = Engine.nativeClass(
+    "tessera.InitializedDigest", methods + [setInitialDigest])
+
+  private static let factories: [Native] = [
+    Native("getInstance") {
+      (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<MessageDigest> in
+      _ = try function(algorithm.value, jcre)
+      return try Engine.make(plain, [algorithm.value], jcre)
+    },
+    Native("getInitializedMessageDigestInstance") {
+      (jcre: JCRE, algorithm: Byte, externalAccess: Bool) throws(Interruption) -> Ref<Initialized> in
+      _ = try function(algorithm.value, isInitialized: true, jcre)
+      return try Engine.make(initialized, [algorithm.value], jcre)
+    },
+  ]
+
+  private static func oneShot<Class: APIClass>(of _: Class.Type, _ methods: [Native]) -> NativeClass {
+    let open = Native("open") { (jcre: JCRE, algorithm: Byte) throws(Interruption) -> Ref<OneShot<Class>> in
+      _ = try function(algorithm.value, isInitialized: Class.self == Initialized.self, jcre)
+      return try Engine.open([algorithm.value], jcre)
+    }
+    return Engine.nativeClass(OneShot<Class>.name, [open, Engine.close] + methods)
+  }
+
+  static let methods: [Native] = [
+    Engine.getAlgorithm,
+    Native("getLength") { (this: MessageDigest) -> Byte in Byte(this.function.digestSize) },
+    Native("reset") { (this: MessageDigest) in this.engine.reset() },
+    Native("update") {
+      (this: MessageDigest, inBuff: ByteArray, inOffset: Short, inLength: Short) throws(Interruption) in
+      _ = try this.engine.update(.progress, this.function, with: inBuff.message(inOffset, inLength))
+    },
+    Native("doFinal") {
+      (this: MessageDigest, inBuff: ByteArray, inOffset: Short, inLength: Short, outBuff: ByteArray, outOffset: Short)
+        throws(Interruption) -> Short in
+      try outBuff.write(this.engine.finish(this.function, with: inBuff.message(inOffset, inLength)), at: outOffset)
+    },
+  ]
+
+  private static let setInitialDigest: Native = Native("setInitialDigest") {
+    (
+      this: MessageDigest, digest: ByteArray, digestOff: Short, digestLen: Short, count: ByteArray, countOff: Short,
+      countLen: Short
+    ) throws(Interruption) in
+    try this.engine.resume(
+      this.function, from: digest.bytes(digestOff, digestLen), after: count.bytes(countOff, countLen))
+  }
+
+  private let engine: Engine
+  private let function: HashFunction
+
+  init(reference: Reference, jcre: JCRE) throws(Interruption) {
+    engine = try Engine(reference: reference, jcre: jcre)
+    function = try Self.function(engine.algorithm, jcre)
+  }
+
+  private static func function(_ algorithm: Int, isInitialized: Bool = false, _ jcre: JCRE) throws(Interruption)
+    -> HashFunction
+  {
+    guard let function = functions[algorithm], function.isResumable || !isInitialized else {
+      throw jcre.noSuchAlgorithm(algorithm)
+    }
+    try jcre.require([ChipAlgorithm(function)])
+    return function
+  }
+}
+
+extension Engine {
+  /// What `setInitialDigest` does, here and in `Signature`.
+  ///
+  /// - Parameter count: How many bytes have been hashed, with the high byte first.
+  func resume(_ function: HashFunction, from chain: [UInt8], after count: [UInt8]) throws(Interruption) {
+    guard !count.isEmpty, let count = UInt64(bigEndianBytes: count.drop { $0 == 0 }),
+      let state = function.state(chain: chain, after: count)
+    else { throw jcre.raise(.illegalCryptoValue, "that is no intermediate state after a whole number of blocks") }
+    try setState(.progress, to: state)
+  }
+}

@@ -1,0 +1,94 @@
+import TesseraCrypto
+import TesseraJavaCard
+
+/// A signature or a MAC with its padding and its digest, as `javacard.security.Signature` names it.
+struct SignatureAlgorithm: Equatable {
+  /// The raw values are the `SIG_CIPHER` constants.
+  enum Kind: Int {
+    case desMAC4 = 1
+    case desMAC8 = 2
+    case rsa = 3
+    case ecdsa = 5
+    case aesMAC = 6
+    case hmac = 7
+    case ecdsaPlain = 9
+    case aesCMAC = 10
+    /// On the key's curve.
+    case edDSA = 13
+    case ed25519 = 15
+    case ed448 = 16
+  }
+
+  /// `MessageDigest`'s `ALG` constants.
+  private enum Digest: Int {
+    case null, sha1, md5, ripemd160, sha256, sha384, sha512, sha224
+  }
+
+  /// Those that have an `ALG` constant of their own, by its value.
+  static let numbered: [Int: SignatureAlgorithm] = [
+    1: Self(.desMAC4, .nothing), 3: Self(.desMAC4, .method1), 5: Self(.desMAC4, .method2), 7: Self(.desMAC4, .pkcs5),
+    2: Self(.desMAC8, .nothing), 4: Self(.desMAC8, .method1), 6: Self(.desMAC8, .method2), 8: Self(.desMAC8, .pkcs5),
+    47: Self(.desMAC4, .retail1), 19: Self(.desMAC4, .retail2), 48: Self(.desMAC8, .retail1),
+    20: Self(.desMAC8, .retail2),
+    18: Self(.aesMAC, .nothing), 49: Self(.aesCMAC, .method2),
+    24: Self(.hmac, .null, .sha1), 25: Self(.hmac, .null, .sha256), 26: Self(.hmac, .null, .sha384),
+    27: Self(.hmac, .null, .sha512), 28: Self(.hmac, .null, .md5), 29: Self(.hmac, .null, .ripemd160),
+    17: Self(.ecdsa, .null, .sha1), 37: Self(.ecdsa, .null, .sha224), 33: Self(.ecdsa, .null, .sha256),
+    34: Self(.ecdsa, .null, .sha384), 38: Self(.ecdsa, .null, .sha512),
+    10: Self(.rsa, .pkcs1, .sha1), 11: Self(.rsa, .pkcs1, .md5), 13: Self(.rsa, .pkcs1, .ripemd160),
+    39: Self(.rsa, .pkcs1, .sha224), 40: Self(.rsa, .pkcs1, .sha256), 41: Self(.rsa, .pkcs1, .sha384),
+    42: Self(.rsa, .pkcs1, .sha512),
+    21: Self(.rsa, .pss, .sha1), 22: Self(.rsa, .pss, .md5), 23: Self(.rsa, .pss, .ripemd160),
+    43: Self(.rsa, .pss, .sha224), 44: Self(.rsa, .pss, .sha256), 45: Self(.rsa, .pss, .sha384),
+    46: Self(.rsa, .pss, .sha512),
+    15: Self(.rsa, .rfc2409, .sha1), 16: Self(.rsa, .rfc2409, .md5),
+    9: Self(.rsa, .iso9796, .sha1), 12: Self(.rsa, .iso9796, .ripemd160),
+    30: Self(.rsa, .iso9796WithRecovery, .sha1), 31: Self(.rsa, .iso9796WithRecovery, .ripemd160),
+  ]
+
+  let kind: Kind
+  let padding: Padding
+  /// One of `MessageDigest`'s constants.
+  let digest: Int
+
+  private init(_ kind: Kind, _ padding: Padding, _ digest: Digest = .null) {
+    self.kind = kind
+    self.padding = padding
+    self.digest = digest.rawValue
+  }
+
+  /// It throws `NO_SUCH_ALGORITHM` unless the three go together.
+  init(digest: Int, kind: Int, padding: Int, _ jcre: JCRE) throws(Interruption) {
+    guard let known = Kind(rawValue: kind), let pad = Padding(rawValue: padding) else {
+      throw jcre.noSuchAlgorithm(digest, kind, padding)
+    }
+    self.kind = known
+    self.padding = pad
+    self.digest = digest
+    guard exists else { throw jcre.noSuchAlgorithm(digest, kind, padding) }
+  }
+
+  /// What an ``Engine`` keeps of it.
+  var name: [Int] { [kind.rawValue, padding.rawValue, digest] }
+
+  /// Its `ALG` constant, or 0 if it has none.
+  var number: Int { Self.numbered.first { $0.value == self }?.key ?? 0 }
+
+  var hash: HashFunction? { MessageDigest.functions[digest] }
+
+  private var exists: Bool {
+    let isBare = digest == Digest.null.rawValue
+    guard isBare || hash != nil else { return false }
+    return switch kind {
+    case .desMAC4, .desMAC8: isBare && padding.block != nil
+    case .aesMAC: isBare && padding.block != nil && !padding.isRetail
+    // Applets ask for CMAC with each of these.
+    case .aesCMAC: isBare && [.null, .nothing, .method2].contains(padding)
+    case .hmac: !isBare && padding == .null
+    case .ecdsa, .ecdsaPlain: padding == .null
+    case .edDSA, .ed25519: padding == .null && (isBare || digest == Digest.sha512.rawValue)
+    case .ed448: padding == .null && isBare
+    case .rsa: padding == .pkcs1 || (!isBare && [.pss, .rfc2409, .iso9796, .iso9796WithRecovery].contains(padding))
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import TesseraJavaCard
+
+/// The type of a parameter or a result.
+protocol JavaValue: SendableMetatype {
+  /// As in a class file, such as `S` or `[B`.
+  static var descriptor: String { get }
+
+  init(cell: Int16, _ jcre: JCRE)
+  /// Only its low 16 bits count.
+  var cell: Int { get }
+}
+
+/// Java's `short`. As in Java it is computed with in a wider type, so no sum of an applet's arguments can trap.
+typealias Short = Int
+
+extension Short: JavaValue {
+  static var descriptor: String { "S" }
+
+  init(cell: Int16, _ jcre: JCRE) { self.init(cell) }
+  var cell: Int { self }
+}
+
+extension Bool: JavaValue {
+  static var descriptor: String { "Z" }
+
+  init(cell: Int16, _ jcre: JCRE) { self = cell != 0 }
+  var cell: Int { self ? 1 : 0 }
+}
+
+/// Java's `byte`, which has a sign.
+struct Byte: JavaValue, ExpressibleByIntegerLiteral {
+  static var descriptor: String { "B" }
+
+  /// It travels as a short, so code that no compiler wrote may pass any of those.
+  let value: Int
+
+  init(_ value: Int) { self.value = value }
+  init(integerLiteral value: Int) { self.value = value }
+  init(bits: UInt8) { value = Int(Int8(bitPattern: bits)) }
+  init(cell: Int16, _ jcre: JCRE) { value = Int(cell) }
+
+  var cell: Int { value }
+  var bits: UInt8 { UInt8(truncatingIfNeeded: value) }
+  /// From -128 to 127, whatever was passed.
+  var narrowed: Int { Int(Int8(truncatingIfNeeded: value)) }
+}
+
+/// A reference that is declared to be of that class or interface. It may be null, and nothing has checked its object.
+struct Ref<Class: APIClass>: JavaValue {
+  static var descriptor: String { classDescriptor(Class.name) }
+  static var null: Ref { Ref(0) }
+
+  let reference: Reference
+
+  init(_ reference: Reference) { self.reference = reference }
+  init(cell: Int16, _ jcre: JCRE) { reference = Reference(bitPattern: cell) }
+
+  var cell: Int { Int(reference) }
+}
+
+/// Such as `Ljava/lang/Object;`.
+@inline(never) private func classDescriptor(_ name: String) -> String {
+  "L\(String(decoding: name.utf8.map { $0 == UInt8(ascii: ".") ? UInt8(ascii: "/") : $0 }, as: UTF8.self));"
+}
