@@ -59,7 +59,9 @@ package enum Control {
   /// Nil asks for the status.
   private static func action(from line: [UInt8]) throws(TesseraError) -> Action? {
     guard line.count <= lineLimit else { throw .invalid(.overLimit, "a request has at most \(lineLimit) bytes") }
-    let request: JSONField = try JSONField(parsing: TextFile(bytes: line), name: "request", failingWith: .invalidInput)
+    let text: TextFile
+    do { text = try TextFile(bytes: line) } catch { throw error.at("request:1") }
+    let request = try JSONField(parsing: text, name: "request", failingWith: .invalidInput)
     let given: JSONField = try request.required("version")
     guard try given.integer(in: 1 ... .max) == version else {
       throw given.error("this Tessera speaks version \(version)")
