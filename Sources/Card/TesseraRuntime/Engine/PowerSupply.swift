@@ -28,9 +28,7 @@ public enum PowerCut: Hashable, Sendable {
 /// A plugin's frames cannot be unwound, so its callback runs on after the cut. What it does from there is thrown away.
 struct PowerSupply: Sendable {
   private(set) var writeCount: Int = 0
-  /// With its number counted from the card's first write.
-  private(set) var cut: PowerCut?
-  /// The cut as it was asked for, and how many writes had been made by then.
+  /// The cut that is set, and how many writes had been made by then.
   private var request: (cut: PowerCut, start: Int)?
   /// What a cut falls back to, while an operation runs that is all or nothing.
   var checkpoint: SetAside?
@@ -43,23 +41,19 @@ struct PowerSupply: Sendable {
 
   var isInCompoundWrite: Bool { compoundDepth > 0 }
   /// Whether a cut may fall, in earnest or in a rehearsal.
-  var mayFail: Bool { cut != nil || rehearsal != nil }
+  var mayFail: Bool { request != nil || rehearsal != nil }
 
   mutating func schedule(_ cut: PowerCut?) throws(TesseraError) {
     try cut?.validate()
-    func absolute(_ number: Int) -> Int { min(number, .max - writeCount) + writeCount }
-    switch cut {
-    case .beforeWrite(let number): self.cut = .beforeWrite(absolute(number))
-    case .afterWrite(let number): self.cut = .afterWrite(absolute(number))
-    case nil: self.cut = nil
-    }
     request = cut.map { ($0, writeCount) }
   }
 
   /// What to say if the cut that is set were dropped now.
-  var unmetCut: CardWarning? {
-    guard cut != nil, let request else { return nil }
-    return .cutNeverCame(request.cut, writes: writeCount - request.start)
+  var unmetCut: CardWarning? { request.map { .cutNeverCame($0.cut, writes: writeCount - $0.start) } }
+
+  /// - Parameter side: Whether it is before the write or after it.
+  fileprivate func isCut(_ side: (Int) -> PowerCut, write: Int) -> Bool {
+    request.map { $0.cut == side(write - $0.start) } == true
   }
 
   fileprivate mutating func countWrite() {
@@ -70,7 +64,7 @@ struct PowerSupply: Sendable {
     survivor = SetAside(card)
     hasFailed = true
     hasEverFailed = true
-    cut = nil
+    request = nil
   }
 
   mutating func takeSurvivor() -> CardState? {
@@ -114,18 +108,18 @@ extension CardEngine {
   }
 
   @inline(__always) private mutating func willWrite() {
-    if power.mayFail, !power.isInCompoundWrite { reach(.beforeWrite(power.writeCount + 1)) }
+    if power.mayFail, !power.isInCompoundWrite { reach(PowerCut.beforeWrite, write: power.writeCount + 1) }
   }
 
   @inline(__always) private mutating func didWrite() {
     guard !power.isInCompoundWrite else { return }
     power.countWrite()
-    if power.mayFail { reach(.afterWrite(power.writeCount)) }
+    if power.mayFail { reach(PowerCut.afterWrite, write: power.writeCount) }
   }
 
-  private mutating func reach(_ moment: PowerCut) {
-    if power.rehearsal != nil, !power.hasFailed { rehearse(moment) }
-    guard power.cut == moment else { return }
+  private mutating func reach(_ side: (Int) -> PowerCut, write: Int) {
+    if power.rehearsal != nil, !power.hasFailed { rehearse(side(write)) }
+    guard power.isCut(side, write: write) else { return }
     let survivor = cardWithoutPower()
     trace(.powerLost)
     power.fail(leaving: survivor)
@@ -133,15 +127,9 @@ extension CardEngine {
 
   /// The card as a power cut would leave it now.
   mutating func cardWithoutPower() -> CardState {
-    if let checkpoint = power.checkpoint { return checkpoint.card.poweredDown }
-    return transaction.isOpen ? transaction.undone(card) : card.poweredDown
-  }
-}
-
-extension CardState {
-  var poweredDown: CardState {
-    var copy = self
-    copy.powerDown()
-    return copy
+    if power.checkpoint == nil, transaction.isOpen { return transaction.undone(card) }
+    var survivor = power.checkpoint?.card ?? card
+    survivor.powerDown()
+    return survivor
   }
 }
