@@ -42,11 +42,10 @@ import Testing
   }
 
   /// The applet answers everything with 9000, a SELECT of another AID too.
-  @Test func checkSweepsOneAndSaysWhatItLeavesOut() throws {
+  @Test func checkSweepsOne() throws {
     let scratch = try Scratch()
     let result = try tessera("check", scratch.write("a.ijc", Assembly(process: "nop").loadFile()), "--commands", "10")
     #expect(result.status == 1 && result.output.contains("foreign-aid in F0000000AA01"))
-    #expect(result.errors.contains("does not look for torn writes"))
   }
 
   @Test func checkRefusesALibrary() throws {

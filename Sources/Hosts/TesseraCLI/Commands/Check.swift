@@ -48,9 +48,6 @@ enum CheckCommand: Subcommand {
     let scripts: [Script] = try arguments.operands.dropFirst().map { try Script(path: $0) }
     let seed: UInt64 = try arguments.seed() ?? scripts.lazy.compactMap(\.seed).first ?? 1
     let load = try Loadable.all([name], isolation: isolation, variables: arguments.variables())[0]
-    if load.plugins.contains(where: \.origin.isEmbedded), !ignored.contains(.tornWrites) {
-      Output.warn("check does not look for torn writes in a Java Card applet; `tessera run --tear` does")
-    }
     var settings = Check.Settings()
     settings.chip = try arguments.chip()
     settings.seed = seed
