@@ -62,7 +62,7 @@ enum Card: Subcommand {
       let card = try open(path, supplying: loads, arguments)
       try card.install(loads)
       try card.saveOpening()
-    case .list: try CardReport(CardImage.peek(path), path: path).print(asJSON: arguments.has(.json))
+    case .list: try Section(image: CardImage.peek(path), path: path).print(asJSON: arguments.has(.json))
     case .copy: try CardImage.copy(path, to: words[2])
     case .delete: try delete(Array(words.dropFirst(2)), from: path, arguments)
     }

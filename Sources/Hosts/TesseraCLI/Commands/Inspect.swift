@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Tessera
 import TesseraJavaCard
 
@@ -28,15 +27,15 @@ enum Inspect: Subcommand {
       }
       let file = plugin.origin.capFile
       if file == nil { try refuseCode(arguments) }
-      let report: any Report = file.map { CAPReport($0, showsCode: arguments.has(code)) } ?? PluginReport(plugin)
+      let report = file.map { Section(capFile: $0, showsCode: arguments.has(code)) } ?? Section(plugin: plugin)
       try report.print(asJSON: arguments.has(.json))
     case .product(let product):
       try refuseCode(arguments)
-      var report = ProductReport(product)
-      do { report.memory = try MemoryReport(of: product, on: chip) } catch {
+      var memory: Section?
+      do { memory = try Section(memoryOf: product, on: chip) } catch {
         Output.warn("its memory is not known, since it does not install: \(error.reason)")
       }
-      try report.print(asJSON: arguments.has(.json))
+      try Section(product: product, memory: memory).print(asJSON: arguments.has(.json))
     }
     return .done
   }
