@@ -54,7 +54,10 @@ enum CheckCommand: Subcommand {
     settings.interface = arguments.interface
     settings.randomCommands = count
     settings.ignored = Set(ignored)
-    settings.timeLimit = try timeLimit(arguments)
+    settings.timeLimit = try arguments.value(of: time, expected: "a number of seconds above 0, up to 1000000") { text in
+      guard let seconds = Double(text), seconds > 0, seconds <= 1_000_000 else { return nil }
+      return .seconds(seconds)
+    }
     settings.dropsSlowInstructions = isolation?.deadline != nil
     let progress = CheckProgress(isQuiet: arguments.has(.json))
     settings.progress = progress.show
@@ -74,14 +77,6 @@ enum CheckCommand: Subcommand {
       }
     }
     return report.findings.isEmpty ? .done : .checkFailed
-  }
-
-  private static func timeLimit(_ arguments: Arguments) throws(TesseraError) -> Duration? {
-    guard let text = arguments.value(of: time) else { return nil }
-    guard let seconds = Double(text), seconds > 0, seconds <= 1_000_000 else {
-      throw arguments.usageError("--time takes a number of seconds above 0, up to 1000000, not \"\(text)\"")
-    }
-    return .seconds(seconds)
   }
 }
 

@@ -137,10 +137,6 @@ extension Option {
 
 extension Arguments {
   fileprivate func target() throws(TesseraError) -> JavaCardVersion {
-    guard let text = value(of: .target) else { return Converter.usualTarget }
-    guard let target = JavaCardVersion(typed: text) else {
-      throw usageError("--target takes \(JavaCardVersion.names), not \"\(text)\"")
-    }
-    return target
+    try value(of: .target, expected: JavaCardVersion.names) { JavaCardVersion(typed: $0) } ?? Converter.usualTarget
   }
 }

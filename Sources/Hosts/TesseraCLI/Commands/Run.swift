@@ -31,11 +31,8 @@ enum Run: Subcommand {
     where arguments.has(one) && arguments.has(other) {
       throw arguments.usageError("\(one.name) and \(other.name) do not go together")
     }
-    let format: Script.Format? = try arguments.value(of: format).map { name in
-      guard let format = Script.Format(rawValue: name.lowercased()) else {
-        throw arguments.usageError("--format takes tessera, apdutool or gp, not \"\(name)\"")
-      }
-      return format
+    let format = try arguments.value(of: format, expected: "tessera, apdutool or gp") {
+      Script.Format(rawValue: $0.lowercased())
     }
     // Every script is read before any is run.
     let scripts: [Script] = try arguments.operands.map { try read($0, format: format) }

@@ -61,6 +61,13 @@ struct Arguments {
 
   func value(of option: Option) -> String? { values[option.name]?.first }
 
+  /// An option's value, parsed. If `parse` gives nil, the error says that the option takes what is `expected`.
+  func value<Value>(of option: Option, expected: String, parse: (String) -> Value?) throws(TesseraError) -> Value? {
+    guard let text = value(of: option) else { return nil }
+    guard let value = parse(text) else { throw usageError("\(option.name) takes \(expected), not \"\(text)\"") }
+    return value
+  }
+
   func values(of option: Option) -> [String] { values[option.name] ?? [] }
 
   func usageError(_ cause: String) -> TesseraError {

@@ -122,11 +122,9 @@ extension Arguments {
   }
 
   private func limit(_ option: Option) throws(TesseraError) -> Double? {
-    guard let text = value(of: option) else { return nil }
-    guard let number = Double(text), (0...1_000_000).contains(number) else {
-      throw usageError("\(option.name) takes a number from 0 to 1000000, not \"\(text)\"")
+    try value(of: option, expected: "a number from 0 to 1000000") { text in
+      Double(text).flatMap { (0...1_000_000).contains($0) ? $0 : nil }
     }
-    return number
   }
 
   func trace() throws(TesseraError) -> TraceFile? {
@@ -139,18 +137,10 @@ extension Arguments {
 
   /// A file to write. Forgetting the option's value would otherwise overwrite the input that comes next.
   func path(of option: Option, endingIn suffix: String) throws(TesseraError) -> String? {
-    guard let path = value(of: option) else { return nil }
-    guard path.lowercased().hasSuffix(suffix) else {
-      throw usageError("\(option.name) takes a name that ends in \(suffix), not \"\(path)\"")
-    }
-    return path
+    try value(of: option, expected: "a name that ends in \(suffix)") { $0.lowercased().hasSuffix(suffix) ? $0 : nil }
   }
 
   func seed() throws(TesseraError) -> UInt64? {
-    guard let text = value(of: .seed) else { return nil }
-    guard let seed = UInt64(typed: text) else {
-      throw usageError("--seed takes a whole number from 0 to \(UInt64.max), not \"\(text)\"")
-    }
-    return seed
+    try value(of: .seed, expected: "a whole number from 0 to \(UInt64.max)") { UInt64(typed: $0) }
   }
 }
