@@ -11,6 +11,8 @@ struct TLVNode: Encodable {
   let tag: String
   let name: String?
   private(set) var bytes: [UInt8] = []
+  /// The bytes in hex. Nil if it has children.
+  private var value: String?
   private(set) var children: [TLVNode]?
 
   /// Nil if the bytes are not a row of data objects.
@@ -32,17 +34,7 @@ struct TLVNode: Encodable {
       children = objects.map { TLVNode($0, parent: object.tag, depth: depth + 1) }
     } else {
       bytes = object.value
-    }
-  }
-
-  func encode(to encoder: any Encoder) throws {
-    var container: KeyedEncodingContainer<CodingKeys> = encoder.container(keyedBy: CodingKeys.self)
-    try container.encode(tag, forKey: .tag)
-    try container.encodeIfPresent(name, forKey: .name)
-    if let children {
-      try container.encode(children, forKey: .children)
-    } else {
-      try container.encode(bytes.hex, forKey: .value)
+      value = bytes.hex
     }
   }
 
