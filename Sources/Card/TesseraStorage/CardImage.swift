@@ -41,7 +41,7 @@ package final class CardImage: CardStore, @unchecked Sendable {
     do throws(TesseraError) {
       let draft = try Database.inMemory()
       digest = try draft.transaction { () throws(TesseraError) in
-        try ImageWriter.create(in: draft, card, storedPath: storedPath)
+        try ImageWriter.write([.everything], of: card, to: draft, holding: nil, storedPath: storedPath)
       }
       try ImageFile.create(path, holding: draft.bytes())
     } catch {
@@ -108,8 +108,8 @@ package final class CardImage: CardStore, @unchecked Sendable {
     let changes = try findWhatTheFileHolds() ? changes : [.everything]
     changeCounter = nil
     contents = try file.database.transaction { () throws(TesseraError) in
-      let digest = try ImageWriter.update(
-        file.database, holding: contents, to: card, changes: changes, storedPath: storedPath)
+      let digest = try ImageWriter.write(
+        changes, of: card, to: file.database, holding: contents, storedPath: storedPath)
       let saved = ImageContents(card: card, format: ImageFormat.version, digest: digest)
       doubtful = saved
       return saved

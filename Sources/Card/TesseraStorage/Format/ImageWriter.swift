@@ -13,29 +13,22 @@ struct ImageWriter {
   /// It follows the rows themselves, so it stays right whatever `old` says.
   private var digest: Checksum
 
-  /// Fills an empty database, and returns its digest.
-  static func create(in database: Database, _ card: CardState, storedPath: @escaping (String) -> String)
-    throws(TesseraError) -> Checksum
-  {
-    try database.run("PRAGMA application_id = \(ImageFormat.applicationID)")
-    try database.run("PRAGMA user_version = \(ImageFormat.version)")
-    for table in ImageFormat.tables { try database.run(table.definition) }
-    var writer = ImageWriter(database: database, old: nil, new: card, storedPath: storedPath, digest: 0)
-    return try writer.write([.everything])
-  }
-
-  /// Writes the parts of `card` that `changes` name, and returns the new digest.
-  static func update(
-    _ database: Database, holding saved: ImageContents, to card: CardState, changes: Set<Change>,
+  /// Writes the parts of `card` that `changes` name, and returns the new digest. A database that is empty, or has an
+  /// earlier format, gets new tables and the whole card.
+  static func write(
+    _ changes: Set<Change>, of card: CardState, to database: Database, holding saved: ImageContents?,
     storedPath: @escaping (String) -> String
   ) throws(TesseraError) -> Checksum {
-    guard saved.format == ImageFormat.version else {
-      for table in ImageFormat.First.tables { try database.run("DROP TABLE \(table.name)") }
-      return try create(in: database, card, storedPath: storedPath)
+    let current = saved?.format == ImageFormat.version ? saved : nil
+    if current == nil {
+      for table in ImageFormat.First.tables where saved != nil { try database.run("DROP TABLE \(table.name)") }
+      try database.run("PRAGMA application_id = \(ImageFormat.applicationID)")
+      try database.run("PRAGMA user_version = \(ImageFormat.version)")
+      for table in ImageFormat.tables { try database.run(table.definition) }
     }
     var writer = ImageWriter(
-      database: database, old: saved.card, new: card, storedPath: storedPath, digest: saved.digest)
-    return try writer.write(changes)
+      database: database, old: current?.card, new: card, storedPath: storedPath, digest: current?.digest ?? 0)
+    return try writer.write(current == nil ? [.everything] : changes)
   }
 
   private mutating func write(_ changes: Set<Change>) throws(TesseraError) -> Checksum {
