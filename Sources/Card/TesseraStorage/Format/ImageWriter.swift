@@ -112,7 +112,8 @@ struct ImageWriter {
       // Pages that were never written share their storage, and compare at once.
       let (was, now) = (before?.page(number), after?.page(number))
       guard was != now else { continue }
-      try save(now.map { [.blob($0)] }, key: name + [.init(number)], in: table)
+      let key = name + [.init(number)]
+      try replace(was.map { key + [.blob($0)] }, with: now.map { key + [.blob($0)] }, in: table)
     }
   }
 
@@ -120,15 +121,11 @@ struct ImageWriter {
   private mutating func replace(_ before: [Database.Value]?, with after: [Database.Value]?, in table: Table)
     throws(TesseraError)
   {
-    guard before != after, let key = (before ?? after)?.prefix(table.keyLength) else { return }
-    try save(after.map { Array($0.dropFirst(table.keyLength)) }, key: Array(key), in: table)
-  }
-
-  /// With no values, the row is deleted.
-  private mutating func save(_ values: [Database.Value]?, key: [Database.Value], in table: Table) throws(TesseraError) {
+    guard before != after, let row = before ?? after else { return }
+    let key = Array(row.prefix(table.keyLength))
     if old != nil { digest &-= try table.savedChecksum(key: key, in: database) }
-    guard let values else { return try table.delete(key: key, in: database) }
-    digest &+= try table.put(key + values, in: database)
+    guard let after else { return try table.delete(key: key, in: database) }
+    digest &+= try table.put(after, in: database)
   }
 }
 
