@@ -61,7 +61,7 @@ struct ImageReader {
   private mutating func readCurrentFormat() throws(TesseraError) {
     try readLoadFiles()
     try readInstances(from: ImageFormat.instances) { row, _ throws(TesseraError) in
-      try row.optional { row throws(TesseraError) in try row.integer() }
+      try row.skipNull() ? nil : row.integer()
     }
     for (name, value) in try readPages(from: ImageFormat.records) {
       var name = Row(name)
@@ -74,8 +74,7 @@ struct ImageReader {
   }
 
   private mutating func readLoadFiles() throws(TesseraError) {
-    var code: [[Database.Value]: PagedBytes] = [:]
-    for (name, value) in try readPages(from: ImageFormat.code) { code[name] = value }
+    let code = Dictionary(try readPages(from: ImageFormat.code)) { _, last in last }
     var files: [LoadFile.Serial: (position: Int, file: LoadFile)] = [:]
     digest &+= try ImageFormat.loadFiles.forEachRow(in: database) { row throws(TesseraError) in
       let saved = try LoadFile.saved(&row) { code[[.init($0)]]?.all }

@@ -47,10 +47,11 @@ struct Row {
 
   mutating func aid() throws(TesseraError) -> AID { try AID(bytes: bytes()) }
 
-  mutating func optional<Value>(_ read: (inout Row) throws(TesseraError) -> Value) throws(TesseraError) -> Value? {
-    guard rest.first == .null else { return try read(&self) }
+  /// Passes the next column if it is null, and returns whether it was.
+  mutating func skipNull() -> Bool {
+    guard rest.first == .null else { return false }
     rest.removeFirst()
-    return nil
+    return true
   }
 
   static func wrong(_ what: String) -> TesseraError { TesseraError(.corruptImage, "a \(what) is not valid") }

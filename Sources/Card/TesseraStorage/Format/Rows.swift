@@ -81,9 +81,9 @@ extension LoadFile {
     let serial: Serial = try row.serial(from: firstSerial)
     let position: Int = try row.integer()
     let (aid, name, version) = try (row.aid(), row.text(), row.text())
-    let path = try row.optional { row throws(TesseraError) in try row.path() }
-    let kind = try row.optional { row throws(TesseraError) in try row.text() }
-    let domain = try row.optional { row throws(TesseraError) in try row.aid() }
+    let path = try row.skipNull() ? nil : row.path()
+    let kind = try row.skipNull() ? nil : row.text()
+    let domain = try row.skipNull() ? nil : row.aid()
     let source: Source
     switch (path, kind, code(serial)) {
     case (let path?, nil, nil): source = .library(path: path)
@@ -129,13 +129,13 @@ struct SavedInstance {
     installation.parameters = try row.bytes()
     installation.privileges = Privileges(rawValue: try row.integer())
     installation.defaultOn = try Self.channels(row.bytes())
-    installation.directoryEntry = try row.optional { row throws(TesseraError) in
+    if !row.skipNull() {
       guard let objects = try? TLV.parse(row.bytes()) else { throw Row.wrong("PPSE entry") }
-      return objects
+      installation.directoryEntry = objects
     }
-    installation.memoryQuota = try row.optional { row throws(TesseraError) in try row.integer() }
+    installation.memoryQuota = try row.skipNull() ? nil : row.integer()
     installation.extensions = try row.text().split(separator: " ").map(String.init)
-    installation.domain = try row.optional { row throws(TesseraError) in try row.aid() }
+    installation.domain = try row.skipNull() ? nil : row.aid()
     installation.label = try row.bytes()
   }
 
