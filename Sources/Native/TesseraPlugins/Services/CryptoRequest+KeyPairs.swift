@@ -13,7 +13,7 @@ extension CryptoRequest {
   /// A key of `TESSERA_RSA` starts with its public exponent, in this many bytes.
   static let exponentSize: Int = 4
 
-  func performWithKeyPair(seed: [UInt8]) throws(TesseraError) -> Outcome {
+  func performWithKeyPair(seed: [UInt8]) throws(TesseraError) -> [UInt8]? {
     switch algorithm {
     case TESSERA_RSA, TESSERA_RSA_PARTS: return try performRSA(seed: seed)
     case TESSERA_ED25519, TESSERA_X25519:
@@ -26,7 +26,7 @@ extension CryptoRequest {
       let parameters = Curve.Parameters(prime: parts[0], a: parts[1], b: parts[2], generator: parts[3], order: parts[4])
       return try perform(on: Curve.with(parameters), seed: seed)
     default:
-      guard let name = Self.curveNames[algorithm] else { return .unsupported }
+      guard let name = Self.curveNames[algorithm] else { throw unsupported }
       try allow([])
       return try perform(on: Curve.named(name), seed: seed)
     }
@@ -34,37 +34,37 @@ extension CryptoRequest {
 
   // MARK: Curves
 
-  private func perform(on curve: Curve, seed: [UInt8]) throws(TesseraError) -> Outcome {
+  private func perform(on curve: Curve, seed: [UInt8]) throws(TesseraError) -> [UInt8]? {
     let format: Curve.SignatureFormat = operation == TESSERA_SIGN || operation == TESSERA_VERIFY ? .der : .plain
     return switch operation {
-    case TESSERA_GENERATE: .output(try curve.privateKey(from: seed))
-    case TESSERA_PUBLIC_KEY: .output(try curve.publicKey(of: key))
-    case TESSERA_SIGN, TESSERA_SIGN_PLAIN: .output(try curve.sign(input, privateKey: key, seed: seed, format: format))
+    case TESSERA_GENERATE: try curve.privateKey(from: seed)
+    case TESSERA_PUBLIC_KEY: try curve.publicKey(of: key)
+    case TESSERA_SIGN, TESSERA_SIGN_PLAIN: try curve.sign(input, privateKey: key, seed: seed, format: format)
     case TESSERA_VERIFY, TESSERA_VERIFY_PLAIN:
-      try curve.verify(parameter, of: input, publicKey: key, format: format) ? .output([]) : .mismatch
-    case TESSERA_AGREE: .output(try curve.sharedSecret(privateKey: key, publicKey: input))
-    case TESSERA_MULTIPLY: .output(try curve.multiply(input.isEmpty ? nil : input, by: key))
-    case TESSERA_ADD: .output(try curve.add(input, parameter))
+      try curve.verify(parameter, of: input, publicKey: key, format: format) ? [] : nil
+    case TESSERA_AGREE: try curve.sharedSecret(privateKey: key, publicKey: input)
+    case TESSERA_MULTIPLY: try curve.multiply(input.isEmpty ? nil : input, by: key)
+    case TESSERA_ADD: try curve.add(input, parameter)
     case TESSERA_COMPRESS, TESSERA_DECOMPRESS:
-      .output(try curve.convert(input, isCompressed: operation == TESSERA_COMPRESS))
-    default: .unsupported
+      try curve.convert(input, isCompressed: operation == TESSERA_COMPRESS)
+    default: throw unsupported
     }
   }
 
-  private func perform(on curve: RawKeyCurve, seed: [UInt8]) throws(TesseraError) -> Outcome {
+  private func perform(on curve: RawKeyCurve, seed: [UInt8]) throws(TesseraError) -> [UInt8]? {
     switch (operation, curve.signs) {
-    case (TESSERA_GENERATE, _): .output(try curve.privateKey(from: seed))
-    case (TESSERA_PUBLIC_KEY, _): .output(try curve.publicKey(of: key))
-    case (TESSERA_SIGN, true): .output(try curve.sign(input, privateKey: key))
-    case (TESSERA_VERIFY, true): try curve.verify(parameter, of: input, publicKey: key) ? .output([]) : .mismatch
-    case (TESSERA_AGREE, false): .output(try curve.sharedSecret(privateKey: key, publicKey: input))
-    default: .unsupported
+    case (TESSERA_GENERATE, _): try curve.privateKey(from: seed)
+    case (TESSERA_PUBLIC_KEY, _): try curve.publicKey(of: key)
+    case (TESSERA_SIGN, true): try curve.sign(input, privateKey: key)
+    case (TESSERA_VERIFY, true): try curve.verify(parameter, of: input, publicKey: key) ? [] : nil
+    case (TESSERA_AGREE, false): try curve.sharedSecret(privateKey: key, publicKey: input)
+    default: throw unsupported
     }
   }
 
   // MARK: RSA
 
-  private func performRSA(seed: [UInt8]) throws(TesseraError) -> Outcome {
+  private func performRSA(seed: [UInt8]) throws(TesseraError) -> [UInt8]? {
     switch operation {
     case TESSERA_GENERATE where algorithm == TESSERA_RSA:
       try allow([])
@@ -72,20 +72,19 @@ extension CryptoRequest {
         let exponent = UInt32(bigEndianBytes: parameter.isEmpty ? RSAKeyPair.usualExponent : parameter)
       else { throw .invalid(.malformedBytes, "an RSA key's size takes two bytes, and its exponent at most four") }
       let pair = try RSAKeyPair(bits: Int(bits), exponent: exponent.bigEndianBytes, from: seed)
-      return .output(pair.exponent + pair.p + pair.q)
+      return pair.exponent + pair.p + pair.q
     case TESSERA_PUBLIC_KEY where algorithm == TESSERA_RSA:
       try allow([])
       let pair = try keyPair()
-      return .output(try pair.exponent + pair.modulus)
+      return try pair.exponent + pair.modulus
     case TESSERA_ENCRYPT:
-      return .output(try rsaKey(isPrivate: false).encrypt(input, padding: encryptionPadding(), seed: seed))
-    case TESSERA_DECRYPT: return .output(try rsaKey(isPrivate: true).decrypt(input, padding: encryptionPadding()))
+      return try rsaKey(isPrivate: false).encrypt(input, padding: encryptionPadding(), seed: seed)
+    case TESSERA_DECRYPT: return try rsaKey(isPrivate: true).decrypt(input, padding: encryptionPadding())
     case TESSERA_SIGN where padding != TESSERA_PAD_NONE:
-      return .output(try rsaKey(isPrivate: true).sign(input, padding: signaturePadding(), seed: seed))
+      return try rsaKey(isPrivate: true).sign(input, padding: signaturePadding(), seed: seed)
     case TESSERA_VERIFY where padding != TESSERA_PAD_NONE:
-      let isValid = try rsaKey(isPrivate: false).verify(parameter, of: input, padding: signaturePadding())
-      return isValid ? .output([]) : .mismatch
-    default: return .unsupported
+      return try rsaKey(isPrivate: false).verify(parameter, of: input, padding: signaturePadding()) ? [] : nil
+    default: throw unsupported
     }
   }
 

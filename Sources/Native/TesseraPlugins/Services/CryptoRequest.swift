@@ -6,13 +6,6 @@ import TesseraISO7816
 ///
 /// This file has hashes and symmetric algorithms, and the one beside it those with key pairs.
 struct CryptoRequest {
-  /// What an operation came to, when its input was well formed.
-  enum Outcome {
-    case output([UInt8])
-    case mismatch
-    case unsupported
-  }
-
   enum Option: CaseIterable {
     case padding, hash, length, context
   }
@@ -45,17 +38,18 @@ struct CryptoRequest {
       ? Curve.seedLength : 0
   }
 
-  func perform(seed: [UInt8]) throws(TesseraError) -> Outcome {
+  /// The output, or nil if a comparison or a verification finds a mismatch.
+  func perform(seed: [UInt8]) throws(TesseraError) -> [UInt8]? {
     if algorithm == TESSERA_NO_ALGORITHM, operation == TESSERA_COMPARE {
       try allow([])
-      return constantTimeEqual(input, parameter) ? .output([]) : .mismatch
+      return constantTimeEqual(input, parameter) ? [] : nil
     }
     if operation == TESSERA_DERIVE, let function = Self.hashFunction(algorithm, first: TESSERA_HMAC_SHA1) {
       try allow([.length, .context])
       guard input.isEmpty else { throw .invalid(.malformedBytes, "HKDF takes its secret as the key, and no input") }
-      return .output(try function.deriveKey(from: key, salt: parameter, info: context, length: length))
+      return try function.deriveKey(from: key, salt: parameter, info: context, length: length)
     }
-    if let stepped = try steppedOperation() { return .output(try stepped.finish([], with: input)) }
+    if let stepped = try steppedOperation() { return try stepped.finish([], with: input) }
     return try performWithKeyPair(seed: seed)
   }
 
@@ -69,6 +63,12 @@ struct CryptoRequest {
     case TESSERA_ENCRYPT, TESSERA_DECRYPT: return try cipher(isEncrypting: operation == TESSERA_ENCRYPT)
     default: return nil
     }
+  }
+
+  var unsupported: TesseraError {
+    let name = String(UInt32(bitPattern: algorithm), radix: 16, uppercase: true)
+    return TesseraError(
+      .cryptoUnavailable, "operation \(UInt32(bitPattern: operation)) of algorithm 0x\(name) is not supported")
   }
 
   /// Throws if any other option is set.

@@ -23,7 +23,7 @@ enum CryptoServices {
   private static func run(_ call: ServiceCall, options: PluginAddress) throws(ServiceError) {
     let (request, fields) = try read(call, options: options)
     try call.services.withRandom(request.seedLength) { seed throws(ServiceError) in
-      let output = try outcome(of: request, call) { () throws(TesseraError) in try request.perform(seed: seed) }
+      let output = try attempt(call) { () throws(TesseraError) in try request.perform(seed: seed) }
       try deliver(output, fields, call)
     }
   }
@@ -35,10 +35,9 @@ enum CryptoServices {
       throw call.services.fail(.misuse, "crypto: the state's length is more than its capacity")
     }
     var state = Array(try call.bytes(at: PluginAddress(place.bytes), count: place.length, "the state"))
-    let output = try outcome(of: request, call) { () throws(TesseraError) in
-      guard let operation = try request.steppedOperation() else { return .unsupported }
-      return .output(
-        try isLast ? operation.finish(state, with: request.input) : operation.update(&state, with: request.input))
+    let output = try attempt(call) { () throws(TesseraError) in
+      guard let operation = try request.steppedOperation() else { throw request.unsupported }
+      return try isLast ? operation.finish(state, with: request.input) : operation.update(&state, with: request.input)
     }
     if isLast { state = [] }
     guard state.count <= place.capacity else {
@@ -82,21 +81,16 @@ enum CryptoServices {
     return try call.copy(structAt: address, size: size, over: zero)
   }
 
-  private static func outcome(
-    of request: CryptoRequest, _ call: ServiceCall, _ body: () throws(TesseraError) -> CryptoRequest.Outcome
-  ) throws(ServiceError) -> [UInt8] {
-    let outcome: CryptoRequest.Outcome
-    do { outcome = try body() } catch {
+  /// A mismatch is an answer, so it is bad data that needs no explanation.
+  private static func attempt(_ call: ServiceCall, _ body: () throws(TesseraError) -> [UInt8]?) throws(ServiceError)
+    -> [UInt8]
+  {
+    do {
+      if let output = try body() { return output }
+    } catch {
       throw call.services.fail(error.code == .invalidInput ? .badData : .unsupported, "crypto: \(error.reason)")
     }
-    switch outcome {
-    case .output(let bytes): return bytes
-    case .mismatch: throw .badData
-    case .unsupported:
-      let operation = UInt32(bitPattern: request.operation)
-      let name = String(UInt32(bitPattern: request.algorithm), radix: 16, uppercase: true)
-      throw call.services.fail(.unsupported, "crypto: operation \(operation) of algorithm 0x\(name) is not supported")
-    }
+    throw .badData
   }
 
   private static func deliver(_ output: [UInt8], _ fields: tessera_crypto, _ call: ServiceCall) throws(ServiceError) {
