@@ -54,9 +54,9 @@ def grow(tree):
 
     services = tree / "Sources/Native/TesseraPlugins/Services"
     for file, last, table in [
-        ("HostServices.swift", "failure: 0, findExtension)", "tessera_host"),
-        ("Extensions.swift", "raise_event, raiseEvent)", "tessera_broker"),
-        ("Extensions.swift", "failure: fault, wrap)", "tessera_secure_channel"),
+        ("HostServices.swift", "return .table(table)\n    }", "tessera_host"),
+        ("Extensions.swift", "input: Array(event))\n      }", "tessera_broker"),
+        ("Extensions.swift", "call.number(1)).bigEndianBytes\n        }\n      }", "tessera_secure_channel"),
         ("CryptoServices.swift", "isLast: true) }", "tessera_crypto_services"),
     ]:
         change(services / file, last, f"{last}, {NEW_SERVICE % table}")

@@ -23,20 +23,19 @@ func allExtensions() -> [Extension] {
 /// The C face of the broker. Its calls go to whatever provider of that name the card holds.
 extension BrokerExtension {
   fileprivate static func services() -> [Service] {
-    [Service(\tessera_broker.consume_token, consumeToken), Service(\tessera_broker.raise_event, raiseEvent)]
-  }
-
-  private static func consumeToken(_ call: ServiceCall) throws(ServiceError) {
-    _ = try call.services.callExtension(name, function: Function.consumeToken.rawValue, input: [])
-  }
-
-  private static func raiseEvent(_ call: ServiceCall) throws(ServiceError) {
-    let count = call.number(2)
-    guard count <= TESSERA_BROKER_EVENT_MAX else {
-      throw call.services.fail(.misuse, "an event has at most \(TESSERA_BROKER_EVENT_MAX) bytes, not \(count)")
-    }
-    let event = try call.bytes(at: call.address(1), count: count, "the event")
-    _ = try call.services.callExtension(name, function: Function.raiseEvent.rawValue, input: Array(event))
+    [
+      Service(\tessera_broker.consume_token) { call throws(ServiceError) in
+        _ = try call.services.callExtension(name, function: Function.consumeToken.rawValue, input: [])
+      },
+      Service(\tessera_broker.raise_event) { call throws(ServiceError) in
+        let count = call.number(2)
+        guard count <= TESSERA_BROKER_EVENT_MAX else {
+          throw call.services.fail(.misuse, "an event has at most \(TESSERA_BROKER_EVENT_MAX) bytes, not \(count)")
+        }
+        let event = try call.bytes(at: call.address(1), count: count, "the event")
+        _ = try call.services.callExtension(name, function: Function.raiseEvent.rawValue, input: Array(event))
+      },
+    ]
   }
 }
 
@@ -52,31 +51,27 @@ extension SecureChannelExtension {
       Service(\tessera_secure_channel.authenticate, failure: fault) { call throws(ServiceError) in
         try relayCommand(.authenticate, call)
       },
-      Service(\tessera_secure_channel.level, failure: 0, level),
+      Service(\tessera_secure_channel.level, failure: 0) { call throws(ServiceError) in
+        .number(UInt32(try call.services.callExtension(name, function: Function.level.rawValue, input: []).first ?? 0))
+      },
       Service(\tessera_secure_channel.unwrap, failure: fault) { call throws(ServiceError) in
         try relayCommand(.unwrap, call)
       },
-      Service(\tessera_secure_channel.wrap, failure: fault, wrap),
+      Service(\tessera_secure_channel.wrap, failure: fault) { call throws(ServiceError) in
+        try relay(.wrap, call, response: call.address(2)) { response throws(ServiceError) in
+          guard response.length <= response.capacity else {
+            throw call.services.fail(.misuse, "wrap: the response has overflowed")
+          }
+          let data = try call.bytes(at: PluginAddress(response.data), count: response.length, "the response data")
+          return data + UInt16(truncatingIfNeeded: call.number(1)).bigEndianBytes
+        }
+      },
     ]
-  }
-
-  private static func level(_ call: ServiceCall) throws(ServiceError) -> Service.Result {
-    .number(UInt32(try call.services.callExtension(name, function: Function.level.rawValue, input: []).first ?? 0))
   }
 
   private static func relayCommand(_ function: Function, _ call: ServiceCall) throws(ServiceError) -> Service.Result {
     try relay(function, call, response: call.address(3)) { _ throws(ServiceError) in
       Array(try call.bytes(at: call.address(1), count: call.number(2), "the command"))
-    }
-  }
-
-  private static func wrap(_ call: ServiceCall) throws(ServiceError) -> Service.Result {
-    try relay(.wrap, call, response: call.address(2)) { response throws(ServiceError) in
-      guard response.length <= response.capacity else {
-        throw call.services.fail(.misuse, "wrap: the response has overflowed")
-      }
-      let data = try call.bytes(at: PluginAddress(response.data), count: response.length, "the response data")
-      return data + UInt16(truncatingIfNeeded: call.number(1)).bigEndianBytes
     }
   }
 
