@@ -25,15 +25,14 @@ struct WorkerCallback {
   mutating func finish(services: borrowing AppletServices) throws(WorkerFailure) -> WorkerMessage {
     var message = try link.receive()
     while message.type != tessera_message_returned {
-      guard message.type != tessera_message_discovered else {
+      if message.type == tessera_message_discovered {
         discoveries = message.parts[0]
-        message = try link.receive()
-        continue
+      } else {
+        let start = ContinuousClock.now
+        let answer = try answer(message, services)
+        link.excuse(.now - start)
+        try link.send(answer)
       }
-      let start = ContinuousClock.now
-      let answer = try answer(message, services)
-      link.excuse(.now - start)
-      try link.send(answer)
       message = try link.receive()
     }
     for kind in lentBlocks {
