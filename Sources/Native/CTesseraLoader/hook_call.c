@@ -6,8 +6,6 @@ enum { WIDTH = 0x0F, SLOT_LIMIT = 2 * TESSERA_HOOK_PARAMETER_LIMIT };
 
 /* Room for any one C argument. */
 typedef union slot {
-  uint8_t u8;
-  uint16_t u16;
   uint32_t u32;
   uint64_t u64;
   ffi_arg widened;
@@ -36,13 +34,6 @@ static slot *push(frame *f, ffi_type *type) {
   f->types[f->count] = type;
   f->addresses[f->count] = &f->slots[f->count];
   return &f->slots[f->count++];
-}
-
-/* libffi returns a narrow number in a whole register. */
-static slot narrowed(slot result, unsigned width) {
-  if (width == 1) return (slot){.u8 = (uint8_t)result.widened};
-  if (width == 2) return (slot){.u16 = (uint16_t)result.widened};
-  return width == 4 ? (slot){.u32 = (uint32_t)result.widened} : result;
 }
 
 tessera_status tessera_call_hook(const tessera_hook *hook, const uint8_t *kinds, uint32_t kind_count,
@@ -75,7 +66,7 @@ tessera_status tessera_call_hook(const tessera_hook *hook, const uint8_t *kinds,
   }
   slot result = {.u64 = 0};
   ffi_call(&interface, hook->function, &result, f.addresses);
-  if (kinds[0] & WIDTH) out = narrowed(result, width);
-  tessera_reply(value, &out, width);
+  /* libffi returns a narrow number in a whole register, whose low bytes come first as a packed value's do. */
+  tessera_reply(value, kinds[0] & WIDTH ? &result : &out, width);
   return kinds[0] == tessera_kind_status ? (tessera_status)result.widened : TESSERA_SW_SUCCESS;
 }
