@@ -3,7 +3,6 @@ import TesseraISO7816
 import TesseraJavaCard
 import TesseraJavaCardAPI
 import TesseraPlugins
-import TesseraRuntime
 import TesseraSupport
 
 /// The kind of embedded code that every card takes.

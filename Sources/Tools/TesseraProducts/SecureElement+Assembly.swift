@@ -1,6 +1,5 @@
 import TesseraGlobalPlatform
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraPlugins
 import TesseraRuntime
 

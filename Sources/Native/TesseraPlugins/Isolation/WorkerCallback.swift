@@ -1,5 +1,4 @@
 internal import CTesseraLoader
-import TesseraISO7816
 import TesseraRuntime
 
 /// The host's end of the conversation with a worker.

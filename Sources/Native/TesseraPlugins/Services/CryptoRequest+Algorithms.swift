@@ -1,5 +1,4 @@
 internal import CTesseraABI
-import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
 

@@ -1,6 +1,5 @@
 internal import CTesseraABI
 internal import CTesseraLoader
-import TesseraISO7816
 import TesseraRuntime
 
 /// One function of a table in the C ABI. This is its only definition: it serves in-process and isolated plugins alike.

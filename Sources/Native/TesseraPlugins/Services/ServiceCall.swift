@@ -1,4 +1,3 @@
-import TesseraISO7816
 import TesseraRuntime
 
 /// An address in a plugin's process. That may be another one, so only a ``PluginMemory`` can follow it.
