@@ -1,29 +1,28 @@
 internal import CTesseraOpenSSL
 import TesseraISO7816
 
-/// OpenSSL's big-number arithmetic for one operation. The numbers and the points that it makes are freed with it.
-final class BigNumbers {
+/// OpenSSL's big-number arithmetic for one operation.
+///
+/// The numbers and the points that it makes are freed with it. It cannot be copied, so that is at the end of its scope.
+struct BigNumbers: ~Copyable {
   typealias Number = OpaquePointer
 
-  let context: OpaquePointer
-  private var points: [OpaquePointer] = []
+  private final class Points {
+    var all: [OpaquePointer] = []
+  }
 
-  private init(context: OpaquePointer) {
-    self.context = context
+  let context: OpaquePointer
+  private let points: Points = Points()
+
+  init() throws(TesseraError) {
+    context = try require(BN_CTX_new_ex(libraryContext))
     BN_CTX_start(context)
   }
 
   deinit {
-    for point in points { EC_POINT_free(point) }
+    for point in points.all { EC_POINT_free(point) }
     BN_CTX_end(context)
     BN_CTX_free(context)
-  }
-
-  /// Runs `body`, which must not let a number escape.
-  static func with<Result>(_ body: (BigNumbers) throws(TesseraError) -> Result) throws(TesseraError) -> Result {
-    let numbers: BigNumbers = BigNumbers(context: try require(BN_CTX_new_ex(libraryContext)))
-    defer { withExtendedLifetime(numbers) {} }
-    return try body(numbers)
   }
 
   /// A new number, which `fill` sets with a call that returns 1 on success.
@@ -39,7 +38,7 @@ final class BigNumbers {
 
   func point(on group: OpaquePointer) throws(TesseraError) -> OpaquePointer {
     let point = try require(EC_POINT_new(group))
-    points.append(point)
+    points.all.append(point)
     return point
   }
 

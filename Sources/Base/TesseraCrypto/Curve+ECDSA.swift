@@ -20,23 +20,21 @@ extension Curve {
   package func sign(_ digest: [UInt8], privateKey: [UInt8], seed: [UInt8], format: SignatureFormat = .der)
     throws(TesseraError) -> [UInt8]
   {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      let nonce = try scalar(from: seed + privateKey + digest, numbers)
-      return try sign(digest, privateKey: privateKey, nonce: nonce, format: format, numbers)
-    }
+    let numbers = try BigNumbers()
+    let nonce = try scalar(from: seed + privateKey + digest, numbers)
+    return try sign(digest, privateKey: privateKey, nonce: nonce, format: format, numbers)
   }
 
   /// With a nonce that is given, as a published vector's is.
   package func sign(_ digest: [UInt8], privateKey: [UInt8], nonce: [UInt8]) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      try sign(digest, privateKey: privateKey, nonce: numbers.number(nonce), format: .der, numbers)
-    }
+    let numbers = try BigNumbers()
+    return try sign(digest, privateKey: privateKey, nonce: numbers.number(nonce), format: .der, numbers)
   }
 
   /// As in FIPS 186-4, 6.4.
   private func sign(
     _ digest: [UInt8], privateKey: [UInt8], nonce: BigNumbers.Number, format: SignatureFormat,
-    _ numbers: BigNumbers
+    _ numbers: borrowing BigNumbers
   ) throws(TesseraError) -> [UInt8] {
     guard !digest.isEmpty else { throw invalid("the hash to sign is empty") }
     let key = try scalar(privateKey: privateKey, numbers)
@@ -55,18 +53,17 @@ extension Curve {
   package func verify(_ signature: [UInt8], of digest: [UInt8], publicKey: [UInt8], format: SignatureFormat = .der)
     throws(TesseraError) -> Bool
   {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      let key = try require(EC_KEY_new_ex(libraryContext, nil))
-      defer {
-        EC_KEY_free(key)
-        ERR_clear_error()
-      }
-      try check(EC_KEY_set_group(key, group))
-      try check(EC_KEY_set_public_key(key, point(publicKey, numbers)))
-      guard format == .der || signature.count == 2 * scalarSize else { return false }
-      let encoded = format == .der ? signature : der(signature)
-      return ECDSA_verify(0, digest, Int32(clamping: digest.count), encoded, Int32(clamping: encoded.count), key) == 1
+    let numbers = try BigNumbers()
+    let key = try require(EC_KEY_new_ex(libraryContext, nil))
+    defer {
+      EC_KEY_free(key)
+      ERR_clear_error()
     }
+    try check(EC_KEY_set_group(key, group))
+    try check(EC_KEY_set_public_key(key, point(publicKey, numbers)))
+    guard format == .der || signature.count == 2 * scalarSize else { return false }
+    let encoded = format == .der ? signature : der(signature)
+    return ECDSA_verify(0, digest, Int32(clamping: digest.count), encoded, Int32(clamping: encoded.count), key) == 1
   }
 
   private func der(_ plain: [UInt8]) -> [UInt8] {

@@ -67,13 +67,12 @@ extension Curve {
 
   package var parameters: Parameters {
     get throws(TesseraError) {
-      try BigNumbers.with { numbers throws(TesseraError) in
-        let (prime, a, b) = try (numbers.number([]), numbers.number([]), numbers.number([]))
-        try check(EC_GROUP_get_curve(group, prime, a, b, numbers.context))
-        return try Parameters(
-          prime: numbers.bytes(prime, count: size), a: numbers.bytes(a, count: size), b: numbers.bytes(b, count: size),
-          generator: encode(EC_GROUP_get0_generator(group), numbers), order: numbers.bytes(order, count: scalarSize))
-      }
+      let numbers = try BigNumbers()
+      let (prime, a, b) = try (numbers.number([]), numbers.number([]), numbers.number([]))
+      try check(EC_GROUP_get_curve(group, prime, a, b, numbers.context))
+      return try Parameters(
+        prime: numbers.bytes(prime, count: size), a: numbers.bytes(a, count: size), b: numbers.bytes(b, count: size),
+        generator: encode(EC_GROUP_get0_generator(group), numbers), order: numbers.bytes(order, count: scalarSize))
     }
   }
 
@@ -81,23 +80,22 @@ extension Curve {
     guard [given.prime, given.a, given.b, given.order].allSatisfy({ $0.count <= bitCounts.upperBound / 8 + 1 }) else {
       throw invalid("a curve's numbers have at most \(bitCounts.upperBound) bits")
     }
-    return try BigNumbers.with { numbers throws(TesseraError) in
-      let (prime, context) = (try numbers.number(given.prime), numbers.context)
-      // Applets do arithmetic by making each point the generator in turn, so this is not the place to be slow.
-      let isKnownPrime = standardNames.keys.contains { $0.prime == given.prime }
-      guard bitCounts.contains(Int(BN_num_bits(prime))), isKnownPrime || BN_check_prime(prime, context, nil) == 1 else {
-        throw invalid("a curve's field is a prime of \(bitCounts.lowerBound) to \(bitCounts.upperBound) bits")
-      }
-      let group = try require(EC_GROUP_new_curve_GFp(prime, numbers.number(given.a), numbers.number(given.b), context))
-      defer { EC_GROUP_free(group) }
-      guard EC_GROUP_check_discriminant(group, context) == 1 else { throw invalid("a and b make no elliptic curve") }
-      let (generator, order) = try (numbers.point(on: group), numbers.number(given.order))
-      guard given.generator.count > 1,
-        EC_POINT_oct2point(group, generator, given.generator, given.generator.count, context) == 1
-      else { throw invalid("the generator is not a point on the curve") }
-      guard BN_is_odd(order) == 1, BN_is_one(order) == 0, EC_GROUP_set_generator(group, generator, order, nil) == 1
-      else { throw invalid("the generator's order does not fit the curve") }
-      return Curve(try require(EC_GROUP_dup(group)), name: "that curve")
+    let numbers = try BigNumbers()
+    let (prime, context) = (try numbers.number(given.prime), numbers.context)
+    // Applets do arithmetic by making each point the generator in turn, so this is not the place to be slow.
+    let isKnownPrime = standardNames.keys.contains { $0.prime == given.prime }
+    guard bitCounts.contains(Int(BN_num_bits(prime))), isKnownPrime || BN_check_prime(prime, context, nil) == 1 else {
+      throw invalid("a curve's field is a prime of \(bitCounts.lowerBound) to \(bitCounts.upperBound) bits")
     }
+    let group = try require(EC_GROUP_new_curve_GFp(prime, numbers.number(given.a), numbers.number(given.b), context))
+    defer { EC_GROUP_free(group) }
+    guard EC_GROUP_check_discriminant(group, context) == 1 else { throw invalid("a and b make no elliptic curve") }
+    let (generator, order) = try (numbers.point(on: group), numbers.number(given.order))
+    guard given.generator.count > 1,
+      EC_POINT_oct2point(group, generator, given.generator, given.generator.count, context) == 1
+    else { throw invalid("the generator is not a point on the curve") }
+    guard BN_is_odd(order) == 1, BN_is_one(order) == 0, EC_GROUP_set_generator(group, generator, order, nil) == 1
+    else { throw invalid("the generator's order does not fit the curve") }
+    return Curve(try require(EC_GROUP_dup(group)), name: "that curve")
   }
 }

@@ -37,33 +37,30 @@ package final class Curve: @unchecked Sendable {
   // MARK: Keys
 
   package func privateKey(from seed: [UInt8]) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      try numbers.bytes(scalar(from: seed, numbers), count: scalarSize)
-    }
+    let numbers = try BigNumbers()
+    return try numbers.bytes(scalar(from: seed, numbers), count: scalarSize)
   }
 
   package func publicKey(of privateKey: [UInt8]) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      try multiply(nil, by: scalar(privateKey: privateKey, numbers), numbers)
-    }
+    let numbers = try BigNumbers()
+    return try multiply(nil, by: scalar(privateKey: privateKey, numbers), numbers)
   }
 
   /// The X coordinate of the shared point.
   package func sharedSecret(privateKey: [UInt8], publicKey: [UInt8]) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      x(of: try multiply(publicKey, by: scalar(privateKey: privateKey, numbers), numbers))
-    }
+    let numbers = try BigNumbers()
+    return x(of: try multiply(publicKey, by: scalar(privateKey: privateKey, numbers), numbers))
   }
 
   /// A hash of `material`, modulo n - 1, plus 1: the method of FIPS 186-4, B.4.1.
-  func scalar(from material: [UInt8], _ numbers: BigNumbers) throws(TesseraError) -> BigNumbers.Number {
+  func scalar(from material: [UInt8], _ numbers: borrowing BigNumbers) throws(TesseraError) -> BigNumbers.Number {
     var wide = try HashFunction.sha512.hash(material)
     if scalarSize > Self.oneHashLimit { wide += try HashFunction.sha512.hash(material + [1]) }
     let reduced = try numbers.remainder(numbers.number(wide), modulo: numbers.predecessor(order))
     return try numbers.make { BN_add($0, reduced, BN_value_one()) }
   }
 
-  func scalar(privateKey: [UInt8], _ numbers: BigNumbers) throws(TesseraError) -> BigNumbers.Number {
+  func scalar(privateKey: [UInt8], _ numbers: borrowing BigNumbers) throws(TesseraError) -> BigNumbers.Number {
     guard privateKey.count == scalarSize else {
       throw invalid("a \(name) private key has \(scalarSize) bytes, not \(privateKey.count)")
     }
@@ -81,25 +78,22 @@ package final class Curve: @unchecked Sendable {
   /// The product of a point, or of the generator, and a number that need not be below the order.
   package func multiply(_ point: [UInt8]?, by scalar: [UInt8]) throws(TesseraError) -> [UInt8] {
     guard scalar.count <= size + 1 else { throw invalid("a scalar on \(name) has at most \(size + 1) bytes") }
-    return try BigNumbers.with { numbers throws(TesseraError) in
-      try multiply(point, by: numbers.number(scalar), numbers)
-    }
+    let numbers = try BigNumbers()
+    return try multiply(point, by: numbers.number(scalar), numbers)
   }
 
   package func add(_ one: [UInt8], _ other: [UInt8]) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      let sum = try numbers.point(on: group)
-      try check(EC_POINT_add(group, sum, point(one, numbers), point(other, numbers), numbers.context))
-      return try encode(sum, numbers)
-    }
+    let numbers = try BigNumbers()
+    let sum = try numbers.point(on: group)
+    try check(EC_POINT_add(group, sum, point(one, numbers), point(other, numbers), numbers.context))
+    return try encode(sum, numbers)
   }
 
   /// A point in either form, as 02 or 03 and X if `isCompressed`, and otherwise as 04, X, Y.
   package func convert(_ point: [UInt8], isCompressed: Bool) throws(TesseraError) -> [UInt8] {
-    try BigNumbers.with { numbers throws(TesseraError) in
-      let decoded = try self.point(point, allowsCompressed: true, numbers)
-      return try encode(decoded, form: isCompressed ? POINT_CONVERSION_COMPRESSED : nil, numbers)
-    }
+    let numbers = try BigNumbers()
+    let decoded = try self.point(point, allowsCompressed: true, numbers)
+    return try encode(decoded, form: isCompressed ? POINT_CONVERSION_COMPRESSED : nil, numbers)
   }
 
   /// Whether bytes have the first byte and the length of a point whose coordinates have that size.
@@ -108,7 +102,7 @@ package final class Curve: @unchecked Sendable {
     return allowsCompressed && (bytes.first == 0x02 || bytes.first == 0x03) && bytes.count == 1 + size
   }
 
-  func multiply(_ encoded: [UInt8]?, by scalar: BigNumbers.Number, _ numbers: BigNumbers) throws(TesseraError)
+  func multiply(_ encoded: [UInt8]?, by scalar: BigNumbers.Number, _ numbers: borrowing BigNumbers) throws(TesseraError)
     -> [UInt8]
   {
     let product = try numbers.point(on: group)
@@ -120,7 +114,7 @@ package final class Curve: @unchecked Sendable {
     return try encode(product, numbers)
   }
 
-  func point(_ encoded: [UInt8], allowsCompressed: Bool = false, _ numbers: BigNumbers) throws(TesseraError)
+  func point(_ encoded: [UInt8], allowsCompressed: Bool = false, _ numbers: borrowing BigNumbers) throws(TesseraError)
     -> OpaquePointer
   {
     let point = try numbers.point(on: group)
@@ -130,7 +124,7 @@ package final class Curve: @unchecked Sendable {
     return point
   }
 
-  func encode(_ point: OpaquePointer?, form: point_conversion_form_t? = nil, _ numbers: BigNumbers)
+  func encode(_ point: OpaquePointer?, form: point_conversion_form_t? = nil, _ numbers: borrowing BigNumbers)
     throws(TesseraError) -> [UInt8]
   {
     guard EC_POINT_is_at_infinity(group, point) == 0 else { throw invalid("the result is the point at infinity") }

@@ -23,9 +23,8 @@ package struct RSAKey: Sendable {
       modulus = parts[0]
       return
     }
-    modulus = try BigNumbers.with { numbers throws(TesseraError) in
-      try numbers.bytes(numbers.product(numbers.number(parts[0]), numbers.number(parts[1])))
-    }
+    let numbers = try BigNumbers()
+    modulus = try numbers.bytes(numbers.product(numbers.number(parts[0]), numbers.number(parts[1])))
     guard length <= Self.longestModulus else { throw invalid("an RSA modulus has at most 4096 bits") }
   }
 
@@ -41,18 +40,18 @@ package struct RSAKey: Sendable {
   package func apply(to input: [UInt8]) throws(TesseraError) -> [UInt8] {
     guard input.count == length else { throw invalid("the RSA input must have \(length) bytes, not \(input.count)") }
     guard input.lexicographicallyPrecedes(modulus) else { throw invalid("the RSA input is not below the modulus") }
-    return try BigNumbers.with { numbers throws(TesseraError) in
-      let (message, values) = try (numbers.number(input), parts.map(numbers.number))
-      guard values.count == 5 else {
-        return try numbers.bytes(numbers.power(message, values[1], modulo: values[0]), count: length)
-      }
-      // RFC 8017, 5.1.2.
-      let (p, q, qInverse) = (values[0], values[1], values[4])
-      let m1 = try numbers.power(message, values[2], modulo: p)
-      let m2 = try numbers.power(message, values[3], modulo: q)
-      let h = try numbers.product(numbers.make { BN_sub($0, m1, m2) }, qInverse, modulo: p)
-      let qh = try numbers.product(q, h)
-      return try numbers.bytes(numbers.make { BN_add($0, m2, qh) }, count: length)
+    let numbers = try BigNumbers()
+    let message = try numbers.number(input)
+    let values = try parts.map { part throws(TesseraError) in try numbers.number(part) }
+    guard values.count == 5 else {
+      return try numbers.bytes(numbers.power(message, values[1], modulo: values[0]), count: length)
     }
+    // RFC 8017, 5.1.2.
+    let (p, q, qInverse) = (values[0], values[1], values[4])
+    let m1 = try numbers.power(message, values[2], modulo: p)
+    let m2 = try numbers.power(message, values[3], modulo: q)
+    let h = try numbers.product(numbers.make { BN_sub($0, m1, m2) }, qInverse, modulo: p)
+    let qh = try numbers.product(q, h)
+    return try numbers.bytes(numbers.make { BN_add($0, m2, qh) }, count: length)
   }
 }

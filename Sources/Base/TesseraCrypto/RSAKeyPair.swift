@@ -34,38 +34,35 @@ package struct RSAKeyPair: Sendable {
   /// As long as both primes.
   package var modulus: [UInt8] {
     get throws(TesseraError) {
-      try BigNumbers.with { numbers throws(TesseraError) in
-        try numbers.bytes(numbers.product(numbers.number(p), numbers.number(q)), count: p.count + q.count)
-      }
+      let numbers = try BigNumbers()
+      return try numbers.bytes(numbers.product(numbers.number(p), numbers.number(q)), count: p.count + q.count)
     }
   }
 
   /// The private side, as the five parts of an ``RSAKey``.
   package var crtParts: [[UInt8]] {
     get throws(TesseraError) {
-      try BigNumbers.with { numbers throws(TesseraError) in
-        let (e, first, second) = try (numbers.number(exponent), numbers.number(p), numbers.number(q))
-        guard let dP = numbers.inverse(e, modulo: try numbers.predecessor(first)),
-          let dQ = numbers.inverse(e, modulo: try numbers.predecessor(second)),
-          let qInverse = numbers.inverse(second, modulo: first)
-        else { throw Self.noKey }
-        return try [
-          p, q, numbers.bytes(dP, count: p.count), numbers.bytes(dQ, count: q.count),
-          numbers.bytes(qInverse, count: p.count),
-        ]
-      }
+      let numbers = try BigNumbers()
+      let (e, first, second) = try (numbers.number(exponent), numbers.number(p), numbers.number(q))
+      guard let dP = numbers.inverse(e, modulo: try numbers.predecessor(first)),
+        let dQ = numbers.inverse(e, modulo: try numbers.predecessor(second)),
+        let qInverse = numbers.inverse(second, modulo: first)
+      else { throw Self.noKey }
+      return try [
+        p, q, numbers.bytes(dP, count: p.count), numbers.bytes(dQ, count: q.count),
+        numbers.bytes(qInverse, count: p.count),
+      ]
     }
   }
 
   /// The inverse of the exponent modulo (p - 1)(q - 1).
   package var privateExponent: [UInt8] {
     get throws(TesseraError) {
-      try BigNumbers.with { numbers throws(TesseraError) in
-        let totient = try numbers.product(
-          numbers.predecessor(numbers.number(p)), numbers.predecessor(numbers.number(q)))
-        guard let d = numbers.inverse(try numbers.number(exponent), modulo: totient) else { throw Self.noKey }
-        return try numbers.bytes(d, count: p.count + q.count)
-      }
+      let numbers = try BigNumbers()
+      let totient = try numbers.product(
+        numbers.predecessor(numbers.number(p)), numbers.predecessor(numbers.number(q)))
+      guard let d = numbers.inverse(try numbers.number(exponent), modulo: totient) else { throw Self.noKey }
+      return try numbers.bytes(d, count: p.count + q.count)
     }
   }
 
@@ -83,14 +80,13 @@ package struct RSAKeyPair: Sendable {
       candidate.removeLast(candidate.count - length)
       candidate[0] |= 0xC0
       candidate[length - 1] |= 0x01
-      let suits: Bool = try BigNumbers.with { numbers throws(TesseraError) in
-        let number: BigNumbers.Number = try numbers.number(candidate)
-        let verdict: Int32 = BN_check_prime(number, numbers.context, nil)
-        try check(verdict < 0 ? 0 : 1)
-        guard verdict == 1 else { return false }
-        return try numbers.inverse(numbers.number(exponent), modulo: numbers.predecessor(number)) != nil
+      let numbers = try BigNumbers()
+      let number = try numbers.number(candidate)
+      let verdict = BN_check_prime(number, numbers.context, nil)
+      try check(verdict < 0 ? 0 : 1)
+      if verdict == 1, try numbers.inverse(numbers.number(exponent), modulo: numbers.predecessor(number)) != nil {
+        return candidate
       }
-      if suits { return candidate }
       attempt += 1
     }
   }
