@@ -20,24 +20,16 @@ extension Curve {
   package func sign(_ digest: [UInt8], privateKey: [UInt8], seed: [UInt8], format: SignatureFormat = .der)
     throws(TesseraError) -> [UInt8]
   {
-    let numbers = try BigNumbers()
-    let nonce = try scalar(from: seed + privateKey + digest, numbers)
-    return try sign(digest, privateKey: privateKey, nonce: nonce, format: format, numbers)
+    try sign(digest, privateKey: privateKey, nonce: self.privateKey(from: seed + privateKey + digest), format: format)
   }
 
-  /// With a nonce that is given, as a published vector's is.
-  package func sign(_ digest: [UInt8], privateKey: [UInt8], nonce: [UInt8]) throws(TesseraError) -> [UInt8] {
-    let numbers = try BigNumbers()
-    return try sign(digest, privateKey: privateKey, nonce: numbers.number(nonce), format: .der, numbers)
-  }
-
-  /// As in FIPS 186-4, 6.4.
-  private func sign(
-    _ digest: [UInt8], privateKey: [UInt8], nonce: BigNumbers.Number, format: SignatureFormat,
-    _ numbers: borrowing BigNumbers
-  ) throws(TesseraError) -> [UInt8] {
+  /// As in FIPS 186-4, 6.4, with a nonce that is given, as a published vector's is.
+  package func sign(_ digest: [UInt8], privateKey: [UInt8], nonce: [UInt8], format: SignatureFormat = .der)
+    throws(TesseraError) -> [UInt8]
+  {
     guard !digest.isEmpty else { throw invalid("the hash to sign is empty") }
-    let key = try scalar(privateKey: privateKey, numbers)
+    let numbers = try BigNumbers()
+    let (key, nonce) = try (scalar(privateKey: privateKey, numbers), numbers.number(nonce))
     let r = try numbers.remainder(numbers.number(x(of: multiply(nil, by: nonce, numbers))), modulo: order)
     // Only as many of the hash's first bits count as the order has.
     let (start, startBits) = (try numbers.number(Array(digest.prefix(scalarSize))), 8 * min(digest.count, scalarSize))

@@ -36,9 +36,13 @@ package final class Curve: @unchecked Sendable {
 
   // MARK: Keys
 
+  /// A hash of `seed`, modulo n - 1, plus 1: the method of FIPS 186-4, B.4.1.
   package func privateKey(from seed: [UInt8]) throws(TesseraError) -> [UInt8] {
+    var wide = try HashFunction.sha512.hash(seed)
+    if scalarSize > Self.oneHashLimit { wide += try HashFunction.sha512.hash(seed + [1]) }
     let numbers = try BigNumbers()
-    return try numbers.bytes(scalar(from: seed, numbers), count: scalarSize)
+    let reduced = try numbers.remainder(numbers.number(wide), modulo: numbers.predecessor(order))
+    return try numbers.bytes(numbers.make { BN_add($0, reduced, BN_value_one()) }, count: scalarSize)
   }
 
   package func publicKey(of privateKey: [UInt8]) throws(TesseraError) -> [UInt8] {
@@ -50,14 +54,6 @@ package final class Curve: @unchecked Sendable {
   package func sharedSecret(privateKey: [UInt8], publicKey: [UInt8]) throws(TesseraError) -> [UInt8] {
     let numbers = try BigNumbers()
     return x(of: try multiply(publicKey, by: scalar(privateKey: privateKey, numbers), numbers))
-  }
-
-  /// A hash of `material`, modulo n - 1, plus 1: the method of FIPS 186-4, B.4.1.
-  func scalar(from material: [UInt8], _ numbers: borrowing BigNumbers) throws(TesseraError) -> BigNumbers.Number {
-    var wide = try HashFunction.sha512.hash(material)
-    if scalarSize > Self.oneHashLimit { wide += try HashFunction.sha512.hash(material + [1]) }
-    let reduced = try numbers.remainder(numbers.number(wide), modulo: numbers.predecessor(order))
-    return try numbers.make { BN_add($0, reduced, BN_value_one()) }
   }
 
   func scalar(privateKey: [UInt8], _ numbers: borrowing BigNumbers) throws(TesseraError) -> BigNumbers.Number {
