@@ -128,16 +128,11 @@ struct JSONParser {
 
   /// Numbers are checked where they are used, since a product has only whole ones.
   private mutating func literal() throws(TesseraError) -> String {
-    let start = (position: position, current: current, column: column)
-    var word = ""
-    while let scalar = current, scalar.canBeInLiteral, word.utf8.count < 64 {
-      word.unicodeScalars.append(scalar)
-      advance()
-    }
-    if let first = start.current, first == "-" || "0"..."9" ~= first { return word }
-    if ["true", "false", "null"].contains(word) { return word }
-    (position, current, column) = start
-    throw unexpected("a value")
+    let word = String(rest.prefix(while: \.canBeInLiteral).prefix(64))
+    let isNumber = current.map { $0 == "-" || "0"..."9" ~= $0 } == true
+    guard isNumber || ["true", "false", "null"].contains(word) else { throw unexpected("a value") }
+    for _ in word.utf8 { advance() }
+    return word
   }
 
   private mutating func take(_ scalar: Unicode.Scalar) -> Bool {
