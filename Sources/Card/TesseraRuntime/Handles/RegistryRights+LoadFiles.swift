@@ -141,7 +141,7 @@ extension RegistryRights {
       throw TesseraError(.upgradeFailed, "the card lacks the transient memory", status: .notEnoughMemory)
     }
     guard version < module.dataVersion else { return }
-    try manage(index, else: .upgradeFailed) { applet, services in applet.upgrade(from: version, services: services) }
+    try manage(index, else: .upgradeFailed) { engine.call(index) { $0.upgrade(from: version, services: $1) } }
     engine.trace(index, .upgraded(from: version, to: module.dataVersion))
   }
 }

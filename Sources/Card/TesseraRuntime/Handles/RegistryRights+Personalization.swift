@@ -69,8 +69,7 @@ extension RegistryRights {
   ) throws(TesseraError) -> [UInt8] {
     var reply = ReplyBuffer()
     if let event { engine.trace(index, event) }
-    engine.explanation = nil
-    try conclude(engine.call(index, reply: &reply, callback), of: index, else: code)
+    try manage(index, else: code) { engine.call(index, reply: &reply, callback) }
     return Array(copying: reply.span)
   }
 }

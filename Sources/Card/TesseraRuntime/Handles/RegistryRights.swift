@@ -78,7 +78,7 @@ package struct RegistryRights: ~Copyable {
         if module.origin.code != nil, !registry.loadFiles.contains(module.packageAID) { try load([module]) }
         let index = engine.card.registry.entries.count
         engine.write(.instance(installation.aid)) { $0.card.add(installation, isBuiltIn: false) }
-        try manage(index, else: .installFailed) { applet, services in applet.install(installation, services: services) }
+        try manage(index, else: .installFailed) { engine.call(index) { $0.install(installation, services: $1) } }
         engine.trace(index, .installed)
       }
     } catch {
@@ -126,17 +126,10 @@ package struct RegistryRights: ~Copyable {
     }
   }
 
-  /// Runs a callback of an instance that is not selected, and throws unless it answers 9000.
-  func manage(
-    _ index: InstanceIndex, else code: TesseraError.Code,
-    _ callback: (any Applet, borrowing AppletServices) -> StatusWord
-  ) throws(TesseraError) {
+  /// Makes a call of an instance that may not be selected, and throws unless it answers 9000.
+  func manage(_ index: InstanceIndex, else code: TesseraError.Code, _ call: () -> StatusWord) throws(TesseraError) {
     engine.explanation = nil
-    try conclude(engine.call(index, callback), of: index, else: code)
-  }
-
-  /// Ends a callback of an instance that may not be selected, and turns a refusal into an error.
-  func conclude(_ status: StatusWord, of index: InstanceIndex, else code: TesseraError.Code) throws(TesseraError) {
+    let status = call()
     engine.card.clearIfDeselected(index)
     guard status != .success else { return }
     let reason = engine.explanation.map { ": \($0.printable)" } ?? ""
