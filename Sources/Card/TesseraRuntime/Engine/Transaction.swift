@@ -80,11 +80,7 @@ struct Transaction: Sendable {
   }
 
   func hasChanged(_ key: Span<UInt8>, of owner: InstanceIndex) -> Bool {
-    for reversal in reversals where reversal.owner == owner && bytes.span.extracting(reversal.key).compare(to: key) == 0
-    {
-      return true
-    }
-    return false
+    reversals.contains { $0.owner == owner && bytes.span.extracting($0.key).compare(to: key) == 0 }
   }
 
   func undo(in card: inout CardState) {

@@ -20,8 +20,7 @@ extension Key {
 
   func rsa() throws(Interruption) -> RSAKey {
     guard [.rsaPublic, .rsaPrivate, .rsaCRT].contains(kind) else { throw wrongKind() }
-    var parts: [[UInt8]] = []
-    for part in kind.parts { parts.append(try get(part)) }
+    let parts = try kind.parts.map(get)
     return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try RSAKey(parts: parts) }
   }
 
@@ -59,11 +58,7 @@ extension Key {
 
   /// Its curve's parts, to be given to another key.
   func domain() throws(Interruption) -> Parts {
-    var values: Parts = []
-    for part in Part.domain {
-      values.append((part, try part == .cofactor ? stored(part) : get(part)))
-    }
-    return values
+    try Part.domain.map { part throws(Interruption) in (part, try part == .cofactor ? stored(part) : get(part)) }
   }
 
   func wrongKind() -> Interruption {
