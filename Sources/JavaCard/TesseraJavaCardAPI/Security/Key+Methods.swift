@@ -9,14 +9,14 @@ extension Key: APIClass, Receiver {
 
   static var classes: [NativeClass] {
     [NativeClass("tessera.Key", methods, cells: Cell.allCases, references: 3)]
-      + KeyKind.allCases.map { NativeClass($0.className, methods + methods(of: $0)) }
+      + KeyKind.allCases.map { NativeClass($0.java.className, methods + methods(of: $0)) }
   }
 
   static let methods: [Native] = [
     Native("clearKey") { (this: AnyKey) throws(Interruption) in try this.key.clear() },
     Native("getSize") { (this: AnyKey) -> Short in this.key.bits },
     Native("getType") { (this: AnyKey) throws(Interruption) -> Byte in
-      let (types, event) = (this.key.kind.types, try this.key.event())
+      let (types, event) = (this.key.kind.java.types, try this.key.event())
       return Byte(types[event < types.count ? event : 0])
     },
     Native("isInitialized") { (this: AnyKey) throws(Interruption) -> Bool in try this.key.missingPart() == nil },

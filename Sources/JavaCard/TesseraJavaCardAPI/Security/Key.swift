@@ -20,7 +20,7 @@ struct Key: CellOwner {
 
   private static let lengthSize: Int = 2
   private static let kinds: [ClassID: KeyKind] = Dictionary(
-    uniqueKeysWithValues: KeyKind.allCases.map { (ClassID(named: $0.className), $0) })
+    uniqueKeysWithValues: KeyKind.allCases.map { (ClassID(named: $0.java.className), $0) })
 
   let reference: Reference
   let jcre: JCRE
@@ -57,7 +57,7 @@ struct Key: CellOwner {
       try event == 0
       ? jcre.makeArray(of: .bytes, length: size).reference
       : jcre.makeTransientArray(of: .bytes, length: size, event: event)
-    let object = try jcre.makeInstance(of: ClassID(named: kind.className))
+    let object = try jcre.makeInstance(of: ClassID(named: kind.java.className))
     try jcre.setCells(from: 0, of: object, to: [Int(data), Int(domain), 0, bits, curve], .undoable)
     return object
   }

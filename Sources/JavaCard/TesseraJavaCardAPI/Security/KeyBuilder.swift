@@ -10,8 +10,8 @@ enum KeyBuilder: APIClass {
     Native("buildKey") {
       (jcre: JCRE, keyType: Byte, keyLength: Short, keyEncryption: Bool) throws(Interruption) -> Ref<Key> in
       let type = keyType.value
-      guard type > 0, let kind = KeyKind.allCases.first(where: { $0.types.contains(type) }),
-        kind.allows(bits: keyLength), let event = kind.types.firstIndex(of: type)
+      guard type > 0, let kind = KeyKind.allCases.first(where: { $0.java.types.contains(type) }),
+        kind.allows(bits: keyLength), let event = kind.java.types.firstIndex(of: type)
       else { throw jcre.raise(.noSuchAlgorithm, "Tessera has no key of type \(type) with \(keyLength) bits") }
       return try Ref(Key.make(kind, bits: keyLength, event: event, jcre))
     },

@@ -32,41 +32,25 @@ enum KeyKind: Int, CaseIterable {
   /// The longest block of any hash, in bytes.
   private static let hmacBlockLimit: Int = 128
 
-  var className: String {
-    switch self {
-    case .des: "tessera.DESKey"
-    case .aes: "tessera.AESKey"
-    case .hmac: "tessera.HMACKey"
-    case .rsaPublic: "tessera.RSAPublicKey"
-    case .rsaPrivate: "tessera.RSAPrivateKey"
-    case .rsaCRT: "tessera.RSAPrivateCrtKey"
-    case .ecPublic: "tessera.ECPublicKey"
-    case .ecPrivate: "tessera.ECPrivateKey"
-    case .ecParameters: "tessera.ECParameters"
-    case .xecPublic: "tessera.XECPublicKey"
-    case .xecPrivate: "tessera.XECPrivateKey"
-    case .binaryPublic: "tessera.BinaryPublicKey"
-    case .binaryPrivate: "tessera.BinaryPrivateKey"
-    }
-  }
-
-  /// `KeyBuilder`'s `TYPE` constants for it, by lifetime: persistent, clear on reset, and clear on deselect.
+  /// The class of its objects, and `KeyBuilder`'s `TYPE` constants for it.
   ///
-  /// A kind with only one can still be made transient through the other `buildKey`.
-  var types: [Int] {
+  /// Those are by lifetime: persistent, clear on reset, and clear on deselect. A kind with only one can still be made
+  /// transient through the other `buildKey`.
+  var java: (className: String, types: [Int]) {
     switch self {
-    case .des: [3, 1, 2]
-    case .aes: [15, 13, 14]
-    case .hmac: [21, 19, 20]
-    case .rsaPublic: [4]
-    case .rsaPrivate: [5, 22, 23]
-    case .rsaCRT: [6, 24, 25]
-    case .ecPublic: [11]
-    case .ecPrivate: [12, 30, 31]
-    case .ecParameters: [41]
-    case .xecPublic, .xecPrivate: [-1]
-    case .binaryPublic: [9]
-    case .binaryPrivate: [10, 28, 29]
+    case .des: ("tessera.DESKey", [3, 1, 2])
+    case .aes: ("tessera.AESKey", [15, 13, 14])
+    case .hmac: ("tessera.HMACKey", [21, 19, 20])
+    case .rsaPublic: ("tessera.RSAPublicKey", [4])
+    case .rsaPrivate: ("tessera.RSAPrivateKey", [5, 22, 23])
+    case .rsaCRT: ("tessera.RSAPrivateCrtKey", [6, 24, 25])
+    case .ecPublic: ("tessera.ECPublicKey", [11])
+    case .ecPrivate: ("tessera.ECPrivateKey", [12, 30, 31])
+    case .ecParameters: ("tessera.ECParameters", [41])
+    case .xecPublic: ("tessera.XECPublicKey", [-1])
+    case .xecPrivate: ("tessera.XECPrivateKey", [-1])
+    case .binaryPublic: ("tessera.BinaryPublicKey", [9])
+    case .binaryPrivate: ("tessera.BinaryPrivateKey", [10, 28, 29])
     }
   }
 
