@@ -16,7 +16,7 @@ enum SignatureMessageRecovery: APIClass {
         recMsgLen: JavaArray<Short>, recMsgLenOffset: Short
       ) throws(Interruption) -> Short in
       let (signer, input) = try (this.signer(signs: true), inBuff.message(inOffset, inLength))
-      let (key, hash) = try scheme(of: signer, this.jcre)
+      let (key, hash) = try signer.recovery()
       let message = try this.engine.finish(signer.accumulator, with: input)
       let (signature, recoverable) = try this.jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
         try key.signWithRecovery(message, hash: hash)
@@ -29,7 +29,7 @@ enum SignatureMessageRecovery: APIClass {
       (this: Signature, sigAndRecDataBuff: ByteArray, buffOffset: Short, sigLength: Short) throws(Interruption) -> Short
       in
       let (signer, signature) = try (this.signer(), sigAndRecDataBuff.message(buffOffset, sigLength))
-      let (key, hash) = try scheme(of: signer, this.jcre)
+      let (key, hash) = try signer.recovery()
       guard this.engine[.mode] != Signer.signMode, let start = key.recover(from: signature, hash: hash) else {
         throw this.jcre.raise(.illegalCryptoUse, "that is no signature with a message in it for this key to verify")
       }
@@ -40,18 +40,10 @@ enum SignatureMessageRecovery: APIClass {
     Native("verify") {
       (this: Signature, inBuff: ByteArray, inOffset: Short, inLength: Short) throws(Interruption) -> Bool in
       let (signer, input) = try (this.signer(signs: false), inBuff.message(inOffset, inLength))
-      _ = try scheme(of: signer, this.jcre)
+      _ = try signer.recovery()
       let signature = this.engine.state(.result)
       guard !signature.isEmpty else { throw this.jcre.raise(.illegalCryptoUse, "beginVerify must come first") }
       return try signer.verify(signature, of: this.engine.finish(signer.accumulator, with: input))
     },
   ]
-
-  /// It pays for one use of the key too.
-  private static func scheme(of signer: Signer, _ jcre: JCRE) throws(Interruption) -> (key: RSAKey, hash: HashFunction)
-  {
-    guard let scheme = signer.recovery else { throw jcre.raise(.damaged) }
-    try jcre.spend(Effort.rsa(scheme.key))
-    return scheme
-  }
 }

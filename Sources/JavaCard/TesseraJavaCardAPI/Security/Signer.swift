@@ -109,9 +109,11 @@ struct Signer {
     }
   }
 
-  /// The key and the hash of ISO 9796-2. Nil for any other scheme.
-  var recovery: (key: RSAKey, hash: HashFunction)? {
-    if case .recovery(let key, let hash) = scheme { (key, hash) } else { nil }
+  /// The key and the hash of ISO 9796-2. It pays for one use of the key too.
+  func recovery() throws(Interruption) -> (key: RSAKey, hash: HashFunction) {
+    guard case .recovery(let key, let hash) = scheme else { throw jcre.raise(.damaged) }
+    try jcre.spend(effort)
+    return (key, hash)
   }
 
   private var effort: Int {
