@@ -240,7 +240,7 @@ let package: Package = Package(
     tests("TesseraCryptoTests", imports: ["TesseraCrypto", "TesseraISO7816"]),
     tests("TesseraGlobalPlatformTests", imports: ["Tessera", "TesseraCrypto", "TesseraGlobalPlatform"]),
     tests("TesseraISO7816Tests", imports: ["Tessera"]),
-    tests("TesseraPCSCTests", imports: ["Tessera", "TesseraPCSC"]),
+    tests("TesseraPCSCTests", imports: ["Tessera", "TesseraPCSC", "TesseraSupport"]),
     tests("TesseraPhoneTests", imports: ["CoreNFC", "SecureElementCredential", "Tessera"]),
     tests("TesseraPluginsTests", imports: ["CTesseraABI", "Tessera", "TesseraPlugins", "TesseraSupport"]),
     tests("TesseraProductsTests", imports: ["Tessera"]),

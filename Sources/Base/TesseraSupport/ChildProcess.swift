@@ -1,5 +1,6 @@
 internal import CTesseraProcess
 import Glibc
+import TesseraISO7816
 
 /// A program that this process has started. Every one is started here.
 package struct ChildProcess: Sendable {
@@ -49,17 +50,29 @@ package struct ChildProcess: Sendable {
   package func send(_ signal: Int32) { Glibc.kill(role == .groupLeader ? -id : id, signal) }
 
   /// Nil while it runs, and then its status as a shell gives it. After that, the process is gone.
-  package func exitStatus() -> Int32? {
+  ///
+  /// It throws if the process is gone and has left no status, as happens where SIGCHLD is ignored.
+  package func exitStatus() throws(TesseraError) -> Int32? {
     var status: Int32 = 0
-    guard waitpid(id, &status, WNOHANG) != 0 else { return nil }
+    let ended = waitpid(id, &status, WNOHANG)
+    guard ended >= 0 else {
+      throw .system(SystemError(), "cannot learn how the program ended, perhaps because this process ignores SIGCHLD")
+    }
+    guard ended > 0 else { return nil }
     return status & 0x7F == 0 ? status >> 8 : 128 + status & 0x7F
   }
 
+  /// Whether it has ended, with a status or without. After that, the process is gone.
+  package func hasEnded() -> Bool { waitpid(id, nil, WNOHANG) != 0 }
+
   /// Kills it unless it has ended, and waits for it. Returns the signal that ended it, or else 0 and its exit status.
-  @discardableResult package func kill() -> (signal: Int32, status: Int32) {
+  /// Nil if it has left neither.
+  @discardableResult package func kill() -> (signal: Int32, status: Int32)? {
     send(SIGKILL)
     var status: Int32 = 0
-    while waitpid(id, &status, 0) < 0, errno == EINTR {}
+    while waitpid(id, &status, 0) < 0 {
+      guard errno == EINTR else { return nil }
+    }
     return (status & 0x7F, status >> 8)
   }
 }

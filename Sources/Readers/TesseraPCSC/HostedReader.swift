@@ -77,7 +77,7 @@ package enum HostedReader {
       var status: Int32?
       while status == nil, .now < deadline, cancellation.wait(timeout: .now()) == .timedOut {
         _ = pcsc.serve(milliseconds: pollMilliseconds)
-        status = child.exitStatus()
+        status = try child.exitStatus()
       }
       if status == nil { child.kill() }
       func text(_ path: String) throws(TesseraError) -> String {

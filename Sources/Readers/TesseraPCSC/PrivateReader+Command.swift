@@ -22,7 +22,7 @@ extension PrivateReader {
     var wasSignalled = false
     while true {
       guard let signal = serve() else { continue }
-      if let status = child.exitStatus() { return status }
+      if let status = try child.exitStatus() { return status }
       guard signal.number != SIGCHLD else { continue }
       if wasSignalled || !signal.isFromTerminal { child.send(wasSignalled ? SIGKILL : signal.number) }
       wasSignalled = true

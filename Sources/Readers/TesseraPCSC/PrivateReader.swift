@@ -77,7 +77,7 @@ package struct PrivateReader {
     let deadline: ContinuousClock.Instant = .now + Self.startLimit
     while server?.slot.isKnownToClients == false {
       if let signal = server?.serve(milliseconds: 100), signal.number != SIGCHLD { return signal.number }
-      if daemon?.exitStatus() != nil { daemon = nil }
+      if daemon?.hasEnded() == true { daemon = nil }
       guard daemon != nil, .now < deadline else {
         let output: String = String(decoding: (try? RegularFile(path: log).read(2000)) ?? [], as: UTF8.self)
         let said: String = output.split(whereSeparator: \.isNewline).joined(separator: "; ")
@@ -111,7 +111,7 @@ package struct PrivateReader {
     if let daemon {
       daemon.send(SIGTERM)
       let deadline: ContinuousClock.Instant = .now + Self.stopLimit
-      while daemon.exitStatus() == nil {
+      while !daemon.hasEnded() {
         if .now > deadline { daemon.send(SIGKILL) }
         // It is stopping already, and a signal that waited would look like a hang.
         if isCatchingSignals { _ = Signals.next() }

@@ -191,7 +191,7 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   private func ended(_ known: WorkerFailure?) -> WorkerFailure {
     deadline = .now + Self.lastWordsLimit
     if isOutputOpen { _ = wait(for: 0) }
-    let (signal, status) = child.take()?.kill() ?? (0, 0)
+    guard let (signal, status) = child.take()?.kill() else { return known ?? WorkerFailure("ended") }
     return known ?? WorkerFailure(signal == 0 ? "exited with status \(status)" : "was killed by signal \(signal)")
   }
 
