@@ -1,5 +1,4 @@
 import Glibc
-import TesseraISO7816
 
 /// A whole new file that does not have its name yet. If it is released first, or its process is killed, it is gone.
 ///

@@ -1,5 +1,3 @@
-import TesseraISO7816
-
 /// Transactions, and the accounting that every persistent write shares.
 extension AppletServices {
   package var isInTransaction: Bool { engine.transaction.isOpen }

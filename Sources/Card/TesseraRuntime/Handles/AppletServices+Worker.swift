@@ -1,5 +1,3 @@
-import TesseraISO7816
-
 /// For an applet whose code runs in another process.
 extension AppletServices {
   /// The card's process of that key. Setting nil ends it.

@@ -1,5 +1,3 @@
-import TesseraISO7816
-
 /// The host's side of an optional service. It is a value inside the card, so forks and snapshots have their own.
 ///
 /// Calls are bytes in and bytes out, so that every kind of applet can have a face on the same provider.

@@ -1,4 +1,3 @@
-import TesseraCrypto
 import TesseraJavaCard
 import TesseraRuntime
 

@@ -1,7 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
 import TesseraJavaCard
-import TesseraRuntime
 
 enum KeyAgreement: APIClass {
   /// The raw values are the `ALG` constants. The API defines the forms with the cofactor to give the same results.
