@@ -47,8 +47,9 @@ extension PhoneState {
     guard app != foregroundApp else { return }
     if let old = exchange(&foregroundApp, with: app) { didEnterBackground(old) }
     guard let app else { return }
-    if !exchange(&apps[app].isRunning, with: true) { callScene(of: app, .willConnect(trigger)) }
-    callScene(of: app, .willEnterForeground, .didBecomeActive)
+    if !exchange(&apps[app].isRunning, with: true) { connectScene(of: app, launchedBy: trigger) }
+    callScene(of: app) { $0.sceneWillEnterForeground($1) }
+    callScene(of: app) { $0.sceneDidBecomeActive($1) }
     note(app, "enters the foreground")
   }
 
@@ -56,7 +57,7 @@ extension PhoneState {
     if foregroundApp == app { setForegroundApp(nil) }
     note(app, "quits")
     invalidateCredentialSession(of: app, reason: .sessionInvalidated)
-    if exchange(&apps[app].isRunning, with: false) { callScene(of: app, .didDisconnect) }
+    if exchange(&apps[app].isRunning, with: false) { callScene(of: app) { $0.sceneDidDisconnect($1) } }
     apps[app].quits.append(quit)
     apps[app].scene = UIWindowScene()
   }
@@ -83,13 +84,14 @@ extension PhoneState {
     }
     let wasRunning = apps[app].isRunning
     setForegroundApp(app, launchedBy: trigger)
-    if wasRunning { callScene(of: app, .event(trigger)) }
+    if wasRunning { sendSceneEvent(trigger, to: app) }
     note(app, "scene event \(trigger)")
   }
 
   private mutating func didEnterBackground(_ app: AppID) {
     note(app, "enters the background")
-    callScene(of: app, .willResignActive, .didEnterBackground)
+    callScene(of: app) { $0.sceneWillResignActive($1) }
+    callScene(of: app) { $0.sceneDidEnterBackground($1) }
     if tagSession?.app == app {
       endTagSession(.terminatedUnexpectedly, showing: .interrupted, because: "the app left the foreground")
     }

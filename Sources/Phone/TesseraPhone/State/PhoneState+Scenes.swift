@@ -8,59 +8,50 @@ import TesseraScenes
 
 /// A call that an app's scene delegate is owed. They are made in order on the main actor, with the phone's lock released.
 struct SceneCall: Sendable {
-  enum Kind: Sendable {
-    case willConnect(_SceneTrigger?)
-    case willEnterForeground
-    case didBecomeActive
-    case event(_SceneTrigger)
-    case willResignActive
-    case didEnterBackground
-    case didDisconnect
-  }
+  typealias Body = @MainActor @Sendable (any UISceneDelegate, UIWindowScene) -> Void
 
-  let kind: Kind
   let recipient: AppID
   /// As it was at that moment.
   let app: AppState
+  let body: Body
+}
 
-  @MainActor func make() {
-    let (delegate, entitlements, scene) = (app.sceneEvents.delegate, app.entitlements, app.scene)
-    switch kind {
-    case .willConnect(let trigger):
+extension PhoneState {
+  mutating func callScene(of app: AppID, _ body: @escaping SceneCall.Body) {
+    if apps[app].hasSceneDelegate { sceneCalls.append(SceneCall(recipient: app, app: apps[app], body: body)) }
+  }
+
+  /// Tells an app that is being launched why, in each framework for which it may be the default app.
+  mutating func connectScene(of app: AppID, launchedBy trigger: _SceneTrigger?) {
+    callScene(of: app) { [entitlements = apps[app].entitlements] delegate, scene in
       let options = UIScene.ConnectionOptions(
         credentialTrigger: entitlements.credentialDefaultApp ? trigger : nil,
         nfcTrigger: entitlements.hceDefaultApp ? trigger : nil)
-      delegate?.scene(scene, willConnectTo: UISceneSession(), options: options)
-    case .willEnterForeground: delegate?.sceneWillEnterForeground(scene)
-    case .didBecomeActive: delegate?.sceneDidBecomeActive(scene)
-    case .event(let trigger):
+      delegate.scene(scene, willConnectTo: UISceneSession(), options: options)
+    }
+  }
+
+  /// The same, for an app that is running.
+  mutating func sendSceneEvent(_ trigger: _SceneTrigger, to app: AppID) {
+    callScene(of: app) { [entitlements = apps[app].entitlements] delegate, scene in
       if entitlements.credentialDefaultApp {
         (delegate as? any _CredentialSceneEventReceiver)?._receiveCredentialEvent(trigger, in: scene)
       }
       if entitlements.hceDefaultApp { (delegate as? any _NFCSceneEventReceiver)?._receiveNFCEvent(trigger, in: scene) }
-    case .willResignActive: delegate?.sceneWillResignActive(scene)
-    case .didEnterBackground: delegate?.sceneDidEnterBackground(scene)
-    case .didDisconnect: delegate?.sceneDidDisconnect(scene)
     }
-  }
-}
-
-extension PhoneState {
-  mutating func callScene(of app: AppID, _ kinds: SceneCall.Kind...) {
-    guard apps[app].hasSceneDelegate else { return }
-    sceneCalls += kinds.map { SceneCall(kind: $0, recipient: app, app: apps[app]) }
-    sceneCallsUnderWay += kinds.count
   }
 }
 
 extension PhoneEngine {
   /// Returns once every call that is owed has been made.
   func makeSceneCalls() async {
-    guard update({ $0.sceneCallsUnderWay > 0 }) else { return }
+    guard update({ !$0.sceneCalls.isEmpty }) else { return }
     await MainActor.run {
-      while let call = update({ $0.sceneCalls.popFirst() }) {
-        Phone.App(engine: self, id: call.recipient, launch: call.app.launch).bind { call.make() }
-        update { $0.sceneCallsUnderWay -= 1 }
+      while let call = update({ $0.sceneCalls.first }) {
+        Phone.App(engine: self, id: call.recipient, launch: call.app.launch).bind {
+          if let delegate = call.app.sceneEvents.delegate { call.body(delegate, call.app.scene) }
+        }
+        update { $0.sceneCalls.removeFirst() }
       }
     }
   }

@@ -24,9 +24,8 @@ struct PhoneState: Sendable {
   var field: Int?
   /// How often a reader has lost the phone's card.
   var departures: Int = 0
+  /// Each stays until it has returned.
   var sceneCalls: ArraySlice<SceneCall> = []
-  /// Those, and the one that is being made.
-  var sceneCallsUnderWay: Int = 0
   /// As the card has them.
   var notes: PhoneNotes = PhoneNotes()
 
