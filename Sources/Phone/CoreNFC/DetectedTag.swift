@@ -21,8 +21,8 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
     core.perform {
       guard let own, own.core === core else { throw ReaderFailure.invalidParameter }
       try own.link.connect(to: own.tag)
-    } then: {
-      completion($0.failure)
+    } then: { _, error in
+      completion(error)
     }
   }
 
@@ -41,20 +41,17 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
     core.perform {
       try self.link.start("sendCommand()", on: self.tag, sending: bytes)
       return try await self.link.exchange(bytes, with: self.tag)
-    } then: { result in
-      let response = try? result.get()
-      completionHandler(
-        Data(response?.data ?? []), response?.status.sw1 ?? 0, response?.status.sw2 ?? 0, result.failure)
+    } then: { response, error in
+      completionHandler(Data(response?.data ?? []), response?.status.sw1 ?? 0, response?.status.sw2 ?? 0, error)
     }
   }
 
   func queryNDEFStatus(completionHandler: @escaping @Sendable (NFCNDEFStatus, Int, (any Error)?) -> Void) {
     core.perform {
       try await self.file(for: "queryNDEFStatus()")
-    } then: { result in
-      let file = try? result.get()
+    } then: { file, error in
       completionHandler(
-        file.map { $0.isWritable ? .readWrite : .readOnly } ?? .notSupported, file?.capacity ?? 0, result.failure)
+        file.map { $0.isWritable ? .readWrite : .readOnly } ?? .notSupported, file?.capacity ?? 0, error)
     }
   }
 
@@ -63,8 +60,8 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
       let bytes = try await self.file(for: "readNDEF()", else: .unsupportedFeature).read()
       guard let message = NFCNDEFMessage(data: Data(bytes)) else { throw ReaderFailure.tagResponseError }
       return message
-    } then: {
-      completionHandler(try? $0.get(), $0.failure)
+    } then: { message, error in
+      completionHandler(message, error)
     }
   }
 
@@ -73,16 +70,16 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
     core.perform {
       guard let bytes else { throw ReaderFailure.invalidParameter }
       try await self.file(for: "writeNDEF()", else: .tagNotWritable).write(bytes)
-    } then: {
-      completionHandler($0.failure)
+    } then: { _, error in
+      completionHandler(error)
     }
   }
 
   func writeLock(completionHandler: @escaping @Sendable ((any Error)?) -> Void) {
     core.perform {
       try await self.file(for: "writeLock()", else: .tagNotWritable).lock()
-    } then: {
-      completionHandler($0.failure)
+    } then: { _, error in
+      completionHandler(error)
     }
   }
 

@@ -87,7 +87,9 @@ extension NFCISO7816Tag {
 
   /// Sends a command, and gives the answer as one value.
   @_disfavoredOverload public func sendCommand(apdu: NFCISO7816APDU) async throws -> NFCISO7816ResponseAPDU {
-    try await awaiting { done in sendCommand(apdu: apdu, resultHandler: { done(try? $0.get(), $0.failure) }) }
+    try await withCheckedThrowingContinuation { continuation in
+      sendCommand(apdu: apdu, resultHandler: { continuation.resume(with: $0) })
+    }
   }
 
   /// Sends a command, and gives the answer as one value.

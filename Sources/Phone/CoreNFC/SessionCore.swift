@@ -74,19 +74,21 @@ final class SessionCore: @unchecked Sendable {
 
   func restartPolling() { lock.withLock { link?.restartPolling() } }
 
-  /// Runs an operation after those before it, and gives its result to `completion` on the queue.
+  /// Runs an operation after those before it, and gives its value or its error to `completion` on the queue.
   func perform<Value>(
-    _ operation: @escaping @Sendable () async throws -> Value,
-    then completion: @escaping @Sendable (Result<Value, any Error>) -> Void
+    _ operation: @escaping @Sendable () async throws -> Value?,
+    then completion: @escaping @Sendable (Value?, (any Error)?) -> Void
   ) {
     lock.withLock {
       lastOperation = Task.detached { [previous = lastOperation] in
         await previous?.value
-        let outcome: Result<Value, any Error>
-        do { outcome = .success(try await operation()) } catch { outcome = .failure(NFCReaderError(error)) }
-        // The value is new, and only the completion handler gets it.
-        nonisolated(unsafe) let result = outcome
-        self.callBack { completion(result) }
+        do {
+          // The value is new, and only the completion handler gets it.
+          nonisolated(unsafe) let value = try await operation()
+          self.callBack { completion(value, nil) }
+        } catch {
+          self.callBack { completion(nil, NFCReaderError(error)) }
+        }
       }
     }
   }
@@ -108,8 +110,4 @@ func awaiting<Value>(_ start: (@escaping @Sendable (Value?, (any Error)?) -> Voi
       }
     }
   }
-}
-
-extension Result {
-  var failure: Failure? { if case .failure(let error) = self { error } else { nil } }
 }
