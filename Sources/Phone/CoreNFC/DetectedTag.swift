@@ -6,20 +6,20 @@ internal import TesseraLinks
 final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
   private let tag: FoundTag
   private let link: any TagSessionLink
-  private let core: SessionCore
+  private let queue: SessionQueue
 
-  init(_ tag: FoundTag, link: any TagSessionLink, core: SessionCore) {
+  init(_ tag: FoundTag, link: any TagSessionLink, queue: SessionQueue) {
     self.tag = tag
     self.link = link
-    self.core = core
+    self.queue = queue
   }
 
   /// A tag of an app's own making, or of another session, is refused.
   static func connect(
-    _ own: DetectedTag?, in core: SessionCore, _ completion: @escaping @Sendable ((any Error)?) -> Void
+    _ own: DetectedTag?, in queue: SessionQueue, _ completion: @escaping @Sendable ((any Error)?) -> Void
   ) {
-    core.perform {
-      guard let own, own.core === core else { throw ReaderFailure.invalidParameter }
+    queue.perform {
+      guard let own, own.queue === queue else { throw ReaderFailure.invalidParameter }
       try own.link.connect(to: own.tag)
     } then: { _, error in
       completion(error)
@@ -38,7 +38,7 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
     apdu: NFCISO7816APDU, completionHandler: @escaping @Sendable (Data, UInt8, UInt8, (any Error)?) -> Void
   ) {
     let bytes = apdu.bytes
-    core.perform {
+    queue.perform {
       try self.link.start("sendCommand()", on: self.tag, sending: bytes)
       return try await self.link.exchange(bytes, with: self.tag)
     } then: { response, error in
@@ -47,7 +47,7 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
   }
 
   func queryNDEFStatus(completionHandler: @escaping @Sendable (NFCNDEFStatus, Int, (any Error)?) -> Void) {
-    core.perform {
+    queue.perform {
       try await self.file(for: "queryNDEFStatus()")
     } then: { file, error in
       completionHandler(
@@ -56,7 +56,7 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
   }
 
   func readNDEF(completionHandler: @escaping @Sendable (NFCNDEFMessage?, (any Error)?) -> Void) {
-    core.perform {
+    queue.perform {
       let bytes = try await self.file(for: "readNDEF()", else: .unsupportedFeature).read()
       guard let message = NFCNDEFMessage(data: Data(bytes)) else { throw ReaderFailure.tagResponseError }
       return message
@@ -67,7 +67,7 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
 
   func writeNDEF(_ ndefMessage: NFCNDEFMessage, completionHandler: @escaping @Sendable ((any Error)?) -> Void) {
     let bytes = ndefMessage.bytes
-    core.perform {
+    queue.perform {
       guard let bytes else { throw ReaderFailure.invalidParameter }
       try await self.file(for: "writeNDEF()", else: .tagNotWritable).write(bytes)
     } then: { _, error in
@@ -76,7 +76,7 @@ final class DetectedTag: NSObject, NFCISO7816Tag, @unchecked Sendable {
   }
 
   func writeLock(completionHandler: @escaping @Sendable ((any Error)?) -> Void) {
-    core.perform {
+    queue.perform {
       try await self.file(for: "writeLock()", else: .tagNotWritable).lock()
     } then: { _, error in
       completionHandler(error)

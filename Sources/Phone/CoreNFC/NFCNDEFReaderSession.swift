@@ -1,4 +1,5 @@
 import Foundation
+internal import TesseraLinks
 
 /// Hears what happens in an NDEF reader session, on the session's queue.
 public protocol NFCNDEFReaderSessionDelegate: NSObjectProtocol {
@@ -25,23 +26,22 @@ extension NFCNDEFReaderSessionDelegate {
 /// Finds a Type 4 tag that a test presents to the phone, and reads or writes its NDEF message.
 open class NFCNDEFReaderSession: NFCReaderSession {
   private let invalidatesAfterFirstRead: Bool
-  private let lock: NSLock = NSLock()
   private var isReadOnly: Bool = false
 
   /// With no queue, the session makes one.
   public init(delegate: any NFCNDEFReaderSessionDelegate, queue: DispatchQueue?, invalidateAfterFirstRead: Bool) {
     invalidatesAfterFirstRead = invalidateAfterFirstRead
-    super.init(core: SessionCore(pollingOption: nil, queue: queue), delegate: delegate)
+    super.init(polling: nil, delegate: delegate, queue: queue)
   }
 
   /// Resets the tag, and looks for one again. It does nothing for a delegate that takes only messages.
-  open func restartPolling() { if !lock.withLock({ isReadOnly }) { core.restartPolling() } }
+  open func restartPolling() { lock.withLock { if !isReadOnly { link?.restartPolling() } } }
 
   /// Makes a tag ready to be read or written.
   @preconcurrency open func connect(
     to tag: any NFCNDEFTag, completionHandler: @escaping @Sendable ((any Error)?) -> Void
   ) {
-    DetectedTag.connect(tag as? DetectedTag, in: core, completionHandler)
+    DetectedTag.connect(tag as? DetectedTag, in: queue, completionHandler)
   }
 
   /// Makes a tag ready to be read or written.
@@ -49,7 +49,7 @@ open class NFCNDEFReaderSession: NFCReaderSession {
     try await awaiting { done in connect(to: tag) { done((), $0) } }
   }
 
-  override func tellDelegate(_ event: SessionCore.Event) {
+  override func tellDelegate(_ event: Event) {
     let delegate = delegate as? any NFCNDEFReaderSessionDelegate
     switch event {
     case .active: delegate?.readerSessionDidBecomeActive(self)
@@ -62,12 +62,12 @@ open class NFCNDEFReaderSession: NFCReaderSession {
   fileprivate func readForDelegate(_ tag: any NFCNDEFTag) {
     nonisolated(unsafe) let session = self
     lock.withLock { isReadOnly = true }
-    core.awaitAnotherTag()
+    lock.withLock { link?.awaitAnotherTag() }
     connect(to: tag) { _ in }
     tag.readNDEF { message, _ in
       guard let message else { return }
       (session.delegate as? any NFCNDEFReaderSessionDelegate)?.readerSession(session, didDetectNDEFs: [message])
-      if session.invalidatesAfterFirstRead { session.core.invalidateAfterFirstRead() }
+      if session.invalidatesAfterFirstRead { session.end(.firstNDEFTagRead) }
     }
   }
 }

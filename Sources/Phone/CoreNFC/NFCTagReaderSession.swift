@@ -1,4 +1,5 @@
 import Foundation
+internal import TesseraLinks
 
 /// Hears what happens in a tag reader session, on the session's queue.
 public protocol NFCTagReaderSessionDelegate: NSObjectProtocol {
@@ -30,32 +31,31 @@ open class NFCTagReaderSession: NFCReaderSession {
     public static let pace: PollingOption = PollingOption(rawValue: 8)
   }
 
-  private let lock: NSLock = NSLock()
   private var connected: DetectedTag?
 
   /// Nil if there is no polling option. With no queue, the session makes one.
   public init?(pollingOption: PollingOption, delegate: any NFCTagReaderSessionDelegate, queue: DispatchQueue? = nil) {
     guard !pollingOption.isEmpty else { return nil }
-    super.init(core: SessionCore(pollingOption: pollingOption, queue: queue), delegate: delegate)
+    super.init(polling: pollingOption, delegate: delegate, queue: queue)
   }
 
   /// The tag that is connected, if one is.
   open var connectedTag: NFCTag? { lock.withLock { connected }.flatMap { $0.isConnected ? .iso7816($0) : nil } }
 
   /// Resets the tag, and looks for one again. Earlier tags become invalid.
-  open func restartPolling() { core.restartPolling() }
+  open func restartPolling() { lock.withLock { link?.restartPolling() } }
 
   /// Makes a tag ready for commands.
   @preconcurrency open func connect(to tag: NFCTag, completionHandler: @escaping @Sendable ((any Error)?) -> Void) {
     let own: DetectedTag? = if case .iso7816(let tag) = tag { tag as? DetectedTag } else { nil }
     lock.withLock { connected = own }
-    DetectedTag.connect(own, in: core, completionHandler)
+    DetectedTag.connect(own, in: queue, completionHandler)
   }
 
   /// Makes a tag ready for commands.
   open func connect(to tag: NFCTag) async throws { try await awaiting { done in connect(to: tag) { done((), $0) } } }
 
-  override func tellDelegate(_ event: SessionCore.Event) {
+  override func tellDelegate(_ event: Event) {
     let delegate = delegate as? any NFCTagReaderSessionDelegate
     switch event {
     case .active: delegate?.tagReaderSessionDidBecomeActive(self)
