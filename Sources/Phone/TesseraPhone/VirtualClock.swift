@@ -22,8 +22,7 @@ public final class VirtualClock: Clock {
     let id: Int
     let time: Duration
     let isSleeper: Bool
-    /// It is told whether it was cancelled.
-    let ring: @Sendable (Bool) -> Void
+    let ring: @Sendable () -> Void
   }
 
   private struct State {
@@ -59,26 +58,23 @@ public final class VirtualClock: Clock {
       state.target += max(duration, .zero)
       return state.target
     }
-    while let alarm = takeAlarm(advancingUpTo: target) { alarm.ring(false) }
+    while let alarm = takeAlarm(advancingUpTo: target) { alarm.ring() }
   }
 
   /// Suspends until the clock reaches `deadline`.
   public func sleep(until deadline: Instant, tolerance: Duration? = nil) async throws {
     let id: Int = newID()
-    let isCancelled: Bool = await withTaskCancellationHandler {
-      await withCheckedContinuation { continuation in
-        add(Alarm(id: id, time: deadline.offset, isSleeper: true) { continuation.resume(returning: $0) })
-        if Task.isCancelled { cancel(id) }
-      }
-    } onCancel: {
-      cancel(id)
-    }
-    if isCancelled { throw CancellationError() }
+    // Cancelling the task ends the stream.
+    let (rings, bell) = AsyncStream.makeStream(of: Void.self)
+    bell.onTermination = { _ in self.state.withLock { $0.alarms.removeAll { $0.id == id } } }
+    add(Alarm(id: id, time: deadline.offset, isSleeper: true) { bell.yield() })
+    for await _ in rings { return }
+    throw CancellationError()
   }
 
   /// Calls `action` when the clock reaches `time`: at once, if it has.
   func schedule(at time: Duration, _ action: @escaping @Sendable () -> Void) {
-    add(Alarm(id: newID(), time: time, isSleeper: false) { _ in action() })
+    add(Alarm(id: newID(), time: time, isSleeper: false, ring: action))
   }
 
   private var realTime: Duration { realStart.map { .now - $0 } ?? .zero }
@@ -96,16 +92,12 @@ public final class VirtualClock: Clock {
       if wait > .zero { state.alarms.append(alarm) }
       return wait
     }
-    guard wait > .zero else { return alarm.ring(false) }
+    guard wait > .zero else { return alarm.ring() }
     guard realStart != nil else { return }
     Task.detached { [weak self] in
       try? await Task.sleep(for: wait)
       self?.advance(by: .zero)
     }
-  }
-
-  private func cancel(_ id: Int) {
-    state.withLock { state in state.alarms.firstIndex { $0.id == id }.map { state.alarms.remove(at: $0) } }?.ring(true)
   }
 
   /// Moves to the first alarm that is due by `target` and returns it, or else moves to `target`.
