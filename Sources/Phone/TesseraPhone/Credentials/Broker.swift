@@ -3,7 +3,6 @@ import TesseraRuntime
 
 /// Hands applets the user's authorization, and collects their events. Each mode of the phone starts a new one.
 struct Broker: ExtensionProvider {
-  static let name: String = BrokerExtension.name
   /// How many events one command may raise.
   private static let eventLimit: Int = 16
 
@@ -44,15 +43,15 @@ extension Surroundings {
   mutating func expose(_ exposure: Exposure?) {
     filters = [.contact: [], .contactless: []]
     defaultOverrides = [:]
-    providers[Broker.name] = Broker(tokens: exposure?.tokens ?? [])
+    providers[BrokerExtension.name] = Broker(tokens: exposure?.tokens ?? [])
     guard let exposure else { return }
     filters[exposure.interface] = exposure.visible
     defaultOverrides[exposure.interface] = exposure.defaultInstance
   }
 
   mutating func takeConnectivityEvents() -> [(instance: AID, data: [UInt8])] {
-    guard let broker = providers[Broker.name] as? Broker, !broker.events.isEmpty else { return [] }
-    providers[Broker.name] = Broker(tokens: broker.tokens)
+    guard let broker = providers[BrokerExtension.name] as? Broker, !broker.events.isEmpty else { return [] }
+    providers[BrokerExtension.name] = Broker(tokens: broker.tokens)
     return broker.events
   }
 }

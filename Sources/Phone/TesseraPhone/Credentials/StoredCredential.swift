@@ -89,7 +89,7 @@ extension Phone.StoredCredential.Contents {
         instances[index].installation.domain = contents.securityDomain
         instances[index].installation.defaultOn = []
         instances[index].installation.privileges.subtract([.cardReset, .finalApplication])
-        instances[index].installation.extensions.append(Broker.name)
+        instances[index].installation.extensions.append(BrokerExtension.name)
         contents.instances.append(
           Phone.StoredCredential.Instance(
             aid: aid, module: asked.module, role: instances[index].role, lifeCycle: .selectable,
