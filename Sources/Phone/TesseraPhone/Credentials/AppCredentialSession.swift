@@ -71,7 +71,7 @@ final class AppCredentialSession: CredentialLink {
   func provision(_ configuration: UUID, name: String) async throws -> CredentialFacts {
     func attempt(_ state: inout PhoneState) throws -> CredentialFacts? {
       guard let product = try state.productToProvision(id, configuration: configuration, name: name) else { return nil }
-      return try state.startInstallation(of: product, name: name, for: app.id).facts
+      return state.startInstallation(of: product, name: name, for: app.id).facts
     }
     if let credential = try app.call("provisionCredential(\"\(name)\")", attempt) { return credential }
     let isApproved: Bool = try await isApproved(.storageFull, text: name)

@@ -57,17 +57,15 @@ extension PhoneState {
     return faults.isCardFull ? nil : product
   }
 
-  mutating func startInstallation(of product: Product, name: String, for app: AppID) throws(TesseraError)
-    -> Phone.StoredCredential
-  {
-    let credential: Phone.StoredCredential = try newCredential(product, name: name, for: app)
+  mutating func startInstallation(of product: Product, name: String, for app: AppID) -> Phone.StoredCredential {
+    let credential: Phone.StoredCredential = newCredential(product, name: name, for: app)
     credentials.append(credential)
     start(.installation(credential.identifier), after: settings.installationTime)
     return credential
   }
 
   mutating func provisionAtOnce(_ product: Product, name: String, for app: AppID) throws(TesseraError) -> UUID {
-    var credential: Phone.StoredCredential = try newCredential(product, name: name, for: app)
+    var credential: Phone.StoredCredential = newCredential(product, name: name, for: app)
     credential.status = .installed(try .install(product, on: card, label: credential.label))
     credentials.append(credential)
     return credential.identifier
@@ -153,9 +151,7 @@ extension PhoneState {
   }
 
   /// Its identifier is a version 4 UUID from the seed.
-  private mutating func newCredential(_ product: Product, name: String, for app: AppID) throws(TesseraError)
-    -> Phone.StoredCredential
-  {
+  private mutating func newCredential(_ product: Product, name: String, for app: AppID) -> Phone.StoredCredential {
     let b: [UInt8] = random.next(16)
     let identifier: UUID = UUID(
       uuid: (
@@ -164,7 +160,7 @@ extension PhoneState {
       ))
     // A fork of a phone's card has that phone's credentials, and its seed too.
     guard !credentials.contains(where: { $0.identifier == identifier }) else {
-      return try newCredential(product, name: name, for: app)
+      return newCredential(product, name: name, for: app)
     }
     return Phone.StoredCredential(
       identifier: identifier, name: name, status: .pending(product.configurationUUID, product),
