@@ -123,10 +123,6 @@ extension Phone {
       engine.startSceneCalls()
     }
 
-    private subscript<Value: Sendable>(path: KeyPath<AppState, Value>) -> Value {
-      engine.update { $0.apps[id][keyPath: path] }
-    }
-
     private subscript<Value: Sendable>(path: WritableKeyPath<AppState, Value>) -> Value {
       get { engine.update { $0.apps[id][keyPath: path] } }
       nonmutating set { engine.update { $0.apps[id][keyPath: path] = newValue } }

@@ -19,7 +19,7 @@ struct AppState: Sendable {
   var sessionEnd: String?
   var hasSceneDelegate: Bool = false
   var scene: UIWindowScene = UIWindowScene()
-  let sceneEvents: SceneDelegateHolder = SceneDelegateHolder()
+  var sceneEvents: SceneDelegateHolder = SceneDelegateHolder()
   var assertionHistory: AssertionHistory = AssertionHistory()
 
   /// Counts from 0.
