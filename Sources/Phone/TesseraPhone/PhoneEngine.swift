@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraRuntime
 import TesseraSupport
 
 /// Holds a phone's state, and is the one place where its work meets threads and time.

@@ -1,4 +1,3 @@
-import TesseraRuntime
 import TesseraSupport
 
 /// A clock that moves when a test advances it. A phone's timers run on it, and the app under test can sleep on it too.

@@ -1,7 +1,5 @@
-import FoundationEssentials
 import TesseraISO7816
 import TesseraProducts
-import TesseraRuntime
 import TesseraSupport
 
 /// How Apple's static entry points find their phone and app. An object that they make keeps both.

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import TesseraGlobalPlatform
-import TesseraISO7816
 import TesseraLinks
 import TesseraRuntime
 

@@ -1,6 +1,5 @@
 import TesseraISO7816
 import TesseraReaders
-import TesseraRuntime
 
 extension Phone {
   /// A reader that a phone is held to. Any terminal can talk through it.

@@ -1,8 +1,6 @@
 import TesseraISO7816
 import TesseraPCSC
 import TesseraReaders
-import TesseraRuntime
-import TesseraSupport
 
 extension Phone {
   /// How a program ended, and what it printed.

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import TesseraISO7816
 import TesseraProducts
 import TesseraRuntime
 

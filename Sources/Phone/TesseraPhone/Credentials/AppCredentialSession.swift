@@ -1,9 +1,7 @@
 import FoundationEssentials
 import TesseraCrypto
-import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraLinks
-import TesseraProducts
 import TesseraRuntime
 import TesseraScenes
 
