@@ -101,10 +101,6 @@ public final class Issuer: Sendable {
 
   /// ISO 9797-1 algorithm 3, padded with zeros.
   private static func mac(_ message: [UInt8], key: [UInt8]) throws(TesseraError) -> [UInt8] {
-    let (left, right): (BlockCipher, BlockCipher) = try (
-      BlockCipher(des: key.dropLast(8)), BlockCipher(des: key.suffix(8))
-    )
-    let padded: [UInt8] = message + repeatElement(0, count: (8 - message.count % 8) % 8)
-    return try left.encrypt(right.decrypt(left.encrypt(padded, iv: left.zeroBlock).suffix(8)))
+    try BlockMAC.retail(key: key, padding: .zeros, iv: []).finish([], with: message)
   }
 }

@@ -92,5 +92,5 @@ package func desfireCRC(_ bytes: [UInt8]) -> [UInt8] {
 
 extension Array where Element == UInt8 {
   fileprivate var rotated: [UInt8] { Array(dropFirst() + prefix(1)) }
-  fileprivate var zeroPadded: [UInt8] { self + repeatElement(0, count: (16 - count % 16) % 16) }
+  fileprivate var zeroPadded: [UInt8] { BlockPadding.zeros.pad(self, to: 16) }
 }
