@@ -144,7 +144,7 @@ let package: Package = Package(
     Part.readers.module(
       "TesseraTerminals",
       imports: [
-        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraReaders", "TesseraRuntime",
+        "CTesseraZlib", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraReaders", "TesseraRuntime",
         "TesseraSupport",
       ],
       resources: [.embedInCode("Badge/issuer.pem")]),

@@ -1,3 +1,4 @@
+internal import CTesseraZlib
 import TesseraCrypto
 import TesseraISO7816
 import TesseraReaders
@@ -82,12 +83,7 @@ package struct DESFireSession<Card: CardConnection> {
 
 /// The usual CRC-32 without its final inversion, as it travels.
 package func desfireCRC(_ bytes: [UInt8]) -> [UInt8] {
-  var crc: UInt32 = .max
-  for byte in bytes {
-    crc ^= UInt32(byte)
-    for _ in 0..<8 { crc = crc >> 1 ^ (crc & 1 == 1 ? 0xEDB8_8320 : 0) }
-  }
-  return crc.littleEndianBytes
+  (~UInt32(crc32(0, bytes, UInt32(bytes.count)))).littleEndianBytes
 }
 
 extension Array where Element == UInt8 {
