@@ -51,13 +51,7 @@ extension TLV.Tag {
   static let cardAuthenticationData: TLV.Tag = 0x9F69
 }
 
-/// The last `2 * length` decimal digits of a number, two to a byte.
-func packedDigits(_ number: Int, length: Int) -> [UInt8] {
-  var rest: UInt = number.magnitude
-  var bytes: [UInt8] = []
-  for _ in 0..<length {
-    bytes.insert(UInt8(rest / 10 % 10 * 16 + rest % 10), at: 0)
-    rest /= 100
-  }
-  return bytes
+/// The last `2 * length` digits, two to a byte, with zeros before them if there are too few.
+func packedDigits(_ digits: String, length: Int) throws(TesseraError) -> [UInt8] {
+  try [UInt8](hex: (String(repeating: "0", count: 2 * length) + digits).suffix(2 * length))
 }

@@ -88,7 +88,7 @@ public final class Issuer: Sendable {
 
   /// EMV Book 2, A1.4.1, option A, from the last 16 digits of the PAN and its sequence number.
   private func cardKey(account: String) throws(TesseraError) -> [UInt8] {
-    let block: [UInt8] = try [UInt8](hex: (String(repeating: "0", count: 16) + account).suffix(16))
+    let block: [UInt8] = try packedDigits(account, length: 8)
     return try BlockCipher(des: masterKey).encrypt(block + block.map { ~$0 })
   }
 

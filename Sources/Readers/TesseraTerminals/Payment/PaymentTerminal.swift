@@ -17,7 +17,7 @@ public struct PaymentTerminal: Sendable {
   }
 
   /// ISO 3166 and ISO 4217 both give the United States this number.
-  private static let unitedStates: Int = 840
+  private static let unitedStates: [UInt8] = [0x08, 0x40]
 
   /// The method that a card must pass. With SDA, DDA or CDA the terminal acts as a contact one.
   ///
@@ -102,13 +102,13 @@ public struct PaymentTerminal: Sendable {
       throw TesseraError.invalid(.outOfRange, "an amount is 0 or more and has at most 12 digits, unlike \(cents)")
     }
     let day: DateComponents = Calendar(identifier: .gregorian).dateComponents(in: .gmt, from: date)
+    let yearMonthDay = [day.year, day.month, day.day].reduce(0) { 100 * $0 + ($1 ?? 0) }
     var data: TransactionData = TransactionData()
     try data.add([
-      TLV(.amount, packedDigits(cents, length: 6)), TLV(.otherAmount, packedDigits(0, length: 6)),
-      TLV(.country, packedDigits(Self.unitedStates, length: 2)),
-      TLV(.currency, packedDigits(Self.unitedStates, length: 2)),
+      TLV(.amount, packedDigits("\(cents)", length: 6)), TLV(.otherAmount, packedDigits("0", length: 6)),
+      TLV(.country, Self.unitedStates), TLV(.currency, Self.unitedStates),
       TLV(.verificationResults, [0, 0, 0, 0, 0]), TLV(.transactionType, [0]),
-      TLV(.transactionDate, [day.year, day.month, day.day].flatMap { packedDigits($0 ?? 0, length: 1) }),
+      TLV(.transactionDate, packedDigits("\(yearMonthDay)", length: 3)),
       TLV(.unpredictableNumber, random.next(4)),
     ])
     return data
