@@ -27,6 +27,11 @@ enum ScriptParser {
   private static let repeatLimit: Int = 1_000_000
   /// DESFire's GetKeyVersion and GetValue. With their one argument, they look like status words.
   private static let nativeCommands: [UInt8] = [0x64, 0x6C]
+  /// The actions that take no arguments, under the words that they print as. Two may also name the card.
+  private static let plainActions: [String: Action] = [
+    Action.reset, .powerOff, .use(.contact), .use(.contactless), .remove, .present, .restart,
+    .watch(Watch.usualFilling), .measureMemory, .clearFaults,
+  ].reduce(into: ["remove card": .remove, "present card": .present]) { $0[$1.description] = $1 }
   private static let usage: [String: String] = [
     "reset": "reset", "exit": "exit", "power": "power off", "contact": "contact", "contactless": "contactless",
     "remove": "remove, or remove card on PATTERN", "present": "present", "snapshot": "snapshot [NAME]",
@@ -123,19 +128,7 @@ enum ScriptParser {
 
   private static func action(_ words: [Substring]) throws(TesseraError) -> Action {
     let lower: [String] = words.map { $0.lowercased() }
-    switch lower {
-    case ["reset"]: return .reset
-    case ["power", "off"]: return .powerOff
-    case ["contact"]: return .use(.contact)
-    case ["contactless"]: return .use(.contactless)
-    case ["remove"], ["remove", "card"]: return .remove
-    case ["present"], ["present", "card"]: return .present
-    case ["restart"]: return .restart
-    case ["watch"]: return .watch(Watch.usualFilling)
-    case ["memory"]: return .measureMemory
-    case ["clear", "faults"]: return .clearFaults
-    default: break
-    }
+    if let action = plainActions[lower.joined(separator: " ")] { return action }
     let rest: [String] = words.dropFirst().map(String.init)
     switch lower[0] {
     case "echo": return .echo(rest.joined(separator: " "))
