@@ -11,13 +11,13 @@ package final class ScriptRunner {
     package let step: Script.Step
     package let reply: Reply
     /// What the card did in this step.
-    package let events: [CardEvent]
+    package fileprivate(set) var events: [CardEvent] = []
     /// How many more events there were, of a plugin that ran wild.
-    fileprivate let omittedEvents: Int
+    fileprivate var omittedEvents: Int = 0
     /// Why the step fails, in one line.
-    package let failure: String?
+    package fileprivate(set) var failure: String?
     /// What the expectation's variable held.
-    fileprivate let earlier: Reply?
+    fileprivate var earlier: Reply?
 
     package var instanceEvents: [InstanceEvent] {
       events.compactMap { if case .instance(_, _, let event) = $0 { event } else { nil } }
@@ -58,30 +58,31 @@ package final class ScriptRunner {
 
   deinit { reader.card.remove(listener) }
 
-  /// A step with no expectation fails if a plugin crashes or leaves a transaction open, or if a hook refuses.
   package func run(_ step: Script.Step) throws(TesseraError) -> Outcome {
     _ = listener.take()
-    let reply: Reply = try step.action.perform(on: reader)
-    let (events, omitted) = listener.take()
-    let earlier: Reply? = step.expectation?.variable.flatMap { variables[$0] }
-    func outcome(_ failure: String?) -> Outcome {
-      Outcome(step: step, reply: reply, events: events, omittedEvents: omitted, failure: failure, earlier: earlier)
-    }
-    let plain: Outcome = outcome(nil)
+    var outcome = Outcome(step: step, reply: try step.action.perform(on: reader))
+    (outcome.events, outcome.omittedEvents) = listener.take()
+    outcome.earlier = step.expectation?.variable.flatMap { variables[$0] }
+    outcome.failure = judge(outcome)
+    return outcome
+  }
+
+  /// A step with no expectation fails if a plugin crashes or leaves a transaction open, or if a hook refuses.
+  private func judge(_ outcome: Outcome) -> String? {
+    let reply = outcome.reply
     // A hook that crashes has no reply either, and must not pass for one that refuses.
-    if let expectation = step.expectation, plain.crash == nil || reply.response != nil {
-      guard !expectation.isMet(by: reply, variables: &variables) else { return outcome(nil) }
-      let wanted: String =
-        Self.shortened(expectation.description) + (earlier.map { " (\(Self.shortened("\($0)")))" } ?? "")
-      return outcome("expected \(wanted), got \(Self.shortened("\(reply)"))")
+    if let expectation = outcome.step.expectation, outcome.crash == nil || reply.response != nil {
+      guard !expectation.isMet(by: reply, variables: &variables) else { return nil }
+      let held = outcome.earlier.map { " (\(Self.shortened("\($0)")))" } ?? ""
+      return "expected \(Self.shortened(expectation.description))\(held), got \(Self.shortened("\(reply)"))"
     }
-    if let crash = plain.crash { return outcome(crash.description.printable) }
-    if plain.leftTransactionOpen { return outcome(AppletFault.transactionLeftOpen.description) }
-    if let fault = plain.watchedFault, reader.card.watch != nil { return outcome(fault.description.printable) }
-    if case .call = step.action, case .missing(let reason) = reply, !events.contains(.powerLost) {
-      return outcome(reason)
+    if let crash = outcome.crash { return crash.description.printable }
+    if outcome.leftTransactionOpen { return AppletFault.transactionLeftOpen.description }
+    if let fault = outcome.watchedFault, reader.card.watch != nil { return fault.description.printable }
+    if case .call = outcome.step.action, case .missing(let why) = reply, !outcome.events.contains(.powerLost) {
+      return why
     }
-    return plain
+    return nil
   }
 
   /// Runs a whole script, or up to its first failure. An error names the file and the line.
@@ -118,14 +119,10 @@ package final class ScriptRunner {
   /// A mistyped pattern must not give a test that passes and has tested nothing.
   private func unmetFault(in script: Script) -> Outcome? {
     let pending: [Fault] = reader.pendingFaults
-    guard
-      let step = script.steps.last(where: {
-        if case .inject(let fault, _) = $0.action { pending.contains(fault) } else { false }
-      })
-    else { return nil }
-    return Outcome(
-      step: step, reply: .value(.nothing), events: [], omittedEvents: 0, failure: "no command met this fault",
-      earlier: nil)
+    let step = script.steps.last {
+      if case .inject(let fault, _) = $0.action { pending.contains(fault) } else { false }
+    }
+    return step.map { Outcome(step: $0, reply: .value(.nothing), failure: "no command met this fault") }
   }
 
   private static func shortened(_ text: String) -> String {
