@@ -63,9 +63,7 @@ extension Bench {
   private func checkSign(ofAmountIn command: [UInt8], after history: [Action]) throws(TesseraError) {
     let data = command.dataField
     func images(with amount: [UInt8], at start: Int) throws(TesseraError) -> [Image]? {
-      try sample(
-        [command.with(data: data[..<start] + amount + data[(start + amount.count)...])],
-        after: history + [.send(command)])
+      try sample([command.with(amount, inDataAt: start)], after: history + [.send(command)])
     }
     for width in [2, 4] where width <= data.count {
       for start in Set([0, data.count - width]).sorted() where wants(.overflow, in: .send(command)) {
@@ -83,7 +81,7 @@ extension Bench {
             && small.contains { $0.record == counter.record && $0.range == counter.range && $0.step == -counter.step }
         }
         guard let turned else { continue }
-        let last = Action.send(command.with(data: data[..<start] + ones + data[(start + width)...]))
+        let last = Action.send(command.with(ones, inDataAt: start))
         let predicate =
           "takes the amount \(ones.hex), with which a number of \(8 * width) bits wraps round and goes \(turned.step < 0 ? "down" : "up")"
         report(.overflow, in: last, predicate, try steps(history + [.send(command), last], expecting: Self.anyRefusal))
@@ -110,7 +108,7 @@ extension Bench {
     ]
     var variants: [[UInt8]] = []
     for amount in amounts where amount.count <= data.count {
-      variants += [amount + data.dropFirst(amount.count), data.dropLast(amount.count) + amount].map(command.with)
+      variants += [0, data.count - amount.count].map { command.with(amount, inDataAt: $0) }
     }
     var distinct: Set<[UInt8]> = [command]
     return variants.filter { distinct.insert($0).inserted }

@@ -41,9 +41,7 @@ extension Bench {
     for command in scripts.joined().compactMap(\.command) where command[..<min(2, command.count)] != login.command[..<2]
     {
       guard pin.count >= 4, let place = command.dataField.firstRange(of: pin) else { continue }
-      var data = command.dataField
-      data[place.lowerBound + pin.count / 2] ^= 1
-      let wrong = command.with(data: data)
+      let wrong = command.with([pin[pin.count / 2] ^ 1], inDataAt: place.lowerBound + pin.count / 2)
       let guesses = login.context + [.repeating(Self.endlessTries, [wrong]), .send(command)]
       guard let refusal = try trial(login.context + [.send(wrong)]).last, !refusal.isAccepted, try succeeds(guesses)
       else { continue }
@@ -170,8 +168,7 @@ extension Bench {
     where login.isVerify && login.secret.lowerBound < 2 || (data[place].isDigit && data[login.compared[0]].isDigit)
       || (data.count <= 8 && data.allSatisfy { $0 < 10 })
     {
-      var changed = data
-      changed[place] = data[place] == 0xFF ? extra : data[place] ^ 1
+      let changed = data.overwritten(at: place, with: [data[place] == 0xFF ? extra : data[place] ^ 1])
       misses.append((changed, "a PIN that is wrong in byte \(place + 1) of the data"))
     }
     // A length is a byte before the PIN that counts it, or all that follows.

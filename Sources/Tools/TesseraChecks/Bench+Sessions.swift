@@ -57,16 +57,14 @@ extension Bench {
     guard let usual = try trial(login.context + [.send(login.command)] + guarded.actions).last else { return }
     var variants = Sweep.classes.map { [$0] + command.dropFirst() }
     for place in 2...3 {
-      variants += (0...255).map { command[..<place] + [$0] + command[(place + 1)...] }
+      variants += (0...255).map { command.overwritten(at: place, with: [$0]) }
     }
-    variants += trail.constants.filter { $0.count == 2 }.map { command[..<2] + $0 + command[4...] }
+    variants += trail.constants.filter { $0.count == 2 }.map { command.overwritten(at: 2, with: $0) }
     let data = command.dataField
     variants += ([[], Array(data.dropLast()), data + [0], data + data, data.map { _ in 0 }, data.map { _ in 0xFF }])
       .map(command.with)
     for constant in trail.constants where constant.count <= data.count {
-      variants += (0...min(data.count - constant.count, 8)).map {
-        command.with(data: data[..<$0] + constant + data[($0 + constant.count)...])
-      }
+      variants += (0...min(data.count - constant.count, 8)).map { command.with(constant, inDataAt: $0) }
     }
     // What comes before the command may need the login too. Then a reset must end that login first.
     let prepared = login.context + [.send(login.command)] + guarded.approach + [.reset] + login.entry

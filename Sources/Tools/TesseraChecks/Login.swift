@@ -137,14 +137,13 @@ extension Bench {
     var (compared, unheeded): ([Int], [Int]) = ([], [])
     var guesses: [[UInt8]] = []
     for place in data.indices {
-      var changed = data
-      changed[place] = data[place] == 0xFF ? UInt8(ascii: "7") : data[place] ^ 1
-      guard let outcome = try trial(context + [.send(command.with(data: changed))]).last else { continue }
+      let guess = command.with([data[place] == 0xFF ? UInt8(ascii: "7") : data[place] ^ 1], inDataAt: place)
+      guard let outcome = try trial(context + [.send(guess)]).last else { continue }
       if outcome.isAccepted { unheeded.append(place) }
       guard outcome.isRefusedGuess(ofPlainPIN: Login.isVerify(command) || data.count >= 4 && data.allSatisfy(\.isDigit))
       else { continue }
       compared.append(place)
-      if data[place] != 0xFF { guesses.append(command.with(data: changed)) }
+      if data[place] != 0xFF { guesses.append(guess) }
     }
     // Each byte of a PIN counts. Of other data, mostly the tags and lengths do.
     let hasRun = compared.contains { start in (start..<start + Self.shortestPIN).allSatisfy(compared.contains) }

@@ -37,6 +37,16 @@ extension [UInt8] {
   /// Of a command. A malformed one has none.
   var dataField: [UInt8] { CommandHeader(parsing: span).map { Array(self[$0.dataRange]) } ?? [] }
 
+  /// With `bytes` in place of those from `start` on. It grows if they pass its end.
+  func overwritten(at start: Int, with bytes: [UInt8]) -> [UInt8] {
+    prefix(start) + bytes + dropFirst(start + bytes.count)
+  }
+
+  /// The same command with some of its data overwritten.
+  func with(_ bytes: [UInt8], inDataAt start: Int) -> [UInt8] {
+    with(data: dataField.overwritten(at: start, with: bytes))
+  }
+
   /// The same command with other data.
   func with(data: [UInt8]) -> [UInt8] {
     guard let header = CommandHeader(parsing: span) else { return self }

@@ -33,7 +33,7 @@ extension Sweep {
     let data = model.dataField
     guard (1...8).contains(data.count) else { return [model] }
     let one = Array([UInt8]([0, 1]).suffix(data.count))
-    let changed = [one + data.dropFirst(one.count), Array(data.dropLast(one.count)) + one].map(model.with)
+    let changed = [0, data.count - one.count].map { model.with(one, inDataAt: $0) }
     return [model] + (changed[0] == changed[1] ? [changed[0]] : changed)
   }
 
@@ -48,26 +48,19 @@ extension Sweep {
         [first] + data.dropFirst().map { _ in rest }
       }
     let values: [UInt8] = Array(0...16) + [0x7F, 0x80, 0xFF]
-    var commands: [[UInt8]] = []
-    for place in 2...3 {
-      for value in values {
-        var command = model
-        command[place] = value
-        commands += [command] + extremes.map(command.with)
-      }
-    }
-    return commands
+    let commands = (2...3).flatMap { place in values.map { model.overwritten(at: place, with: [$0]) } }
+    return commands.flatMap { [$0] + extremes.map($0.with) }
   }
 
   private func withConstants(_ model: [UInt8]) -> [[UInt8]] {
     let data = model.dataField
     var commands: [[UInt8]] = []
     for constant in bench.trail.constants {
-      if constant.count == 2 { commands.append(model[..<2] + constant + model[4...]) }
+      if constant.count == 2 { commands.append(model.overwritten(at: 2, with: constant)) }
       for bytes in bench.isJava ? [constant] : [constant, constant.reversed()] {
         let starts = Set(
           Array(0...max(0, min(data.count - bytes.count, Self.constantReach))) + [max(0, data.count - bytes.count)])
-        commands += starts.sorted().map { model.with(data: data.prefix($0) + bytes + data.dropFirst($0 + bytes.count)) }
+        commands += starts.sorted().map { model.with(bytes, inDataAt: $0) }
       }
     }
     return commands + (0...24).map { model.with(data: Array((data + repeatElement(1, count: $0)).prefix($0))) }
@@ -76,7 +69,7 @@ extension Sweep {
   private static func withEveryByte(_ model: [UInt8]) -> [[UInt8]] {
     let dataStart = CommandHeader(parsing: model.span)?.dataRange.lowerBound ?? 0
     let places = [2, 3] + (0..<min(model.dataField.count, sweptLength)).map { dataStart + $0 }
-    return places.flatMap { place in (0...255).map { model[..<place] + [$0] + model[(place + 1)...] } }
+    return places.flatMap { place in (0...255).map { model.overwritten(at: place, with: [$0]) } }
   }
 
   mutating func mutation() -> [UInt8] {

@@ -47,17 +47,16 @@ extension Sweep {
   private mutating func inLastSlot(_ script: [Action], from index: Int) throws(TesseraError) -> [Action]? {
     guard let model = script[index].command else { return nil }
     for place in 2...3 where model[place] < Self.slotLimit {
-      let higher = (model[place] + 1...Self.slotLimit).map { model[..<place] + [$0] + model[(place + 1)...] }
-      let results = try send(higher.map(Array.init), after: Array(script[..<index]), batchSize: 1)
+      let higher = (model[place] + 1...Self.slotLimit).map { model.overwritten(at: place, with: [$0]) }
+      let results = try send(higher, after: Array(script[..<index]), batchSize: 1)
       guard let last = results.last(where: \.status.isAcceptance)?.command[place], last < Self.slotLimit else {
         continue
       }
       return script[..<index]
         + script[index...].map { action in
-          guard var command = action.command, command.count >= 4, command[0] == model[0], command[place] == model[place]
+          guard let command = action.command, command.count >= 4, command[0] == model[0], command[place] == model[place]
           else { return action }
-          command[place] = last
-          return .send(command)
+          return .send(command.overwritten(at: place, with: [last]))
         }
     }
     return nil
@@ -75,7 +74,7 @@ extension Sweep {
       let start = Int(longest[2]) << 8 | Int(longest[3])
       changes.append(
         (0..<Self.pieceCount).map {
-          longest[..<2] + UInt16(truncatingIfNeeded: start + $0 * step).bigEndianBytes + longest[4...]
+          longest.overwritten(at: 2, with: UInt16(truncatingIfNeeded: start + $0 * step).bigEndianBytes)
         })
     }
     let rest = Array(script[(index + 1)...].prefix(Self.disturbedLimit))
