@@ -81,15 +81,8 @@ extension Sweep {
     for change in changes where !isStopped {
       // The script's own further pieces would undo these.
       let later = change.count == 1 ? rest : rest.filter { $0.command?.starts(with: model.prefix(2)) != true }
-      try walk(change.map(Action.send) + later, after: Array(script[..<index]))
-    }
-  }
-
-  private mutating func walk(_ actions: [Action], after context: [Action]) throws(TesseraError) {
-    guard !(context + actions).contains(where: bench.isSlow) else { return }
-    _ = try runner.run([.restore("")] + context)
-    for index in actions.indices {
-      guard try take(actions[index], after: context + actions[..<index]).isWhole else { return }
+      let (context, actions) = (Array(script[..<index]), change.map(Action.send) + later)
+      if !(context + actions).contains(where: bench.isSlow) { try walk(actions, after: context, isAuthors: false) }
     }
   }
 }

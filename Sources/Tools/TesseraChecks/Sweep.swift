@@ -40,7 +40,7 @@ struct Sweep {
   var reach: Reach
   private(set) var episodes: [[Action]] = []
   let bench: Bench
-  let runner: ScriptRunner
+  private let runner: ScriptRunner
   private let progress: (Int) -> Void
   var random: SweepRandom
   /// The episodes whose last command succeeded.
@@ -70,13 +70,13 @@ struct Sweep {
   ///
   /// - Returns: Whether the instance can be selected at all.
   mutating func follow(scripts: [[Action]]) throws(TesseraError) -> Bool {
-    guard try follow([bench.select]) else {
+    guard try walk([bench.select], isAuthors: true) else {
       guard bench.findings.isEmpty else { return false }
       let reproducer = try bench.steps([bench.select], expecting: "* 9000")
       bench.report(.script, in: bench.select, "does not select the instance, so nothing could be checked", reproducer)
       return false
     }
-    for script in scripts { _ = try follow([bench.select] + script) }
+    for script in scripts { try walk([bench.select] + script, isAuthors: true) }
     return true
   }
 
@@ -136,12 +136,14 @@ struct Sweep {
     }
   }
 
-  /// Returns whether the instance is selected at the end.
-  private mutating func follow(_ script: [Action]) throws(TesseraError) -> Bool {
-    _ = try runner.run([.restore("")])
-    for index in script.indices {
-      let outcome = try take(script[index], after: Array(script[..<index]), isAuthors: true)
-      guard outcome.isWhole else { return false }
+  /// Takes the actions on the fresh card after `context`. Returns whether all ran whole and left the instance selected.
+  @discardableResult
+  mutating func walk(_ actions: [Action], after context: [Action] = [], isAuthors: Bool) throws(TesseraError) -> Bool {
+    _ = try runner.run([.restore("")] + context)
+    for index in actions.indices {
+      guard try take(actions[index], after: context + actions[..<index], isAuthors: isAuthors).isWhole else {
+        return false
+      }
     }
     return isSelected
   }
@@ -239,7 +241,7 @@ struct Sweep {
     return outcome
   }
 
-  mutating func take(_ action: Action, after history: [Action], isAuthors: Bool = false, keeping: Bool = true)
+  private mutating func take(_ action: Action, after history: [Action], isAuthors: Bool = false, keeping: Bool = true)
     throws(TesseraError) -> ScriptRunner.Outcome
   {
     let known = bench.trail.length
@@ -307,7 +309,7 @@ struct Sweep {
     if !known.contains(header) { known.append(header) }
   }
 
-  var isSelected: Bool {
+  private var isSelected: Bool {
     runner.reader.card.read { [aid = bench.aid, interface = runner.reader.interface] card in
       card.channels[Channel(basicOf: interface)].map { card.registry[$0].aid } == aid
     }
