@@ -6,28 +6,15 @@ import TesseraScripts
 
 /// Commands whose writes a power cut can part.
 extension Bench {
-  private struct TornState {
-    let write: Int
-    let changed: String
-    /// Nil for the life cycle state.
-    let unfinished: String?
-    /// It fails on the torn card.
-    let proof: Script.Step
-  }
-
   /// How many of a command's writes are tried.
   static let cutLimit: Int = 32
 
   func investigateWrites(in last: Action, after history: [Action]) throws(TesseraError) {
-    guard try tornState(in: last, after: history) != nil else { return }
-    let short = try history.shrunk { history throws(TesseraError) in try tornState(in: last, after: history) != nil }
-    guard let torn = try tornState(in: last, after: short) else { return }
-    let cut = try steps(short + [.inject(.cutPower(.afterWrite(torn.write)), on: nil), last], expecting: "none")
-    let (changed, unfinished) = (torn.changed, torn.unfinished ?? "the life cycle state")
-    let state =
-      changed == unfinished ? "\(changed) is neither old nor new" : "\(changed) has changed and \(unfinished) has not"
-    let predicate = "can be torn: after a power cut at write \(torn.write), \(state)"
-    report(.tornWrites, in: last, predicate, cut + [torn.proof])
+    guard try tear(last, after: history) != nil else { return }
+    let short = try history.shrunk { history throws(TesseraError) in try tear(last, after: history) != nil }
+    guard let (write, state, proof) = try tear(last, after: short) else { return }
+    let cut = try steps(short + [.inject(.cutPower(.afterWrite(write)), on: nil), last], expecting: "none")
+    report(.tornWrites, in: last, "can be torn: after a power cut at write \(write), \(state)", cut + [proof])
   }
 
   /// The card as a power cut after each of those writes of `last` leaves it. The numbers rise.
@@ -50,7 +37,9 @@ extension Bench {
   }
 
   /// Cuts the power after each ordinary write, until the places that are written are neither all old nor all new.
-  private func tornState(in last: Action, after history: [Action]) throws(TesseraError) -> TornState? {
+  ///
+  /// - Returns: That write, the torn state in words, and a step that fails on the torn card.
+  private func tear(_ last: Action, after history: [Action]) throws(TesseraError) -> (Int, String, Script.Step)? {
     let whole = try runner()
     guard try whole.run(history).allSatisfy({ $0.isWhole }) else { return nil }
     let old = whole.reader.card.read { $0 }
@@ -67,10 +56,11 @@ extension Bench {
       let isLifeCycleOld = card.instances.map(\.lifeCycleState) != whole.reader.card.instances.map(\.lifeCycleState)
       let pending = places.filter { differs($0, now, new) }
       for changed in places where differs(changed, now, old) {
-        let unfinished = pending.last(where: changed.mustAgree)
-        guard unfinished != nil || isLifeCycleOld else { continue }
+        let lifeCycle = isLifeCycleOld ? "the life cycle state" : nil
+        guard let unfinished = pending.last(where: changed.mustAgree)?.name ?? lifeCycle else { continue }
+        let state = changed.name == unfinished ? "is neither old nor new" : "has changed and \(unfinished) has not"
         let proof = stepThatExpects(changed, asOn: SecureElement(state: old), andNotAsOn: card)
-        return TornState(write: write, changed: changed.name, unfinished: unfinished?.name, proof: proof)
+        return (write, "\(changed.name) \(state)", proof)
       }
     }
     return nil
