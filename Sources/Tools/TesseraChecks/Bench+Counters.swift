@@ -207,8 +207,9 @@ extension Bench {
   }
 
   private func image(on runner: ScriptRunner) -> Image {
-    if isJava { return [nil: runner.reader.card.read { $0.cardMemory.all }] }
-    return Dictionary(uniqueKeysWithValues: records(of: runner).all.map { ($0.key, $0.value) })
+    let card = runner.reader.card.read { $0 }
+    if isJava { return [nil: card.cardMemory.all] }
+    return Dictionary(uniqueKeysWithValues: card.records(of: aid).all.map { ($0.key, $0.value) })
   }
 
   private func index(on card: SecureElement) -> Int { card.read { [aid] in $0.registry.index(of: aid) ?? 0 } }

@@ -81,11 +81,11 @@ extension Bench {
   }
 
   private func checkInstallation() throws(TesseraError) {
-    let (one, other): (Records, Records) = try (
-      records(of: runner(inNewProcess: true)), records(of: runner(inNewProcess: true))
-    )
-    let others: [Records.Record] = other.all
-    guard let record = one.all.first(where: { !others.contains($0) }) else { return }
+    func installed() throws(TesseraError) -> [Records.Record] {
+      try runner(inNewProcess: true).reader.card.read { $0 }.records(of: aid).all
+    }
+    let (one, other) = try (installed(), installed())
+    guard let record = one.first(where: { !other.contains($0) }) else { return }
     let step: Script.Step = Script.Step(
       .readRecord(aid, key: record.key), expecting: Expectation(exactly: .value(.init(record.value))))
     report(.foreignRandomness, in: step.action, "differs between two installs with the same seed", [step])

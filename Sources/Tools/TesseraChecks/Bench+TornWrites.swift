@@ -81,8 +81,4 @@ extension Bench {
     let reading = readings.first { reply(to: $0, on: old) != reply(to: $0, on: torn) } ?? readings[0]
     return Script.Step(reading, expecting: reply(to: reading, on: old).map(Expectation.init(exactly:)))
   }
-
-  func records(of runner: ScriptRunner) -> Records {
-    runner.reader.card.read { [aid] card in card.memories[card.registry.index(of: aid) ?? 0].records }
-  }
 }

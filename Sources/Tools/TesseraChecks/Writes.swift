@@ -20,7 +20,7 @@ struct Writes {
 
     func contents(on card: CardState, of aid: AID) -> [UInt8]? {
       guard case .record(let key) = kind else { return ranges.flatMap { card.cardMemory[$0] } }
-      return card.registry.index(of: aid).flatMap { card.memories[$0].records[key.span] }
+      return card.records(of: aid)[key.span]
     }
 
     /// Whether it is a fault if this has changed and the other has not. Sound Java Card code fills an array piece by
