@@ -6,11 +6,8 @@ package enum DESFireCommand: UInt8, Sendable {
   case writeRecord = 0x3B
   case writeData = 0x3D
   case getKeySettings = 0x45
-  case getCardUID = 0x51
   case selectApplication = 0x5A
   case getVersion = 0x60
-  case getKeyVersion = 0x64
-  case getApplicationIDs = 0x6A
   case getValue = 0x6C
   case getFreeMemory = 0x6E
   case getFileIDs = 0x6F
@@ -19,11 +16,8 @@ package enum DESFireCommand: UInt8, Sendable {
   case nextFrame = 0xAF
   case readRecords = 0xBB
   case readData = 0xBD
-  case createCyclicRecordFile = 0xC0
   case changeKey = 0xC4
   case commitTransaction = 0xC7
-  case createApplication = 0xCA
-  case createValueFile = 0xCC
   case createStdDataFile = 0xCD
   case deleteApplication = 0xDA
   case debit = 0xDC
