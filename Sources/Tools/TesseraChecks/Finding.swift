@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraReaders
 import TesseraScripts
 
 /// A fault in an applet, with a script that fails for as long as it is there.

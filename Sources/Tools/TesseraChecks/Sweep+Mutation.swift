@@ -1,7 +1,6 @@
 import TesseraISO7816
 import TesseraReaders
 import TesseraRuntime
-import TesseraScripts
 
 /// The commands that the sweep makes from those that brought something new.
 extension Sweep {

@@ -1,7 +1,5 @@
 import TesseraISO7816
 import TesseraReaders
-import TesseraRuntime
-import TesseraScripts
 
 /// Runs the author's script with one step changed at a time, since a fault often shows only in what reads the data later.
 extension Sweep {

@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraProducts
 import TesseraReaders
 import TesseraSupport
 
