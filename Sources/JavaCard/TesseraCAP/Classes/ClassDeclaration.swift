@@ -1,7 +1,7 @@
 /// A class or an interface with its members, whether a class file, an export file, a CAP file or the API declares it.
 ///
 /// Names have slashes, as in `javacard/framework/Applet`. What its source does not say is nil or empty.
-package struct ClassDeclaration: Sendable {
+@usableFromInline package struct ClassDeclaration: Sendable {
   package static let object: String = "java/lang/Object"
   package static let shareable: String = "javacard/framework/Shareable"
   /// Virtual tokens from here on are of methods that only their own package can see.

@@ -56,7 +56,9 @@ package enum StackType: Sendable {
 }
 
 /// What a field or an element holds, as instructions tell them apart. Each family of four opcodes is in this order.
-package enum FieldType: UInt8, Sendable {
+///
+/// The interpreter asks at each field, and another module inlines nothing of a type that is not `@usableFromInline`.
+@usableFromInline package enum FieldType: UInt8, Sendable {
   case reference
   /// Or a boolean.
   case byte
@@ -66,7 +68,7 @@ package enum FieldType: UInt8, Sendable {
   @inlinable package var cells: Int { self == .int ? 2 : 1 }
 
   /// Its bytes in the static image, and in an array.
-  @inlinable package var width: Int { self == .byte ? 1 : 2 * cells }
+  @inlinable package var width: Int { self == .byte ? 1 : (self == .int ? 4 : 2) }
 
   var onStack: StackType { self == .reference ? .reference : (self == .int ? .int : .short) }
 }
