@@ -115,7 +115,7 @@ import Testing
     #expect(try apdu(reading: text, in: encoding).lines.count { $0.hasSuffix("9000") } == 200)
   }
 
-  @Test(arguments: [("CP1252", "is not UTF-8; save"), ("UTF-16LE", "nor UTF-16 with a byte-order mark")])
+  @Test(arguments: [("CP1252", "is not UTF-8; save"), ("UTF-16LE", "UTF-16 with no byte-order mark")])
   func standardInputThatIsNoTextIsRefused(encoding: String, cause: String) throws {
     let errors = try apdu(reading: "00\u{A0}A40400\n", in: encoding).errors
     #expect(errors.hasPrefix("tessera: standard input, line 1: ") && errors.contains(cause))

@@ -78,7 +78,9 @@ import Testing
     #expect(error.code == .invalidProduct && error.reason.hasPrefix("\(legacy):3: "))
     #expect(error.reason.hasSuffix("caf\u{FFFD}\" is not UTF-8; save the file as UTF-8"))
     let unmarked = try scratch.write("unmarked", text.utf16.flatMap(\.bigEndianBytes))
-    #expect(try failure { try Loadable(unmarked) }.reason.hasPrefix("\(unmarked): it is neither UTF-8 text nor UTF-16"))
+    #expect(try failure { try Loadable(unmarked) }.reason.hasPrefix("\(unmarked): it has a zero byte"))
+    let halved = try scratch.write("halved.json", [0xFE, 0xFF, 0xD8, 0x00, 0x00, 0x7B])
+    #expect(try failure { try Loadable(halved) }.reason.hasSuffix("but is not UTF-16"))
   }
 
   @Test(arguments: [

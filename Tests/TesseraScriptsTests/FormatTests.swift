@@ -52,7 +52,7 @@ import Testing
     ("reset\nrecord A000000001 clé", String.Encoding.windowsCP1252, "cl\u{FFFD}\" is not UTF-8"),
     ("0x00\u{A0}0xA4 4 0 0 0; // é", .windowsCP1252, "s:1: the end of \"0x00\u{FFFD}\" is not UTF-8"),
     ("é\nA>> 00\u{A0}A4", .windowsCP1252, "s:2: the end of \" 00\u{FFFD}\" is not UTF-8"),
-    (clean, .utf16LittleEndian, "nor UTF-16 with a byte-order mark"), (clean, .utf32, "save it as UTF-8"),
+    (clean, .utf16LittleEndian, "UTF-16 with no byte-order mark"), (clean, .utf32, "save it as UTF-8"),
   ])
   func bytesThatAreNoTextAreRefusedOutsideComments(text: String, encoding: String.Encoding, cause: String) throws {
     let bytes = [UInt8](try #require(text.data(using: encoding)))

@@ -17,9 +17,11 @@ package struct TextFile: Sendable {
     let (encoding, mark) = Self.mark(of: bytes)
     let body = bytes.dropFirst(mark.count)
     let text = encoding == .utf8 ? String(decoding: body, as: UTF8.self) : String(bytes: body, encoding: encoding)
+    guard let text else { throw .invalid(.malformedText, "it has the byte-order mark of UTF-16, but is not UTF-16") }
     // The caller can say more about a file of a known type.
-    guard let text, !text.utf8.contains(0) || FileType(startingWith: bytes) != nil else {
-      throw .invalid(.malformedText, "it is neither UTF-8 text nor UTF-16 with a byte-order mark; save it as UTF-8")
+    guard !text.utf8.contains(0) || FileType(startingWith: bytes) != nil else {
+      throw .invalid(
+        .malformedText, "it has a zero byte, as UTF-16 with no byte-order mark does; save it as UTF-8 text")
     }
     self.bytes = bytes
     self.text = text
