@@ -40,12 +40,13 @@ public struct Product: Sendable {
 
 extension Product {
   /// Reads a product file and loads its plugins. An error names the file, the line and the cause.
-  public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    try self.init(path: path, variables: [:], isolation: isolation)
-  }
-
-  /// The same, with values for the variables that the file declares. A name that it does not declare is an error.
-  public init(path: String, variables: [String: String], isolation: Isolation? = .fromEnvironment) throws(TesseraError)
+  ///
+  /// - Parameters:
+  ///   - path: The file.
+  ///   - variables: Values for those that the file declares. A name that it does not declare is an error.
+  ///   - isolation: How to run its shared libraries.
+  public init(path: String, variables: [String: String] = [:], isolation: Isolation? = .fromEnvironment)
+    throws(TesseraError)
   {
     let file = try TextFile(path: path, kind: Self.fileKind)
     try self.init(file, path: path, variables: variables, isolation: isolation, linked: nil)

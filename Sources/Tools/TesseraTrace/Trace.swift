@@ -10,14 +10,8 @@ public final class Trace: LineTracer, CustomStringConvertible {
   package let showsLines: Bool
   private let recorded: Lock<[CardEvent]> = Lock([])
 
-  /// Starts to record a card.
-  public init(of card: SecureElement) {
-    showsLines = false
-    card.add(self)
-  }
-
   /// Starts to record a card. With `showingLines`, that includes each source line that a Java Card applet runs.
-  public init(of card: SecureElement, showingLines: Bool) {
+  public init(of card: SecureElement, showingLines: Bool = false) {
     showsLines = showingLines
     card.add(self)
   }
