@@ -39,9 +39,9 @@ public final class Module: Sendable {
   public let packageAID: AID
   /// The AID of an instance for which none is given.
   public let defaultInstanceAID: AID
-  /// The version of the layout of its records.
-  public let dataVersion: UInt32
 
+  /// The version of the layout of its records.
+  package let dataVersion: UInt32
   /// What its load file is made from.
   package let origin: LoadFile.Origin
   package let flags: Flags

@@ -35,10 +35,11 @@ public final class VirtualClock: Clock {
   private let state: Lock<State> = Lock(State())
   private let realStart: ContinuousClock.Instant?
 
-  /// A clock at zero. One that follows real time also moves by itself.
-  public init(followsRealTime: Bool = false) {
-    realStart = followsRealTime ? .now : nil
-  }
+  /// A clock at zero.
+  public init() { realStart = nil }
+
+  /// A clock that also moves by itself.
+  init(followingRealTimeFrom start: ContinuousClock.Instant) { realStart = start }
 
   /// The present moment.
   public var now: Instant { Instant(offset: state.withLock { $0.advanced } + realTime) }

@@ -64,7 +64,7 @@ extension Phone.App {
 
   private static let fromEnvironment: Result<Phone.App?, TesseraError> = Result { () throws(TesseraError) in
     guard let list = Invocation.variable("TESSERA_LOAD"), !list.isEmpty else { return nil }
-    let phone: Phone = Phone(clock: VirtualClock(followsRealTime: true))
+    let phone: Phone = Phone(clock: VirtualClock(followingRealTimeFrom: .now))
     for item in list.split(separator: ",") {
       let name: String = String(item.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
       do throws(TesseraError) {

@@ -106,7 +106,7 @@ public final class Phone: Sendable {
 /// Waiting for an app's own tasks. The timeouts are in real time, and throw ``TesseraError`` with the code `timedOut`.
 extension Phone {
   /// How long a wait lasts unless a test says otherwise.
-  public static let defaultTimeout: Duration = .seconds(30)
+  @usableFromInline static let defaultTimeout: Duration = .seconds(30)
 
   /// Waits until a sheet of that kind is showing, which needs a user who keeps it waiting.
   @discardableResult

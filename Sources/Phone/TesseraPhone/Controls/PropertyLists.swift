@@ -13,8 +13,7 @@ extension Phone {
     /// the transit card and NDEF.
     public var selectIdentifiers: [String] = ["A000000308", "D2760000850100", "D2760000850101"]
 
-    /// One with which an app can read the samples.
-    public init() {}
+    init() {}
 
     /// Reads an app's own file, in XML or binary. A key that it lacks is empty.
     public init(path: String) throws(TesseraError) {

@@ -39,21 +39,18 @@ extension Phone {
     /// After about this much real time in which an app waits and nothing happens, standard error says what it waits for.
     /// Set it before the app first runs.
     public var stallNotice: Duration = .seconds(30)
-
-    /// The settings that a phone starts with.
-    public init() {}
   }
 
   /// How long a `PresentmentIntentAssertion` lasts, and how soon an app can have another.
   public struct AssertionTiming: Hashable, Sendable {
     /// How long one lasts.
-    public var lifetime: Duration
+    var lifetime: Duration
     /// How long an app must wait after giving one up.
-    public var coolDown: Duration
+    var coolDown: Duration
     /// How many an app can acquire within ``quotaPeriod``, if there is a limit.
-    public var quota: Int?
+    var quota: Int?
     /// The period of the quota.
-    public var quotaPeriod: Duration = .seconds(80)
+    var quotaPeriod: Duration = .seconds(80)
 
     /// Apple's reference pages: 60 seconds, and 15 to wait after relinquishing.
     public static let referencePages: AssertionTiming = AssertionTiming(lifetime: .seconds(60), coolDown: .seconds(15))
