@@ -32,9 +32,8 @@ struct Instrumentation: Sendable {
 
   var hasCoverage: Bool { callsBack || !counterRuns.isEmpty }
 
-  init(of file: borrowing RegularFile) throws(TesseraError) {
-    let symbols = try ELFSymbols(of: file)
-    let dynamicNames = try symbols.dynamicNames(in: file).split(separator: 0)
+  init(of file: borrowing RegularFile, elf: ELFFile) throws(TesseraError) {
+    let dynamicNames = try elf.dynamicNames(in: file).split(separator: 0)
     func name(startingWith start: String) -> String? {
       dynamicNames.first { $0.starts(with: start.utf8) }.map { String(decoding: $0, as: UTF8.self) }
     }
@@ -45,11 +44,11 @@ struct Instrumentation: Sendable {
       if runtime == nil { runtime = try Self.clangsRuntime(hasAddressSanitizer ? "asan" : "ubsan_standalone") }
     }
     callsBack = name(startingWith: "__sanitizer_cov_") != nil
-    let profile = symbols.range(ofSection: "__llvm_prf_cnts")
+    let profile = elf.range(ofSection: "__llvm_prf_cnts")
     // gcov's library is the only part of a plugin that needs this function, as a rule.
     guard callsBack || profile != nil || name(startingWith: "fdopen") != nil else { return }
 
-    let definitions = try symbols.definitions(in: file)
+    let definitions = try elf.definitions(in: file)
     let counters =
       definitions.filter { $0.name.hasPrefix("__gcov0.") || $0.name.hasPrefix("__llvm_gcov_ctr") }.map(\.range)
       + [profile].compactMap { $0 }

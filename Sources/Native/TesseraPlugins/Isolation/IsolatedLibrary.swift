@@ -22,11 +22,11 @@ final class IsolatedLibrary: Sendable {
   /// How many workers cards have asked for, and the worker that the later ones are copies of.
   private let forks: Lock<(count: Int, original: WorkerProcess?)> = Lock((0, nil))
 
-  /// - Parameter isolation: Nil for a library that is open in this process too.
-  init(_ file: borrowing RegularFile, isolation: Isolation?) throws(TesseraError) {
+  /// `isolation` is nil for a library that is open in this process too.
+  init(_ file: borrowing RegularFile, elf: ELFFile, isolation: Isolation?) throws(TesseraError) {
     path = file.resolvedPath
     version = file.version
-    instrumentation = try Instrumentation(of: file)
+    instrumentation = try Instrumentation(of: file, elf: elf)
     // A sandbox would keep it from writing its counts, and protects nobody from code that is in this process.
     var limits = isolation ?? Isolation(isSandboxed: !instrumentation.writesCounts)
     // The sanitizer reserves terabytes of addresses.

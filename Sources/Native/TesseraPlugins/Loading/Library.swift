@@ -23,8 +23,7 @@ package enum Library {
   package static func load(_ file: borrowing RegularFile, isolation: Isolation?) throws(TesseraError) -> Plugin {
     let resolved: String = file.resolvedPath
     if isolation == nil, let plugin = loaded.withLock({ $0[resolved] }) { return plugin }
-    try ELFHeader.check(file)
-    let library: IsolatedLibrary = try IsolatedLibrary(file, isolation: isolation)
+    let library = try IsolatedLibrary(file, elf: ELFFile(checking: file), isolation: isolation)
     guard isolation == nil else { return try library.plugin() }
     return try once(resolved) { () throws(TesseraError) in try open(library) }
   }
