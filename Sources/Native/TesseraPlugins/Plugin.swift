@@ -9,9 +9,9 @@ public struct Plugin: Sendable {
   /// The file's absolute path.
   public let path: String
   /// The name that it gives itself.
-  public let name: String
+  public var name: String { origin.name }
   /// Its own version, in any form.
-  public let version: String
+  public var version: String { origin.version }
   /// The AID of the package that its modules form.
   public let packageAID: AID
   /// Its modules. Only a CAP file that is a library of classes has none.
@@ -25,9 +25,7 @@ public struct Plugin: Sendable {
 extension Plugin {
   /// The plugin of a load file whose bytes become part of the card.
   package init(embedding file: LoadFile, path: String) {
-    self.init(
-      path: path, name: file.origin.name, version: file.origin.version, packageAID: file.aid, modules: file.modules,
-      abiVersion: nil, origin: file.origin)
+    self.init(path: path, packageAID: file.aid, modules: file.modules, abiVersion: nil, origin: file.origin)
   }
 }
 

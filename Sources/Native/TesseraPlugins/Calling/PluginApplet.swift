@@ -18,15 +18,15 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   private static var handleCount: Int { 256 }
 
   private let fields: UnsafeMutablePointer<tessera_module> = .allocate(capacity: 1)
-  private let hookList: UnsafeMutablePointer<[Hook]> = .allocate(capacity: 1)
+  private let testing: UnsafeMutablePointer<(hooks: [Hook], firmware: DebuggedFirmware?)> = .allocate(capacity: 1)
   private let handles: UnsafeMutablePointer<tessera_instance> = .allocate(capacity: handleCount)
 
-  var hooks: [Hook] { hookList.pointee }
+  var hooks: [Hook] { testing.pointee.hooks }
   private var module: tessera_module { unsafeAddress { UnsafePointer(fields) } }
 
-  init(_ module: tessera_module, hooks: [Hook]) {
+  init(_ module: tessera_module, hooks: [Hook], firmware: DebuggedFirmware? = nil) {
     fields.initialize(to: module)
-    hookList.initialize(to: hooks)
+    testing.initialize(to: (hooks, firmware))
     var handle = tessera_instance()
     handle.size = abiSize(of: tessera_instance.self)
     handle.host = UnsafePointer(bitPattern: ServiceTables.all.host.address.bits)
@@ -114,6 +114,7 @@ struct PluginApplet: AppletWithHooks, @unchecked Sendable {
   @inline(__always) private func enter<Result>(_ services: borrowing AppletServices, _ body: (Handle) -> Result)
     -> Result
   {
+    testing.pointee.firmware?.powerUp(services)
     let handle: Handle = Handle(handles + (services.callNumber & (Self.handleCount - 1)))
     return withUnsafePointer(to: services) { services in
       let outer: tessera_call = tessera_call_get()

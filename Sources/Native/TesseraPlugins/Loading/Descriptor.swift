@@ -51,9 +51,7 @@ struct Descriptor {
       }
       modules.append(module)
     }
-    return Plugin(
-      path: path, name: name, version: version, packageAID: packageAID, modules: modules, abiVersion: abiVersion,
-      origin: origin)
+    return Plugin(path: path, packageAID: packageAID, modules: modules, abiVersion: abiVersion, origin: origin)
   }
 
   private func module(at address: UnsafeRawPointer?, _ number: Int, packageAID: AID, origin: LoadFile.Origin)

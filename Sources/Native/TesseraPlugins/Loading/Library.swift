@@ -65,7 +65,7 @@ package enum Library {
           return PluginApplet(module, hooks: hooks)
         }
         if DebuggedFirmware.isWanted, let saved = tessera_save_globals(symbol) {
-          return DebuggedFirmware(applet: PluginApplet(module, hooks: hooks), savedGlobals: saved)
+          return PluginApplet(module, hooks: hooks, firmware: DebuggedFirmware(savedGlobals: saved))
         }
         return IsolatedApplet(library: worker, index: index, module: module, hooks: hooks)
       })
