@@ -1,7 +1,6 @@
 import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
-import TesseraSupport
 
 /// CAP files as load files of a card. This is the way in to the Java Card machine.
 package struct CAPKind: LoadFileKind {

@@ -1,5 +1,4 @@
 import TesseraCAP
-import TesseraISO7816
 
 /// A method of a class file, with its bytecode decoded. What Java Card has no instruction for is refused here.
 struct MethodBody {

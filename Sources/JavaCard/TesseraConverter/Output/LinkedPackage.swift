@@ -1,5 +1,4 @@
 import TesseraCAP
-import TesseraISO7816
 
 /// A package whose classes, methods and static fields have their offsets. The files beside this write its components.
 struct LinkedPackage {

@@ -1,4 +1,3 @@
-import TesseraISO7816
 import TesseraRuntime
 
 /// The card's Java objects, for the length of one callback. It knows nothing of the firewall or of exceptions.

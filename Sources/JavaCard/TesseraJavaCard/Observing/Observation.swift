@@ -1,4 +1,3 @@
-import TesseraCAP
 import TesseraRuntime
 
 /// The machine's one way to be watched, for the length of a callback. A card with no observer makes none.

@@ -1,6 +1,5 @@
 import Dispatch
 import TesseraISO7816
-import TesseraRuntime
 import TesseraSupport
 
 /// A device that has an antenna of its own, and chooses what answers on it: a phone.

@@ -1,7 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
 import TesseraReaders
-import TesseraRuntime
 import TesseraSupport
 
 /// A card issuer's host. It derives each card's key from its master key, and checks CVN 10 and CVN 18 cryptograms.

@@ -1,4 +1,3 @@
-import TesseraISO7816
 import TesseraRuntime
 
 /// Turns a card's events into lines of text.
