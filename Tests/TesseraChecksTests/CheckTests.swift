@@ -34,6 +34,12 @@ import Testing
     return (result.status, try JSONDecoder().decode(Report.self, from: Data(result.output.utf8)))
   }
 
+  @Test func aCrashOnAFrameOfOneByteIsAFindingToo() throws {
+    let plugin = try Fixtures.compile("one_byte_frame", to: scratch.path + "/frames.so")
+    let (status, report) = try check(plugin, scratch.write("own.apdu", "00A4040006F00000000C01\n60"), "--contactless")
+    #expect(status == 1 && report.findings.contains { $0.kind == "crash" })
+  }
+
   /// The last number is the most steps that the reproducer may have.
   @Test(arguments: [
     ("CRASH", "crash", 2), ("CRASH_BEHIND_PIN", "crash", 3), ("HANG", "hang", 2), ("GLOBAL_LOGIN", "hidden-state", 10),

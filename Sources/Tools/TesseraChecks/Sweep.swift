@@ -264,7 +264,8 @@ struct Sweep {
       try bench.investigate(kind, in: outcome, after: history)
     }
     if outcome.crash != nil || kind == .hang, let ins = header.last {
-      learn(header)
+      // A native frame may be a single byte, which is no header to vary.
+      if header.count == 2 { learn(header) }
       deadly[ins] = kind
       reach.wasCutShort = deadly.count > 20 || deadly.values.count { $0 == .hang } > 2
     }
