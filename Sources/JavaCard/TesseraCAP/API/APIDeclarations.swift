@@ -61,10 +61,10 @@ package struct APIDeclarations: Sendable {
     whole.interfaces = interfaces.map(\.name) + (superclass?.interfaces ?? [])
     // It inherits by signature, since a few methods have another token in a subclass.
     whole.methods = (superclass?.virtualMethods ?? []).filter { row.method($0.name, $0.type) == nil } + row.methods
-    var free = (0...).lazy.filter { [taken = Set(whole.virtualMethods.map(\.token))] in !taken.contains($0) }
-      .makeIterator()
+    var token = 0
     for var method in interfaces.flatMap(\.methods) where whole.method(method.name, method.type) == nil {
-      (method.owner, method.token) = (row.name, free.next())
+      while whole.methods.contains(where: { $0.token == token && !$0.isDirect }) { token += 1 }
+      (method.owner, method.token) = (row.name, token)
       whole.methods.append(method)
     }
     if row.isInterface { whole.methods = whole.methods.byToken }
@@ -85,9 +85,8 @@ package struct APIDeclarations: Sendable {
   }
 
   private static func `class`(_ words: [String], in package: String) -> ClassDeclaration {
-    let kinds: [String: Access] = ["class": [], "abstract": .abstract, "interface": [.interface, .abstract]]
-    guard let kind = kinds[words[0]] else { preconditionFailure("the API has no kind of class \(words[0])") }
-    var row = ClassDeclaration(name: "\(package)/\(words[2])", access: kind.union(.public), token: Int(words[1]))
+    var row = ClassDeclaration(name: package + "/" + words[2], access: .public, token: Int(words[1]))
+    if words[0] != "class" { row.access.formUnion(words[0] == "interface" ? [.interface, .abstract] : .abstract) }
     if words.last == "final" { row.access.insert(.final) }
     row.interfaces = words[3...].filter { $0.utf8.contains(UInt8(ascii: ".")) }.map(\.slashed)
     row.since = words[3...].compactMap { Int($0) }.first ?? 0

@@ -42,7 +42,7 @@ package enum Opcode: UInt8, CaseIterable, Comparable, Sendable {
   /// The opcode so many places further on. The specification orders each family by type, or by the operand implied.
   package func advanced(by count: Int) -> Opcode { Self.all[Int(rawValue) + count] }
 
-  @inlinable package static func < (left: Opcode, right: Opcode) -> Bool { left.rawValue < right.rawValue }
+  package static func < (left: Opcode, right: Opcode) -> Bool { left.rawValue < right.rawValue }
 
   package func distance(from other: Opcode) -> Int { Int(rawValue) - Int(other.rawValue) }
 

@@ -94,7 +94,8 @@ struct Components {
     while let tag = rest.popFirst() {
       let component = Component(rawValue: tag)
       guard component != nil || tag >= Self.firstVendorTag else { throw .badCAPFile("no component has the tag \(tag)") }
-      let name = component?.name ?? "vendor's"
+      // Only an error needs it, and it is slow to make.
+      var name: String { component?.name ?? "vendor's" }
       let width = component?.sizeWidth(isExtended: isExtended) ?? 2
       let size = Int(bigEndianBytes: rest.prefix(width)) ?? 0
       guard width + size <= rest.count else { throw .badCAPFile("the \(name) component is cut short") }

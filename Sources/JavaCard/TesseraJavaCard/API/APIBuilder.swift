@@ -12,6 +12,8 @@ struct APIBuilder {
   private let packageNumbers: [String: Int]
   /// With each one's virtual methods, by token.
   private var built: [String: Built] = [:]
+  /// By their descriptors, which many methods share. Every process that loads a CAP file waits for this builder.
+  private var methodTypes: [String: MethodType] = [:]
 
   init(_ declarations: APIDeclarations, _ natives: [String: NativeClass]) {
     self.natives = natives
@@ -45,7 +47,7 @@ struct APIBuilder {
       let code = takeCode(of: member)
       let above = code == nil ? renumbering.firstIndex(of: member.token) : nil
       return above.flatMap { superclass?.exported.type.tables.publicMethods[$0] }
-        ?? method(member, of: name, id, code)
+        ?? method(member, of: id, code)
     }
     let implementations = declared.interfaces.compactMap { declarations[$0] }.map { make($0) }.map { interface in
       JavaClass.Implementation(
@@ -59,7 +61,7 @@ struct APIBuilder {
       var code = takeCode(of: member)
       // A plain constructor needs no Swift, unless it has cells to set up.
       if code == nil, member.matches("<init>", "()V"), native?.cells.isEmpty != false { code = { _, _ in 0 } }
-      return (method(member, of: name, id, code), member.isConstructor)
+      return (method(member, of: id, code), member.isConstructor)
     }
     let exported = ExportedPackage.Class(
       type: type, staticMethods: staticMethods, versionsOfMethods: members.map(\.since))
@@ -68,11 +70,13 @@ struct APIBuilder {
     return (exported, members)
   }
 
-  private func method(_ member: Member, of owner: String, _ id: ClassID, _ code: Native.Code?) -> Method {
-    guard let type = try? MethodType(member.type) else { preconditionFailure("\(member.type) is no method's type") }
+  private mutating func method(_ member: Member, of owner: ClassID, _ code: Native.Code?) -> Method {
+    guard let type = methodTypes[member.type] ?? (try? MethodType(member.type)) else {
+      preconditionFailure("\(member.type) is no method's type")
+    }
+    methodTypes[member.type] = type
     return Method(
-      name: "\(owner).\(member.name)", owner: id,
-      argumentCount: type.parameterCells + (member.isStatic ? 0 : 1),
+      name: member.name, owner: owner, argumentCount: type.parameterCells + (member.isStatic ? 0 : 1),
       resultCount: type.result.cells, native: code, in: arena)
   }
 }

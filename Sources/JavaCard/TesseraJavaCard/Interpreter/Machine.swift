@@ -163,8 +163,8 @@ struct Machine: ~Copyable {
   }
 
   @inline(never) private mutating func lacking(_ method: Method) -> Interruption {
-    guard case .api(let name, _) = method.source else { return halt("it calls an abstract method") }
-    return halt("it calls \(name), which Tessera lacks")
+    guard method.apiClass != nil else { return halt("it calls an abstract method") }
+    return halt("it calls \(heap.program.place(in: method, at: 0)), which Tessera lacks")
   }
 }
 

@@ -44,7 +44,7 @@ extension Program {
   /// One line of a stack trace. The offset is that of an instruction in its block.
   func place(in method: Method, at offset: Int) -> String {
     switch method.source {
-    case .api(let name, _): return name
+    case .api(let name, let owner): return "\(api.name(of: owner)).\(name)"
     case .file(let slot, let address):
       return self[slot]?.package.code.place(in: address, at: offset) ?? "a package that is gone"
     }
