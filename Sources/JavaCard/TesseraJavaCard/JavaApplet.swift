@@ -106,11 +106,8 @@ struct JavaApplet: Applet {
         let sent = UnsafeBufferPointer(
           start: machine.heap.workspace.reply, count: machine.exchange?.pointee.sentCount ?? 0)
         reply.replace(with: sent.span)
-        guard let observers = machine.observation?.observers else { return }
-        let buffer = machine.exchange?.pointee.buffer.reference
-        for observer in observers {
-          observer.replied(to: Array(bytes), with: Array(sent), buffer: buffer, machine.heap)
-        }
+        machine.observation?.replied(
+          to: bytes, with: sent, buffer: machine.exchange?.pointee.buffer.reference, machine.heap)
       }
     }
   }

@@ -16,6 +16,9 @@ struct CardEngine: Sendable {
   var machineWorkspace: (any AnyObject & Sendable)?
   /// The card-wide memory as a virtual machine last saw it. While this shares its pages, none of them can change in place.
   var memoryLastSeen: PagedBytes = PagedBytes()
+  /// Nil until a virtual machine asks for it. It stands apart from its owner, so that using it counts no reference.
+  var pageCache: PageCache?
+  var pageCacheOwner: PageCache.Owner?
   var incidents: Incidents = Incidents()
   var observers: [any CardObserver] = []
   /// Until this many writes have been made, no observer needs the instances' events, which are costly to put into words.

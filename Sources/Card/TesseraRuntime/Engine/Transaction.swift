@@ -105,6 +105,7 @@ extension CardEngine {
   /// Aborts the open transaction, which the trace puts down to that instance.
   mutating func rollBack(for index: InstanceIndex) {
     transaction.undo(in: &card)
+    pageCache?.forgetAll()
     transaction.close()
     trace(index, .aborted)
   }

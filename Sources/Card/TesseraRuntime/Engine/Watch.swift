@@ -79,7 +79,6 @@ extension SecureElement {
   /// Changes persistent bytes behind the applets' backs: those of a record, or with no key those of the card-wide memory.
   package func overwrite(_ bytes: [UInt8], at offset: Int, ofRecord key: [UInt8]?, of index: InstanceIndex) {
     withEngine { engine in
-      engine.machineWorkspace = nil
       guard let key else {
         return engine.card.editCardMemory(length: engine.card.cardMemory.count, offset: offset, bytes: bytes.span)
       }

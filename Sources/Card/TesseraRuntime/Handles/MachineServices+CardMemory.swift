@@ -19,18 +19,23 @@ extension MachineServices {
   /// All of it, as a value that later writes do not change.
   package var memory: PagedBytes { engine.card.cardMemory }
 
-  /// Whether it is as it was when this was last asked, with every page where it was then.
+  /// To be asked at the start of each callback: whether it is as it was when this was last asked.
   package func isMemoryUnchanged() -> Bool {
     if memoryLength > 0, engine.card.cardMemory.isIdentical(to: engine.memoryLastSeen) { return true }
     engine.memoryLastSeen = engine.card.cardMemory
+    engine.pageCache?.forgetAll()
     return false
   }
 
-  /// Where a full page lies. It stays there until that page is written, the memory is resized or a transaction aborts.
-  package func address(ofPage number: Int) -> UnsafePointer<UInt8>? {
-    guard number >= 0, (number + 1) * PagedBytes.pageSize <= memoryLength else { return nil }
-    return engine.card.cardMemory[page: number].withUnsafeBufferPointer { $0.baseAddress }
+  package var pageCache: PageCache {
+    if let cache = engine.pageCache { return cache }
+    let owner = PageCache.Owner()
+    (engine.pageCache, engine.pageCacheOwner) = (owner.cache, owner)
+    return owner.cache
   }
+
+  /// Puts a page in the ``pageCache``, and returns where it lies.
+  package func load(page: Int) -> UnsafePointer<UInt8> { pageCache.load(page: page, of: engine.card.cardMemory) }
 
   /// Overwrites bytes that exist, atomically. `place` is what the trace calls them.
   package func write(
@@ -75,6 +80,11 @@ extension MachineServices {
       engine.transaction.save(old, of: nil, key: Span(), length: length, offset: offset, count: bytes.count)
     }
     let touched = length == oldLength ? offset..<offset + bytes.count : min(length, oldLength)..<max(length, oldLength)
+    if length == oldLength {
+      engine.pageCache?.forget(bytes: touched)
+    } else {
+      engine.pageCache?.forgetAll()
+    }
     engine.write(.cardMemory(touched)) { [index = applet.index] engine in
       engine.card.editCardMemory(length: length, offset: offset, bytes: bytes)
       if !engine.power.isInCompoundWrite { engine.trace(index, event()) }

@@ -65,10 +65,11 @@ package struct MachineServices: ~Copyable {
   }
 
   /// Buffers that the machine reuses from one callback to the next. They are not state, so a fork has none.
-  package var workspace: (any AnyObject & Sendable)? {
-    get { engine.machineWorkspace }
-    nonmutating set { engine.machineWorkspace = newValue }
-  }
+  ///
+  /// The card holds what it is given, for the whole of any callback. Every command asks for it, so no reference is counted.
+  package var workspace: Unmanaged<AnyObject>? { engine.machineWorkspace.map { .passUnretained($0) } }
+
+  package func keep(workspace: any AnyObject & Sendable) { engine.machineWorkspace = workspace }
 
   /// One of any number of card-wide blocks of transient memory, grown to at least `size` bytes.
   ///

@@ -44,14 +44,19 @@ struct ComponentReader {
   var isAtEnd: Bool { offset == body.count }
   var size: Int { body.count }
 
-  mutating func bytes(_ count: Int) throws(TesseraError) -> [UInt8] {
-    guard count <= body.count - offset else { throw component.error(at: offset, "it ends too soon") }
-    offset += count
-    return Array(body[offset - count..<offset])
-  }
+  mutating func bytes(_ count: Int) throws(TesseraError) -> [UInt8] { Array(try body[advance(by: count)]) }
 
   /// Unsigned and big-endian, of up to four bytes.
-  mutating func number(width: Int) throws(TesseraError) -> Int { try Int(bigEndianBytes: bytes(width)) ?? 0 }
+  mutating func number(width: Int) throws(TesseraError) -> Int {
+    try advance(by: width).reduce(0) { $0 << 8 | Int(body[$1]) }
+  }
+
+  /// Returns the offsets that it has passed.
+  private mutating func advance(by count: Int) throws(TesseraError) -> Range<Int> {
+    guard count <= body.count - offset else { throw component.error(at: offset, "it ends too soon") }
+    offset += count
+    return offset - count..<offset
+  }
 
   mutating func u1() throws(TesseraError) -> Int { try number(width: 1) }
   mutating func u2() throws(TesseraError) -> Int { try number(width: 2) }

@@ -106,7 +106,7 @@ extension Heap {
   /// - Parameter count: How many objects this callback had made when the transaction began.
   mutating func abortTransaction(keepingMadeObjects count: Int) {
     try? services.applet.abort()
-    forgetAll()
+    workspace.forgetObjects()
     discardMadeObjects(keeping: count)
   }
 
@@ -174,7 +174,6 @@ extension Heap {
   }
 
   mutating func resize(to length: Int) throws(HeapError) {
-    workspace.forgetPages()
     do { try services.resizeMemory(to: length, .bookkeeping) } catch { throw .damaged }
   }
 

@@ -116,6 +116,6 @@ extension Heap {
       let page = new[page: number]
       try write(page.span, at: number * Self.pageSize, .bookkeeping, place: "")
     }
-    forgetAll()
+    workspace.forgetObjects()
   }
 }

@@ -14,12 +14,6 @@ package struct Heap: ~Copyable {
   static var pageSize: Int { 512 }
   /// What a persistent write costs of the budget of instructions, beside two for each byte.
   private static var writeEffort: Int { 100 }
-  /// What is read beyond the heap's end.
-  nonisolated(unsafe) private static let zeroPage: UnsafePointer<UInt8> = {
-    let page = UnsafeMutablePointer<UInt8>.allocate(capacity: pageSize)
-    page.initialize(repeating: 0, count: pageSize)
-    return UnsafePointer(page)
-  }()
 
   package let services: MachineServices
   let workspace: Workspace
@@ -38,11 +32,11 @@ package struct Heap: ~Copyable {
   /// - Parameter unlinked: The program of a card that has yet to link any code.
   @inline(__always) init(_ applet: borrowing AppletServices, unlinked: @autoclosure () -> Program = .empty) {
     let services = MachineServices(applet)
-    if let kept = services.workspace, type(of: kept) == Workspace.Owner.self {
-      workspace = unsafeDowncast(kept, to: Workspace.Owner.self).workspace
+    if let kept = services.workspace?._withUnsafeGuaranteedRef(Workspace.Owner.workspace(in:)) {
+      workspace = kept
     } else {
-      let owner = Workspace.Owner(stackSize: applet.profile.stackSize)
-      services.workspace = owner
+      let owner = Workspace.Owner(stackSize: applet.profile.stackSize, pages: services.pageCache)
+      services.keep(workspace: owner)
       workspace = owner.workspace
     }
     if let linked = services.linkedCode, type(of: linked) == Program.self {
@@ -51,20 +45,14 @@ package struct Heap: ~Copyable {
       program = unlinked()
     }
     self.services = services
-    if self.services.isMemoryUnchanged() { workspace.forgetWhatIsNotPersistent() } else { forgetAll() }
+    if self.services.isMemoryUnchanged() { workspace.forgetWhatIsNotPersistent() } else { workspace.forgetObjects() }
   }
 
   /// Makes that the card's code.
   mutating func adopt(_ program: Program) {
     self.program = program
     services.linkedCode = program
-    forgetAll()
-  }
-
-  /// To be called when the card-wide memory has changed in ways that this value has not seen.
-  func forgetAll() {
     workspace.forgetObjects()
-    workspace.forgetPages()
   }
 
   /// What an array is made from, unless its elements have another class than `Object`.
@@ -197,14 +185,7 @@ package struct Heap: ~Copyable {
 
   @inline(__always) private func address(_ offset: Int) -> UnsafePointer<UInt8> {
     let page = Int(UInt(truncatingIfNeeded: UInt32(truncatingIfNeeded: offset)) / UInt(Self.pageSize))
-    let entry = page & (Workspace.pageCacheSize - 1)
-    if workspace.pageTags[entry] != page { load(page: page, into: entry) }
-    return workspace.pages[entry] + (offset & (Self.pageSize - 1))
-  }
-
-  @inline(never) private func load(page: Int, into entry: Int) {
-    workspace.pages[entry] = services.address(ofPage: page) ?? Self.zeroPage
-    workspace.pageTags[entry] = Int32(page)
+    return (workspace.pages[page] ?? services.load(page: page)) + (offset & (Self.pageSize - 1))
   }
 
   // MARK: Writing
@@ -244,10 +225,6 @@ package struct Heap: ~Copyable {
   {
     guard !bytes.isEmpty else { return }
     effort += Self.writeEffort + 2 * bytes.count
-    // A page that a fork shares is copied by the write, and so moves.
-    for page in offset / Self.pageSize...(offset + bytes.count - 1) / Self.pageSize {
-      workspace.pageTags[page & (Workspace.pageCacheSize - 1)] = -1
-    }
     do { try services.write(bytes, at: offset, kind, place: place()) } catch {
       throw error == .commitCapacity ? .commitCapacity : .damaged
     }

@@ -1,3 +1,5 @@
+import TesseraRuntime
+
 /// The machine's buffers for one card. Only copies of what the heap has last from one callback to the next.
 ///
 /// Only the thread that holds the card's lock uses them. They are plain pointers for the reason that ``Arena`` gives.
@@ -6,9 +8,14 @@ struct Workspace {
   final class Owner: @unchecked Sendable {
     let workspace: Workspace
 
-    init(stackSize: Int) { workspace = Workspace(stackSize: stackSize) }
+    init(stackSize: Int, pages: PageCache) { workspace = Workspace(stackSize: stackSize, pages: pages) }
 
     deinit { workspace.deallocate() }
+
+    /// Nil if the card keeps another machine's.
+    @inline(__always) static func workspace(in kept: AnyObject) -> Workspace? {
+      type(of: kept) == Owner.self ? unsafeDowncast(kept, to: Owner.self).workspace : nil
+    }
   }
 
   /// What is known of an instance that the card has called.
@@ -33,16 +40,14 @@ struct Workspace {
   /// The cache has entries of their own for the first references, which every command uses, and these for the rest.
   private static var reservedEntries: Int { 8 }
   private static var sharedEntries: Int { 128 }
-  /// A power of two.
-  static var pageCacheSize: Int { 32 }
   /// The bytes of the longest array of bytes.
   private static var transferSize: Int { 32_767 }
 
-  /// Recently used objects and pages of the heap, each in the entry that the low bits of its number give.
+  /// Recently used objects of the heap, each in the entry that the low bits of its number give.
   let objectTags: UnsafeMutablePointer<Reference> = .allocate(capacity: reservedEntries + sharedEntries)
   let objects: UnsafeMutablePointer<HeapObject> = .allocate(capacity: reservedEntries + sharedEntries)
-  let pageTags: UnsafeMutablePointer<Int32> = .allocate(capacity: pageCacheSize)
-  let pages: UnsafeMutablePointer<UnsafePointer<UInt8>> = .allocate(capacity: pageCacheSize)
+  /// The card's own.
+  let pages: PageCache
   /// Each block of RAM, where it is now. An entry is set whenever an object in that block is looked up.
   let blocks: UnsafeMutablePointer<UnsafeMutablePointer<UInt8>> = .allocate(capacity: temporaryBlock + 1)
   /// The first has the reference 1.
@@ -62,7 +67,8 @@ struct Workspace {
   /// The calls that were under way when the latest exception was thrown, outermost first.
   let stackTrace: UnsafeMutablePointer<StackPlace>
 
-  private init(stackSize: Int) {
+  private init(stackSize: Int, pages: PageCache) {
+    self.pages = pages
     self.stackSize = stackSize
     cells = .allocate(capacity: stackSize / 2 + Frame.spareCells)
     frames = .allocate(capacity: stackSize / Frame.overhead)
@@ -70,15 +76,12 @@ struct Workspace {
     notes.initialize(to: Notes())
     blocks[Self.temporaryBlock] = .allocate(capacity: notes.pointee.temporaryCapacity)
     forgetObjects()
-    forgetPages()
   }
 
   private func deallocate() {
     blocks[Self.temporaryBlock].deallocate()
     objectTags.deallocate()
     objects.deallocate()
-    pageTags.deallocate()
-    pages.deallocate()
     blocks.deallocate()
     temporaries.deallocate()
     fleetingEntries.deallocate()
@@ -125,8 +128,6 @@ struct Workspace {
     // Null belongs in this entry, and must not be found there.
     objectTags[0] = 1
   }
-
-  @inline(__always) func forgetPages() { pageTags.initialize(repeating: -1, count: Self.pageCacheSize) }
 
   /// Makes the temporary block at least that long, and keeps what it holds.
   @inline(__always) func reserveTemporaryBytes(_ count: Int) {

@@ -82,7 +82,7 @@ extension Machine {
   mutating func clearIfDeselected() {
     guard !isPackageSelectedElsewhere else { return }
     heap.services.clearTransientBlock(Int(called.context))
-    heap.forgetAll()
+    heap.workspace.forgetObjects()
   }
 
   @inline(__always) mutating func collectIfRequested() {

@@ -139,7 +139,9 @@ struct Machine: ~Copyable {
     freeCell = stack.top
     runningNative = method
     let result = try withUnsafeMutablePointer(to: &self) { [after] machine throws(Interruption) in
-      try native(JCRE(machine), after.top)
+      try native._withUnsafeGuaranteedRef { code in
+        Result { () throws(Interruption) in try code.run(JCRE(machine), after.top) }
+      }.get()
     }
     runningNative = nil
     if method.resultCount == 1 { after.push(Int16(truncatingIfNeeded: result)) }

@@ -26,12 +26,19 @@ struct Method: @unchecked Sendable {
     var returnPoints: [Int] = []
   }
 
+  /// A closure that can be called without counting a reference to it, which takes as long as a short method of the API.
+  final class NativeCode {
+    let run: Native.Code
+
+    init(run: @escaping Native.Code) { self.run = run }
+  }
+
   private struct Definition {
     let argumentCount: Int
     let variableCount: Int
     let stackSize: Int
     let resultCount: Int
-    var native: Native.Code?
+    var native: Unmanaged<NativeCode>?
     var apiClass: ClassID?
     var entry: UnsafePointer<Instruction>?
     let source: Source
@@ -52,10 +59,14 @@ struct Method: @unchecked Sendable {
   }
 
   init(name: String, owner: ClassID, argumentCount: Int, resultCount: Int, native: Native.Code?, in arena: Arena) {
+    // `Optional.map` would wrap the closure in two more, which each call would go through.
+    var code: Unmanaged<NativeCode>?
+    if let native { code = .passUnretained(arena.place(NativeCode(run: native)).pointee) }
     definition = arena.place(
       Definition(
         argumentCount: argumentCount, variableCount: argumentCount, stackSize: 0, resultCount: resultCount,
-        native: native, apiClass: owner, source: .api(name: name, owner: owner)))
+        native: code, apiClass: owner,
+        source: .api(name: name, owner: owner)))
   }
 
   /// These four are in cells. The arguments include `this`, and the variables include the arguments.
@@ -65,7 +76,7 @@ struct Method: @unchecked Sendable {
   var resultCount: Int { definition.pointee.resultCount }
 
   /// Nil unless it is the API's, and Tessera has it.
-  var native: Native.Code? { definition.pointee.native }
+  var native: Unmanaged<NativeCode>? { definition.pointee.native }
   var apiClass: ClassID? { definition.pointee.apiClass }
   /// The first instruction. Nil if it is abstract, or the API's.
   var entry: UnsafePointer<Instruction>? { definition.pointee.entry }

@@ -40,6 +40,13 @@ final class Observation {
     if operation == .return, depth > 1 { latest.removeLast() }
   }
 
+  @inline(never) func replied(
+    to command: UnsafeBufferPointer<UInt8>, with reply: UnsafeBufferPointer<UInt8>, buffer: Reference?,
+    _ heap: borrowing Heap
+  ) {
+    for observer in observers { observer.replied(to: Array(command), with: Array(reply), buffer: buffer, heap) }
+  }
+
   func end(_ callback: Callback, _ heap: borrowing Heap) {
     tellOfWrites(heap.services)
     for observer in observers { observer.end(callback, heap) }
