@@ -261,9 +261,8 @@ if let fuzzer = Context.environment["TESSERA_FUZZER"] {
     .executableTarget(
       name: "Fuzz",
       dependencies: [
-        "CTesseraABI", "Tessera", "TesseraConverter", "TesseraJavaCard", "TesseraPCSC", "TesseraPlugins",
-        "TesseraRuntime",
-        "TesseraSupport",
+        "CTesseraABI", "Tessera", "TesseraCAP", "TesseraConverter", "TesseraJavaCard", "TesseraPCSC", "TesseraPlugins",
+        "TesseraRuntime", "TesseraSupport",
       ],
       path: "Tests/Fuzz", exclude: ["Seeds"],
       linkerSettings: [.linkedLibrary("stdc++"), .unsafeFlags(["-Xlinker", fuzzer, "-Xlinker", "--export-dynamic"])]))

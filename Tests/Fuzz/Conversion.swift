@@ -1,4 +1,5 @@
 import Tessera
+import TesseraCAP
 import TesseraConverter
 import TesseraJavaCard
 import TesseraSupport
@@ -10,7 +11,7 @@ enum Conversion {
       identity: CAPFile.Package(version: CAPFile.Version(major: 1, minor: 0), aid: "F000000001"))
     converter.allowsInt = input.count & 1 != 0
     converter.hasDebug = input.count & 2 != 0
-    let isExportFile = input.starts(with: Converter.exportSignature)
+    let isExportFile = input.starts(with: ExportFile.signature)
     let classes = isExportFile ? importer : [("a.class", input)]
     guard let output = try? converter.convert(classes, importing: isExportFile ? [("a.exp", input)] : []) else {
       return
