@@ -233,7 +233,7 @@ let package: Package = Package(
     tests(
       "TesseraJavaCardTests",
       imports: [
-        "SecureElementCredential", "Tessera", "TesseraCrypto", "TesseraJavaCard", "TesseraJavaCardAPI",
+        "SecureElementCredential", "Tessera", "TesseraCAP", "TesseraCrypto", "TesseraJavaCard", "TesseraJavaCardAPI",
         "TesseraTesting",
       ]),
     tests("TesseraConverterTests", imports: ["Tessera", "TesseraTesting"]),

@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraJavaCard
 import TesseraJavaCardAPI
 import Testing
@@ -18,8 +19,17 @@ import Testing
   func aMethodIsBoundOnlyByItsClassAndItsWholeSignature(
     name: String, signature: String, hasObject: Bool, isDeclared: Bool
   ) {
-    let method = Native(signature: signature, hasObject: hasObject) { _, _ in 0 }
+    let word = String(signature.prefix { $0 != "(" })
+    let method = Native(name: word, type: String(signature.dropFirst(word.count)), hasObject: hasObject) { _, _ in 0 }
     #expect(API(binding: [NativeClass(name, [method])]).strayBindings == (isDeclared ? [] : ["\(name).\(signature)"]))
+  }
+
+  @Test(arguments: [
+    ("()V", 0, 0), ("([BSI)I", 4, 2), ("([IZ)[I", 2, 1),
+    ("(Ljavacard/framework/AID;[Lorg/globalplatform/CVM;B)Ljavacard/framework/AID;", 3, 1),
+  ])
+  func anIntTakesTwoCellsAndEveryOtherValueOne(descriptor: String, parameters: Int, result: Int) {
+    #expect(MethodType.cells(ofValid: descriptor) == (parameters, result))
   }
 
   @Test func aClassThatIsNotDeclaredIsNoticed() {

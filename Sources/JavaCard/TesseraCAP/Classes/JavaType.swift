@@ -108,4 +108,21 @@ package struct MethodType: Hashable {
 
   package var all: [JavaType] { parameters + [result] }
   package var parameterCells: Int { parameters.reduce(0) { $0 + $1.cells } }
+
+  /// What the parameters and the result take, without the cost of making their types.
+  package static func cells(ofValid descriptor: String) -> (parameters: Int, result: Int) {
+    var (parameters, cells, isInName, isElement) = (0, 0, false, false)
+    for byte in descriptor.utf8.dropFirst() {
+      switch Unicode.Scalar(byte) {
+      case let scalar where isInName: isInName = scalar != ";"
+      case "[": isElement = true
+      case ")": (parameters, cells) = (cells, 0)
+      case "V": break
+      case let scalar:
+        cells += scalar == "I" && !isElement ? 2 : 1
+        (isInName, isElement) = (scalar == "L", false)
+      }
+    }
+    return (parameters, cells)
+  }
 }

@@ -1,6 +1,8 @@
 import TesseraCAP
 
 /// Links the API's classes from their declarations, and gives each method its Swift.
+///
+/// Every process that loads a CAP file waits for it. `cap_cold_start` measures that.
 struct APIBuilder {
   private typealias Built = (exported: ExportedPackage.Class, virtualMethods: [Member])
 
@@ -12,8 +14,6 @@ struct APIBuilder {
   private let packageNumbers: [String: Int]
   /// With each one's virtual methods, by token.
   private var built: [String: Built] = [:]
-  /// By their descriptors, which many methods share. Every process that loads a CAP file waits for this builder.
-  private var methodTypes: [String: MethodType] = [:]
 
   init(_ declarations: APIDeclarations, _ natives: [String: NativeClass]) {
     self.natives = natives
@@ -32,12 +32,9 @@ struct APIBuilder {
     let members = declared.virtualMethods.byToken
     func token(of member: Member) -> Int? { declared.method(member.name, member.type)?.token }
 
-    var unbound = Dictionary(uniqueKeysWithValues: (native?.methods ?? []).map { ($0.signature, $0) })
+    var unbound = native?.methods ?? []
     func takeCode(of member: Member) -> Native.Code? {
-      guard !unbound.isEmpty, let index = unbound.index(forKey: member.name + member.type),
-        unbound[index].value.hasObject != member.isStatic
-      else { return nil }
-      return unbound.remove(at: index).value.code
+      unbound.firstIndex { $0.implements(member) }.map { unbound.remove(at: $0).code }
     }
 
     var tables = JavaClass.MethodTables()
@@ -65,19 +62,16 @@ struct APIBuilder {
     }
     let exported = ExportedPackage.Class(
       type: type, staticMethods: staticMethods, versionsOfMethods: members.map(\.since))
-    strayMethods += unbound.keys.map { "\(name).\($0)" }
+    strayMethods += unbound.map { "\(name).\($0.name)\($0.type)" }
     built[declared.name] = (exported, members)
     return (exported, members)
   }
 
-  private mutating func method(_ member: Member, of owner: ClassID, _ code: Native.Code?) -> Method {
-    guard let type = methodTypes[member.type] ?? (try? MethodType(member.type)) else {
-      preconditionFailure("\(member.type) is no method's type")
-    }
-    methodTypes[member.type] = type
+  private func method(_ member: Member, of owner: ClassID, _ code: Native.Code?) -> Method {
+    let cells = MethodType.cells(ofValid: member.type)
     return Method(
-      name: member.name, owner: owner, argumentCount: type.parameterCells + (member.isStatic ? 0 : 1),
-      resultCount: type.result.cells, native: code, in: arena)
+      name: member.name, owner: owner, argumentCount: cells.parameters + (member.isStatic ? 0 : 1),
+      resultCount: cells.result, native: code, in: arena)
   }
 }
 

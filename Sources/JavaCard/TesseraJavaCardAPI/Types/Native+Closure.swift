@@ -24,7 +24,7 @@ extension Native {
   ) {
     var parameters = ""
     for descriptor in repeat (each Parameter).descriptor { parameters += descriptor }
-    self.init(signature: Self.signature(name, parameters, result), hasObject: This.isObject) {
+    self.init(name: name, type: Self.descriptor(parameters, result), hasObject: This.isObject) {
       jcre, cells throws(Interruption) in
       var arguments = Arguments(cells: cells)
       let this = try This(reference: This.isObject ? Reference(bitPattern: arguments.next()) : 0, jcre: jcre)
@@ -32,8 +32,8 @@ extension Native {
     }
   }
 
-  @inline(never) private static func signature(_ name: String, _ parameters: String, _ result: String) -> String {
-    "\(name)(\(parameters))\(result)"
+  @inline(never) private static func descriptor(_ parameters: String, _ result: String) -> String {
+    "(" + parameters + ")" + result
   }
 }
 
