@@ -189,16 +189,22 @@ let package: Package = Package(
       ]),
 
     Part.phone.module("TesseraScenes", imports: []),
-    Part.phone.module("TesseraLinks", imports: ["TesseraISO7816", "TesseraScenes"]),
+    Part.phone.module("TesseraLinks", imports: ["TesseraISO7816"]),
+    Part.phone.module(
+      "TesseraCredentials", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"], settings: [runsOnCallersActor]
+    ),
+    // The part of CoreNFC that needs no more than FoundationEssentials, so that the command starts quickly.
+    Part.phone.module(
+      "TesseraCardSession", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"], settings: [runsOnCallersActor]
+    ),
     Part.phone.module(
       "TesseraPhone",
       imports: [
-        "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraLinks", "TesseraPCSC", "TesseraPlugins",
-        "TesseraProducts", "TesseraReaders", "TesseraRuntime", "TesseraScenes", "TesseraSupport",
+        "TesseraCardSession", "TesseraCredentials", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816",
+        "TesseraLinks", "TesseraPCSC", "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime",
+        "TesseraScenes", "TesseraSupport",
       ]),
-    Part.phone.framework("SecureElementCredential", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
-    // The part of CoreNFC that needs no more than FoundationEssentials, so that the command starts quickly.
-    Part.phone.framework("TesseraCardSession", imports: ["TesseraISO7816", "TesseraLinks", "TesseraScenes"]),
+    Part.phone.framework("SecureElementCredential", imports: ["TesseraCredentials"]),
     Part.phone.framework("CoreNFC", imports: ["TesseraCardSession", "TesseraISO7816", "TesseraLinks"]),
 
     Part.hosts.module(

@@ -83,9 +83,11 @@ import Testing
     try await app.exchange(from: app.phone.enterField())
   }
 
-  @Test(arguments: Phone.CardSessionEnd.allCases) func everyReasonCanBeInjectedAndHasApplesName(
-    reason: Phone.CardSessionEnd
-  ) async throws {
+  @Test(arguments: [
+    CardSession.Error.invalidated, .userInvalidated, .maxSessionDurationReached, .systemNotAvailable,
+    .accessNotAccepted,
+    .systemEligibilityFailed, .emulationStopped, .radioDisabled,
+  ]) func everyReasonCanBeInjected(reason: CardSession.Error) async throws {
     let app = try await Emulation()
     app.phone.app.invalidateCardSession(reason: reason)
     #expect(try await app.remainingEvents() == ["sessionStarted", "\(reason)"])

@@ -27,7 +27,7 @@ open class NFCReaderSession: NSObject, NFCReaderSessionProtocol {
   }
 
   /// Whether the phone has NFC.
-  open class var readingAvailable: Bool { CurrentApp.orCrash().hasNFC }
+  open class var readingAvailable: Bool { CurrentApp<any ReaderApp>.orCrash().hasNFC }
 
   /// It is held weakly.
   open private(set) weak var delegate: AnyObject?

@@ -5,7 +5,7 @@ internal import TesseraLinks
 final class SessionQueue: @unchecked Sendable {
   let dispatchQueue: DispatchQueue
   /// A session that a task makes after its app has quit ends as soon as it begins.
-  let app: any AppLink = (try? CurrentApp.starting()) ?? CurrentApp.orCrash()
+  let app: any ReaderApp = (try? CurrentApp.starting()) ?? CurrentApp.orCrash()
 
   private let lock: NSLock = NSLock()
   /// Each operation waits for the one before, so the tag gets them in order.

@@ -1,5 +1,4 @@
-internal import TesseraISO7816
-internal import TesseraLinks
+import TesseraISO7816
 
 extension CardSession {
   /// Something that has happened in a session.
@@ -22,7 +21,7 @@ extension CardSession {
     public let payload: Data
     private let link: any CommandLink
 
-    fileprivate init(payload: Data, link: any CommandLink) {
+    package init(payload: Data, link: any CommandLink) {
       self.payload = payload
       self.link = link
     }
@@ -32,7 +31,7 @@ extension CardSession {
 
     /// Sends the response, with its status word. Doing so twice is a crash, unless it threw `transmissionError`.
     public func respond(response: Data) async throws {
-      guard try await !translating({ try link.respond([UInt8](response)) }) else { return }
+      guard try !link.respond([UInt8](response)) else { return }
       // An app that retries without end must not keep its test from running.
       await Task.yield()
       throw Error.transmissionError
@@ -67,17 +66,9 @@ extension CardSession {
 
       /// The next event, or nil after the last. It throws only if the task is cancelled.
       public func next() async throws -> Event? {
-        switch await link.nextEvent() {
-        case .sessionStarted: return .sessionStarted
-        case .readerDetected: return .readerDetected
-        case .received(let number, let bytes):
-          return .received(APDU(payload: Data(bytes), link: link.command(number)))
-        case .readerDeselected: return .readerDeselected
-        case .sessionInvalidated(let reason): return .sessionInvalidated(reason: Error(reason))
-        case nil:
-          try Task.checkCancellation()
-          return nil
-        }
+        if let event = await link.nextEvent() { return event }
+        try Task.checkCancellation()
+        return nil
       }
     }
   }

@@ -1,4 +1,4 @@
-internal import TesseraLinks
+import TesseraLinks
 @_exported import TesseraScenes
 
 /// Host card emulation on a simulated phone: the app's own code answers the reader.
@@ -6,24 +6,20 @@ open class CardSession {
   private let link: any CardSessionLink
 
   /// Whether the phone can run card sessions. Starting one where it cannot is a crash.
-  public class var isSupported: Bool { CurrentApp.orCrash().supportsCardSession }
+  public class var isSupported: Bool { App.orCrash().supportsCardSession }
 
   /// Whether the phone, its user and the app qualify.
   public static var isEligible: Bool {
-    get async { CurrentApp.orCrash().isEligibleForCardSession }
+    get async { App.orCrash().isEligibleForCardSession }
   }
 
   /// Starts a session, with the user's consent on first use.
-  public init() async throws {
-    link = try await translating { try await CurrentApp.starting().startCardSession() }
-  }
+  public init() async throws { link = try await App.starting().startCardSession() }
 
   deinit { link.release() }
 
   /// Shows the system's sheet, and lets readers connect for up to 60 seconds.
-  public func startEmulation() async throws {
-    try await translating { try link.startEmulation() }
-  }
+  public func startEmulation() async throws { try link.startEmulation() }
 
   /// Cuts the reader off, and closes the sheet with a mark. With no emulation running, it does nothing.
   public func stopEmulation(status: EmulationUIStatus) async { link.stopEmulation(succeeded: status == .success) }

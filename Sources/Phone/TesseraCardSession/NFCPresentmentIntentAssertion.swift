@@ -1,4 +1,4 @@
-internal import TesseraLinks
+import TesseraLinks
 
 /// A 15-second claim that keeps the default contactless app from opening. Releasing it is the only way to give it up.
 public final class NFCPresentmentIntentAssertion: Sendable {
@@ -16,11 +16,7 @@ public final class NFCPresentmentIntentAssertion: Sendable {
 
   /// Gets one for the app, which must be in the foreground.
   public static func acquire() async throws -> NFCPresentmentIntentAssertion {
-    do {
-      return NFCPresentmentIntentAssertion(link: try CurrentApp.starting().acquireNFCAssertion())
-    } catch let end as CardSessionFailure {
-      throw end == .systemEligibilityFailed ? Error.systemEligibilityFailed : Error.systemNotAvailable
-    }
+    NFCPresentmentIntentAssertion(link: try App.starting().acquireNFCAssertion())
   }
 
   /// Whether it still holds.

@@ -8,20 +8,13 @@ public enum NFCWindowSceneEvent: Hashable, Codable, CustomStringConvertible {
   /// The case's name.
   public var description: String { self == .readerDetected ? "readerDetected" : "presentation" }
 
-  fileprivate init(_ trigger: _SceneTrigger) { self = trigger == .readerDetected ? .readerDetected : .presentation }
+  package init(_ trigger: SceneTrigger) { self = trigger == .readerDetected ? .readerDetected : .presentation }
 }
 
 /// A scene delegate that hears why its running app was opened.
-public protocol NFCWindowSceneDelegate: _NFCSceneEventReceiver {
+public protocol NFCWindowSceneDelegate {
   /// It is called on the main actor.
   func windowScene(_ windowScene: UIWindowScene, didReceiveNFCWindowSceneEvent event: NFCWindowSceneEvent)
-}
-
-extension NFCWindowSceneDelegate {
-  /// Not for apps.
-  public func _receiveNFCEvent(_ trigger: _SceneTrigger, in scene: UIWindowScene) {
-    windowScene(scene, didReceiveNFCWindowSceneEvent: .init(trigger))
-  }
 }
 
 extension UIScene.ConnectionOptions {

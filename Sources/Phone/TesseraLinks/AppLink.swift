@@ -1,26 +1,9 @@
-import FoundationEssentials
+// Apple's modules see the phone only through protocols, which the phone implements. So importing one of them loads none
+// of the host's modules. A user's target does that even with no dependency on Tessera, if it has
+// `#if canImport(CoreNFC)`, and then it could not find our C modules.
 
-// This module is all that Apple's modules see of the phone, which implements it. So importing one of them loads none of
-// the host's modules. A user's target does that even with no dependency on Tessera, if it has `#if canImport(CoreNFC)`,
-// and then it could not find our C modules.
-
-/// An app on a phone. Its methods throw this module's failures where iOS would throw.
+/// An app on a phone, as every framework sees it. Each refines this with what it asks of an app.
 package protocol AppLink: Sendable {
-  var hasNFC: Bool { get }
-  var supportsCardSession: Bool { get }
-  var isEligibleForCardSession: Bool { get }
-
-  func isEligibleForCredentials() throws -> Bool
-  /// The checks, the privacy sheet, and the user's consent on first use.
-  func startCredentialSession() async throws -> any CredentialLink
-  /// Asks the card each time.
-  func securityDomainCounter(of credential: UUID) throws -> Int
-  /// With the user's consent on first use.
-  func startCardSession() async throws -> any CardSessionLink
-  func acquireNFCAssertion() throws -> any NFCAssertionLink
-  /// Shows the sheet. The caller then runs ``TagSessionLink/scan(_:)``.
-  func beginTagSession(_ kind: ScanKind, text: String) throws -> any TagSessionLink
-
   /// Runs `body` as this app.
   nonisolated(nonsending) func run<Value>(_ body: nonisolated(nonsending) () async throws -> Value) async rethrows
     -> Value
@@ -28,14 +11,19 @@ package protocol AppLink: Sendable {
   func bind<Value>(_ body: () -> Value) -> Value
 }
 
-/// The app whose code is running.
-package enum CurrentApp {
+/// The app whose code is running, as one of those protocols.
+package enum CurrentApp<Link> {
   /// For an entry point that starts something. It throws if no phone is bound, or the app has quit since.
-  package static func starting() throws -> any AppLink { try findApp(isStarting: true) }
+  package static func starting() throws -> Link { link(to: try findApp(isStarting: true)) }
 
   /// For an entry point that cannot throw. Answering false would let a test pass without a phone.
-  package static func orCrash() -> any AppLink {
-    do { return try findApp(isStarting: false) } catch { fatalError("Tessera: \(error)") }
+  package static func orCrash() -> Link {
+    do { return link(to: try findApp(isStarting: false)) } catch { fatalError("Tessera: \(error)") }
+  }
+
+  private static func link(to app: any AppLink) -> Link {
+    guard let link = app as? Link else { preconditionFailure("the phone's app is no \(Link.self)") }
+    return link
   }
 }
 

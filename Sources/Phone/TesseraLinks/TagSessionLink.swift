@@ -1,5 +1,12 @@
 import TesseraISO7816
 
+/// What `CoreNFC`'s reader sessions ask of an app.
+package protocol ReaderApp: AppLink {
+  var hasNFC: Bool { get }
+  /// Shows the sheet. The caller then runs ``TagSessionLink/scan(_:)``.
+  func beginTagSession(_ kind: ScanKind, text: String) throws -> any TagSessionLink
+}
+
 /// What `CoreNFC` holds of an active reader session.
 package protocol TagSessionLink: Sendable {
   var isActive: Bool { get }

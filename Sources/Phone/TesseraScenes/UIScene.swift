@@ -1,14 +1,20 @@
 // The few UIKit names that the signatures of Apple's two card frameworks need. This module is not called UIKit, since
 // that would turn `canImport(UIKit)` on for other code.
 
+/// What opened the default contactless app.
+package enum SceneTrigger: Sendable {
+  case readerDetected
+  case presentation
+}
+
 /// A stand-in for one instance of an app's user interface. A test gets one from its app, as `app.scene`.
 @MainActor public class UIScene {
   /// Why a scene is being connected.
   @MainActor public final class ConnectionOptions {
-    package let credentialTrigger: _SceneTrigger?
-    package let nfcTrigger: _SceneTrigger?
+    package let credentialTrigger: SceneTrigger?
+    package let nfcTrigger: SceneTrigger?
 
-    package init(credentialTrigger: _SceneTrigger?, nfcTrigger: _SceneTrigger?) {
+    package init(credentialTrigger: SceneTrigger?, nfcTrigger: SceneTrigger?) {
       self.credentialTrigger = credentialTrigger
       self.nfcTrigger = nfcTrigger
     }

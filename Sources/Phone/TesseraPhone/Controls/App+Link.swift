@@ -1,4 +1,6 @@
 import FoundationEssentials
+import TesseraCardSession
+import TesseraCredentials
 import TesseraGlobalPlatform
 import TesseraLinks
 import TesseraRuntime
@@ -9,7 +11,7 @@ import TesseraRuntime
 }
 
 /// What Apple's modules ask of an app.
-extension Phone.App: AppLink {
+extension Phone.App: CredentialApp, CardSessionApp, ReaderApp {
   package var hasNFC: Bool { engine.update { $0.settings.hasNFC } }
   package var supportsCardSession: Bool { engine.update { $0.supportsCardSession } }
   package var isEligibleForCardSession: Bool { engine.update { $0.isEligibleForCardSession(id) } }
@@ -26,7 +28,7 @@ extension Phone.App: AppLink {
     try call("securityDomainCounter") { state in
       try state.requireService()
       guard let domain = try state.credential(credential, for: id).contents?.securityDomain else {
-        throw CredentialFailure.invalidCredentialState
+        throw ErrorCode.invalidCredentialState
       }
       return state.card.read { KeyStore(of: domain, in: $0).authenticationCount }
     }

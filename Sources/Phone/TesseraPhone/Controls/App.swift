@@ -1,14 +1,11 @@
 import FoundationEssentials
+import TesseraCardSession
+import TesseraCredentials
 import TesseraISO7816
-import TesseraLinks
 import TesseraProducts
 import TesseraScenes
 
-@_exported import enum TesseraLinks.CardSessionFailure
-
 extension Phone {
-  /// Why a `CardSession` ended: each case of `CardSession.Error` but `transmissionError`.
-  public typealias CardSessionEnd = CardSessionFailure
 
   /// An app on a phone, as its test sees it.
   public struct App: Sendable {
@@ -114,7 +111,7 @@ extension Phone {
     }
 
     /// Ends its `CardSession` for any reason that the system can give.
-    public func invalidateCardSession(reason: CardSessionEnd) {
+    public func invalidateCardSession(reason: CardSession.Error) {
       engine.update { $0.invalidateCardSession(of: id, reason: reason) }
     }
 

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraCrypto
 import TesseraISO7816
 import TesseraLinks
@@ -13,12 +14,12 @@ final class AppCredentialSession: CredentialLink {
   private var engine: PhoneEngine { app.engine }
 
   init(startingFor app: Phone.App) async throws {
-    id = try app.call("startSession()") { try $0.openCredentialSession(for: app.id) }
+    id = try app.call("startSession()") { try $0.openCredentialSession(for: app.id, as: app) }
     self.app = app
     for kind in [Phone.Sheet.Kind.privacy] + (app.secureElementConsent == .granted ? [] : [.secureElementConsent]) {
       guard try await isApproved(kind) else {
         engine.update { $0.invalidate(id, reason: .accessDenied, because: "the user did not agree") }
-        throw CredentialFailure.accessDenied
+        throw ErrorCode.accessDenied
       }
     }
   }
@@ -29,9 +30,9 @@ final class AppCredentialSession: CredentialLink {
   }
 
   var owner: any AppLink { app }
-  var mode: CredentialMode { engine.update { $0.credentialSessions[id]?.mode ?? .invalid } }
+  var state: CredentialSession.State { engine.update { $0.credentialSessions[id]?.mode ?? .invalid } }
 
-  func nextEvent() async -> CredentialEvent? {
+  func nextEvent() async -> CredentialSession.Event? {
     await engine.wait(by: app.id, for: "an event of its CredentialSession") { [id] in
       $0.credentialSessions[id]?.events.take()
     } ?? nil
@@ -50,7 +51,7 @@ final class AppCredentialSession: CredentialLink {
   func secureElementInfo() throws -> (release: String, certificate: [UInt8], platform: String) {
     try app.call("secureElementInfo") { state in
       _ = try state.live(id)
-      guard let release = state.settings.hardwareRelease else { throw CredentialFailure.featureUnavailable }
+      guard let release = state.settings.hardwareRelease else { throw ErrorCode.featureUnavailable }
       // The shape of GlobalPlatform's CASD certificate, with a key from the card's seed. Nobody signs it.
       let (certificate, serialNumber, publicKey, point): (TLV.Tag, TLV.Tag, TLV.Tag, TLV.Tag) = (
         0x7F21, 0x93, 0x7F49, 0xB0
@@ -62,28 +63,28 @@ final class AppCredentialSession: CredentialLink {
     }
   }
 
-  func listCredentials() throws -> [CredentialFacts] {
-    try app.call("listCredentials()") { try $0.listCredentials(id).map(\.facts) }
+  func listCredentials() throws -> [Credential] {
+    try app.call("listCredentials()") { try $0.listCredentials(id).map { $0.snapshot(for: app) } }
   }
 
-  func provision(_ configuration: UUID, name: String) async throws -> CredentialFacts {
-    func attempt(_ state: inout PhoneState) throws -> CredentialFacts? {
+  func provision(_ configuration: UUID, name: String) async throws -> Credential {
+    func attempt(_ state: inout PhoneState) throws -> Credential? {
       guard let product = try state.productToProvision(id, configuration: configuration, name: name) else { return nil }
-      return state.startInstallation(of: product, name: name, for: app.id).facts
+      return state.startInstallation(of: product, name: name, for: app.id).snapshot(for: app)
     }
     if let credential = try app.call("provisionCredential(\"\(name)\")", attempt) { return credential }
     let isApproved: Bool = try await isApproved(.storageFull, text: name)
     return try app.call("provisionCredential(\"\(name)\") goes on") { state in
-      guard isApproved, let credential = try attempt(&state) else { throw CredentialFailure.insufficientSpace }
+      guard isApproved, let credential = try attempt(&state) else { throw ErrorCode.insufficientSpace }
       return credential
     }
   }
 
-  func delete(_ credential: CredentialReference) throws {
+  func delete(_ credential: Credential) throws {
     try app.call("deleteCredential()") { try $0.deleteCredential(credential.identifier, in: id) }
   }
 
-  func enterWiredMode(using credential: CredentialReference) throws {
+  func enterWiredMode(using credential: Credential) throws {
     try changingMode("enterWiredMode()") { try $0.enterMaintenance(id, using: credential) }
   }
 

@@ -1,24 +1,28 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraISO7816
-import TesseraLinks
 
-extension CredentialEvent {
+typealias ErrorCode = CredentialSession.ErrorCode
+
+extension CredentialSession.Event {
   fileprivate var summary: String {
     switch self {
     case .sessionInvalidated(let reason): "sessionInvalidated(\(reason))"
-    case .finishedInstalling(let credential): "credentialFinishedInstalling(\"\(credential.name)\")"
-    case .field(let isPresent): "fieldStateChanged(\(isPresent ? "fieldPresent" : "fieldAbsent"))"
-    case .connectivity(let aid, let data): "connectivityEvent(\(aid), \(data.hex))"
-    case .cardEmulationTimeout: "cardEmulationTimeout"
-    case .assertionTimeout: "presentmentIntentAssertionTimeout"
+    case .credentialFinishedInstalling(let credential): "credentialFinishedInstalling(\"\(credential.name)\")"
+    case .fieldStateChanged(let info): "fieldStateChanged(\(info))"
+    case .connectivityEvent(let event):
+      "connectivityEvent(\(event.instanceApplicationIdentifier.hex), \(event.data.hex))"
+    case .cardEmulationTimeout, .presentmentIntentAssertionTimeout: "\(self)"
     }
   }
 }
 
 struct CredentialSessionState: Sendable {
   let app: AppID
-  var mode: CredentialMode = .management
-  var events: EventQueue<CredentialEvent> = EventQueue()
+  /// What the snapshots that it gives out ask for their live values.
+  let client: any CredentialApp
+  var mode: CredentialSession.State = .management
+  var events: EventQueue<CredentialSession.Event> = EventQueue()
   /// The authorization that a transaction call is waiting for.
   var authorizationSheet: SheetID?
   var emulationSheet: SheetID?
@@ -27,9 +31,7 @@ struct CredentialSessionState: Sendable {
   /// In this emulation: whether a reader has sent a command, and whether such a reader has left.
   var taps: (hasCommand: Bool, hasEnded: Bool) = (false, false)
 
-  var isLive: Bool {
-    if case .invalid = mode { false } else { true }
-  }
+  var isLive: Bool { mode != .invalid }
 
   var currentCredential: UUID? {
     switch mode {
@@ -51,14 +53,14 @@ extension PhoneState {
     credentialSessions.first { $0.value.app == app && $0.value.isLive }?.key
   }
 
-  func live(_ id: Int) throws(CredentialFailure) -> CredentialSessionState {
+  func live(_ id: Int) throws(ErrorCode) -> CredentialSessionState {
     guard let session = credentialSessions[id], session.isLive else { throw .sessionInvalidated }
     return session
   }
 
-  func requireService() throws(CredentialFailure) {
+  func requireService() throws(ErrorCode) {
     guard !faults.isResourceBusy else {
-      throw refuse(CredentialFailure.resourceUnavailable, "the system's service is busy")
+      throw refuse(ErrorCode.resourceUnavailable, "the system's service is busy")
     }
   }
 
@@ -71,30 +73,30 @@ extension PhoneState {
   }
 
   /// The session exists from here, so that a second start finds it while the first waits for the user.
-  mutating func openCredentialSession(for app: AppID) throws -> Int {
-    guard try isEligibleForCredentials(app) else { throw CredentialFailure.ineligible }
+  mutating func openCredentialSession(for app: AppID, as client: any CredentialApp) throws -> Int {
+    guard try isEligibleForCredentials(app) else { throw ErrorCode.ineligible }
     guard apps[app].secureElementConsent != .refused else {
-      throw refuse(CredentialFailure.accessDenied, "the user has refused this app the Secure Element")
+      throw refuse(ErrorCode.accessDenied, "the user has refused this app the Secure Element")
     }
     guard foregroundApp == app else {
-      throw refuse(CredentialFailure.resourceUnavailable, "the app is not in the foreground")
+      throw refuse(ErrorCode.resourceUnavailable, "the app is not in the foreground")
     }
     guard liveCredentialSession(of: app) == nil else {
-      throw refuse(CredentialFailure.resourceUnavailable, "the app already has a session")
+      throw refuse(ErrorCode.resourceUnavailable, "the app already has a session")
     }
     let id: Int = newID()
-    credentialSessions[id] = CredentialSessionState(app: app)
+    credentialSessions[id] = CredentialSessionState(app: app, client: client)
     apps[app].sessionEnd = nil
     return id
   }
 
-  mutating func post(_ event: CredentialEvent, to id: Int) {
+  mutating func post(_ event: CredentialSession.Event, to id: Int) {
     guard let session = credentialSessions[id] else { return }
     note(session.app, "event \(event.summary)")
     credentialSessions[id]?.events.post(event, isLast: !session.isLive)
   }
 
-  mutating func invalidate(_ id: Int, reason: CredentialFailure, because cause: String) {
+  mutating func invalidate(_ id: Int, reason: ErrorCode, because cause: String) {
     guard let session = try? live(id) else { return }
     dismissAuthorization(of: id)
     for sheet in sheets.indices
@@ -109,10 +111,10 @@ extension PhoneState {
     credentialSessions[id]?.mode = .invalid
     note(session.app, "the session is invalid: \(cause)")
     apps[session.app].sessionEnd = cause
-    post(.sessionInvalidated(reason), to: id)
+    post(.sessionInvalidated(reason: reason), to: id)
   }
 
-  mutating func invalidateCredentialSession(of app: AppID, reason: CredentialFailure) {
+  mutating func invalidateCredentialSession(of app: AppID, reason: ErrorCode) {
     if let id = liveCredentialSession(of: app) { invalidate(id, reason: reason, because: "the system ended it") }
   }
 

@@ -1,4 +1,4 @@
-import TesseraLinks
+import TesseraCredentials
 
 /// The `PresentmentIntentAssertion` that an app holds. A phone has at most one.
 struct HeldAssertion: Sendable {
@@ -16,7 +16,7 @@ struct AssertionHistory: Sendable {
 
 /// The assertions of transactions are in `CredentialSessionState`: they neither wait nor count.
 extension PhoneState {
-  mutating func acquireAssertion(_ session: Int) throws(CredentialFailure) -> Int {
+  mutating func acquireAssertion(_ session: Int) throws(ErrorCode) -> Int {
     let (app, timing): (AppID, Phone.AssertionTiming) = (try live(session).app, settings.assertionTiming)
     let recent: [Duration] = apps[app].assertionHistory.acquisitions.filter { now - $0 < timing.quotaPeriod }
     var obstacle: String? = obstacleToPresenting(app)
@@ -25,7 +25,7 @@ extension PhoneState {
       obstacle = "the app gave one up less than \(timing.coolDown) ago"
     }
     if recent.count >= timing.quota ?? .max { obstacle = "the app has had \(recent.count) in \(timing.quotaPeriod)" }
-    if let obstacle { throw refuse(CredentialFailure.resourceUnavailable, obstacle) }
+    if let obstacle { throw refuse(ErrorCode.resourceUnavailable, obstacle) }
 
     let id: Int = newID()
     assertion = HeldAssertion(id: id, session: session, app: app)
@@ -34,11 +34,11 @@ extension PhoneState {
     return id
   }
 
-  mutating func relinquishAssertion(_ id: Int, of session: Int) throws(CredentialFailure) {
+  mutating func relinquishAssertion(_ id: Int, of session: Int) throws(ErrorCode) {
     let app: AppID = try live(session).app
     guard !apps[app].assertionHistory.expired.contains(id) else { throw .presentmentIntentAssertionTimeout }
     guard assertion?.id == id else {
-      throw refuse(CredentialFailure.invalidSessionState, "the assertion has ended already")
+      throw refuse(ErrorCode.invalidSessionState, "the assertion has ended already")
     }
     endAssertion()
   }
@@ -60,6 +60,6 @@ extension PhoneState {
   mutating func assertionTimedOut() {
     guard let held = assertion.take() else { return }
     apps[held.app].assertionHistory.expired.insert(held.id)
-    post(.assertionTimeout, to: held.session)
+    post(.presentmentIntentAssertionTimeout, to: held.session)
   }
 }

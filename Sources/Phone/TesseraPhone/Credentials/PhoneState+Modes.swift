@@ -1,6 +1,6 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraISO7816
-import TesseraLinks
 import TesseraRuntime
 import TesseraScenes
 
@@ -14,7 +14,7 @@ extension PhoneState {
   mutating func changingMode<Value>(_ id: Int, _ body: (inout PhoneState) throws -> Value) throws -> Value {
     do {
       return try body(&self)
-    } catch let failure as CredentialFailure
+    } catch let failure as ErrorCode
       where [.resourceUnavailable, .userCanceledAuthorization, .acquiredResourceRelinquished].contains(failure)
     {
       returnToManagement(id)
@@ -22,14 +22,14 @@ extension PhoneState {
     }
   }
 
-  mutating func enterMaintenance(_ id: Int, using reference: CredentialReference) throws {
+  mutating func enterMaintenance(_ id: Int, using reference: Credential) throws {
     let app: AppID = try live(id).app
     let usable: Usable = try usable(reference, by: app)
     guard usable.credential.owner == apps[app].identity else {
-      throw refuse(CredentialFailure.accessDenied, "maintenance is for the owner")
+      throw refuse(ErrorCode.accessDenied, "maintenance is for the owner")
     }
     if let other = presentingApps.first(where: { $0 != app }) {
-      throw refuse(CredentialFailure.resourceUnavailable, "\(apps[other].name) is presenting")
+      throw refuse(ErrorCode.resourceUnavailable, "\(apps[other].name) is presenting")
     }
     try requireCard(for: id)
     try enterWiredMode(id, usable, authorizing: nil)
@@ -42,11 +42,11 @@ extension PhoneState {
       live(id).app, check(request, in: id, over: scene).credential
     )
     guard credentialSessions[id]?.authorizationSheet == nil else {
-      throw refuse(CredentialFailure.resourceUnavailable, "another transaction is waiting for the user")
+      throw refuse(ErrorCode.resourceUnavailable, "another transaction is waiting for the user")
     }
     guard assertion == nil else {
       throw refuse(
-        CredentialFailure.resourceUnavailable, "a transaction takes its own assertion: relinquish the app's first")
+        ErrorCode.resourceUnavailable, "a transaction takes its own assertion: relinquish the app's first")
     }
     let sheet: SheetID = show(.authorization, for: app, text: credential.name)
     credentialSessions[id]?.authorizationSheet = sheet
@@ -58,18 +58,18 @@ extension PhoneState {
     _ id: Int, _ request: TransactionRequest, over scene: UIScene?, after asked: Authorization
   ) throws {
     let (session, sheet): (CredentialSessionState, SheetID) = (try live(id), asked.sheet)
-    guard session.authorizationSheet == sheet else { throw CredentialFailure.userCanceledAuthorization }
+    guard session.authorizationSheet == sheet else { throw ErrorCode.userCanceledAuthorization }
     credentialSessions[id]?.authorizationSheet = nil
-    guard sheets[sheet].outcome == .approved else { throw CredentialFailure.userCanceledAuthorization }
+    guard sheets[sheet].outcome == .approved else { throw ErrorCode.userCanceledAuthorization }
     let usable: Usable = try check(request, in: id, over: scene)
     guard usable.credential.identifier == asked.credential else {
       throw refuse(
-        CredentialFailure.invalidSessionState, "the current credential is no longer the one that the user approved")
+        ErrorCode.invalidSessionState, "the current credential is no longer the one that the user approved")
     }
     if case .wired(_, let instance) = request {
-      try enterWiredMode(id, usable, authorizing: AID(bytes: instance))
+      try enterWiredMode(id, usable, authorizing: AID(bytes: [UInt8](instance)))
     } else {
-      enterCardEmulation(id, usable, for: session.app)
+      enterCardEmulation(id, usable, session)
     }
     billableEvents.append(
       Phone.BillableEvent(app: apps[session.app].name, credential: usable.credential.identifier, mode: mode))
@@ -77,18 +77,18 @@ extension PhoneState {
   }
 
   mutating func transceive(_ id: Int, _ command: [UInt8]) throws -> [UInt8] {
-    guard case .wired = try live(id).mode else { throw CredentialFailure.invalidSessionState }
+    guard case .wired = try live(id).mode else { throw ErrorCode.invalidSessionState }
     try requireService()
-    if exchange(&faults.reclaimsCard, with: false) { throw CredentialFailure.acquiredResourceRelinquished }
+    if exchange(&faults.reclaimsCard, with: false) { throw ErrorCode.acquiredResourceRelinquished }
     guard CommandHeader(parsing: command.span)?.cla.isValid == true else {
-      throw refuse(CredentialFailure.commandNotSupported, "the command is malformed, or its class is reserved")
+      throw refuse(ErrorCode.commandNotSupported, "the command is malformed, or its class is reserved")
     }
     credentialSessions[id]?.isTransceiving = true
     start(.wiredIdle(session: id), after: Limit.wiredIdle)
     return try sendWired(command, in: id).bytes
   }
 
-  mutating func end(_ mode: Phone.Mode, of id: Int) throws(CredentialFailure) {
+  mutating func end(_ mode: Phone.Mode, of id: Int) throws(ErrorCode) {
     guard try live(id).currentCredential != nil, self.mode == mode else { throw .invalidSessionState }
     returnToManagement(id)
   }
@@ -119,27 +119,29 @@ extension PhoneState {
       credentialSessions[id]?.taps.hasEnded = hasCommand
     }
     deliverConnectivityEvents()
-    post(.field(isPresent: isFieldPresent), to: id)
+    post(.fieldStateChanged(info: isFieldPresent ? .fieldPresent : .fieldAbsent), to: id)
   }
 
   /// Apple delivers them only during card emulation.
   mutating func deliverConnectivityEvents() {
     let events: [(instance: AID, data: [UInt8])] = card.configure { $0.takeConnectivityEvents() }
     guard mode == .cardEmulation, let id = sessionWithCard else { return }
-    for event in events { post(.connectivity(event.instance, event.data), to: id) }
+    for event in events {
+      post(.connectivityEvent(.init(instance: Data(event.instance.bytes), data: Data(event.data))), to: id)
+    }
   }
 
-  private func usable(_ reference: CredentialReference, by app: AppID) throws(CredentialFailure) -> Usable {
+  private func usable(_ reference: Credential, by app: AppID) throws(ErrorCode) -> Usable {
     let credential: Phone.StoredCredential = try credential(reference.identifier, for: app)
     guard let contents = credential.contents else { throw .invalidCredentialState }
-    guard reference.isInstalled else {
+    guard case .installed = reference.state else {
       throw refuse(
-        CredentialFailure.invalidCredentialState, "this snapshot is from before the installation: list again")
+        ErrorCode.invalidCredentialState, "this snapshot is from before the installation: list again")
     }
     return (credential, contents)
   }
 
-  private func check(_ request: TransactionRequest, in id: Int, over scene: UIScene?) throws(CredentialFailure)
+  private func check(_ request: TransactionRequest, in id: Int, over scene: UIScene?) throws(ErrorCode)
     -> Usable
   {
     let session: CredentialSessionState = try live(id)
@@ -147,50 +149,52 @@ extension PhoneState {
     switch (request, session.mode) {
     case (.wired(let reference, let instance), _):
       usable = try self.usable(reference, by: session.app)
-      guard usable.contents.instances.contains(where: { $0.aid.bytes == instance }) else { throw .instanceDoesNotExist }
-    case (.cardEmulation(let reference), .management), (.cardEmulation(let reference), .wired):
+      guard usable.contents.instances.contains(where: { Data($0.aid.bytes) == instance }) else {
+        throw .instanceDoesNotExist
+      }
+    case (.cardEmulation(let reference), .management), (.cardEmulation(let reference), .wired),
+      (.cardEmulationOfCurrentCredential, .wired(let reference)):
       usable = try self.usable(reference, by: session.app)
-    case (.cardEmulationOfCurrentCredential, .wired(let current)):
-      usable = try self.usable(CredentialReference(identifier: current.identifier, isInstalled: true), by: session.app)
     default: throw .invalidSessionState
     }
     guard scene === apps[session.app].scene else {
-      throw refuse(CredentialFailure.invalidView, "the scene is not the app's")
+      throw refuse(ErrorCode.invalidView, "the scene is not the app's")
     }
     if let obstacle = obstacleToPresenting(session.app) {
-      throw refuse(CredentialFailure.resourceUnavailable, obstacle)
+      throw refuse(ErrorCode.resourceUnavailable, obstacle)
     }
     try requireCard(for: id)
     if case .wired = request { return usable }
-    guard !faults.isRadioOff else { throw refuse(CredentialFailure.resourceUnavailable, "the radio is off") }
+    guard !faults.isRadioOff else { throw refuse(ErrorCode.resourceUnavailable, "the radio is off") }
     return usable
   }
 
-  private func requireCard(for id: Int) throws(CredentialFailure) {
+  private func requireCard(for id: Int) throws(ErrorCode) {
     try requireService()
     guard sessionWithCard ?? id == id, emulatingCardSession == nil else {
-      throw refuse(CredentialFailure.resourceUnavailable, "another session is using the card or the antenna")
+      throw refuse(ErrorCode.resourceUnavailable, "another session is using the card or the antenna")
     }
   }
 
-  private mutating func enterWiredMode(_ id: Int, _ usable: Usable, authorizing aid: AID?) throws(CredentialFailure) {
-    let isOwner = try apps[live(id).app].identity == usable.credential.owner
+  private mutating func enterWiredMode(_ id: Int, _ usable: Usable, authorizing aid: AID?) throws(ErrorCode) {
+    let session = try live(id)
+    let isOwner = apps[session.app].identity == usable.credential.owner
     switchCard(to: usable.contents.wiredExposure(authorizing: aid, showingDomain: isOwner), for: id)
-    credentialSessions[id]?.mode = .wired(usable.credential.facts)
-    note(credentialSessions[id]?.app, "the session is wired to \"\(usable.credential.name)\"")
+    credentialSessions[id]?.mode = .wired(credential: usable.credential.snapshot(for: session.client))
+    note(session.app, "the session is wired to \"\(usable.credential.name)\"")
     start(.wiredIdle(session: id), after: Limit.wiredIdle)
     guard settings.selectsOnEnteringWiredMode, let target = aid ?? usable.contents.instances.first?.aid else { return }
     _ = try sendWired(CommandAPDU.select(target).bytes, in: id)
   }
 
-  private mutating func enterCardEmulation(_ id: Int, _ usable: Usable, for app: AppID) {
+  private mutating func enterCardEmulation(_ id: Int, _ usable: Usable, _ session: CredentialSessionState) {
     switchCard(to: usable.contents.contactlessExposure, for: id)
-    credentialSessions[id]?.mode = .cardEmulation(usable.credential.facts)
-    note(app, "the session emulates \"\(usable.credential.name)\"")
-    let sheet: SheetID = show(.emulation, for: app, text: usable.credential.name)
+    credentialSessions[id]?.mode = .cardEmulation(credential: usable.credential.snapshot(for: session.client))
+    note(session.app, "the session emulates \"\(usable.credential.name)\"")
+    let sheet: SheetID = show(.emulation, for: session.app, text: usable.credential.name)
     credentialSessions[id]?.emulationSheet = sheet
     start(.cardEmulation(session: id), after: Limit.emulation)
-    post(.field(isPresent: isFieldPresent), to: id)
+    post(.fieldStateChanged(info: isFieldPresent ? .fieldPresent : .fieldAbsent), to: id)
   }
 
   /// Ends a mode by deselecting on every channel. There is no reset, so clear-on-reset memory survives.
@@ -210,7 +214,7 @@ extension PhoneState {
   }
 
   /// A card that loses its power is one of the underlying errors that end a session.
-  private mutating func sendWired(_ command: [UInt8], in id: Int) throws(CredentialFailure) -> ResponseAPDU {
+  private mutating func sendWired(_ command: [UInt8], in id: Int) throws(ErrorCode) -> ResponseAPDU {
     defer { deliverConnectivityEvents() }
     do {
       let response = try card.transmit(command, over: .contact)

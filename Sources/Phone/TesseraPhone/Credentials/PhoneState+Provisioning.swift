@@ -1,7 +1,7 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraCrypto
 import TesseraISO7816
-import TesseraLinks
 import TesseraProducts
 import TesseraRuntime
 
@@ -19,7 +19,7 @@ extension PhoneState {
   }
 
   /// A credential as it is now, if the app may see it.
-  func credential(_ identifier: UUID, for app: AppID) throws(CredentialFailure) -> Phone.StoredCredential {
+  func credential(_ identifier: UUID, for app: AppID) throws(ErrorCode) -> Phone.StoredCredential {
     guard let credential = credentials.first(where: { $0.identifier == identifier }),
       credential.isVisible(to: apps[app])
     else {
@@ -40,13 +40,13 @@ extension PhoneState {
   }
 
   /// The product to provision, or nil if there is no room for it.
-  func productToProvision(_ id: Int, configuration: UUID, name: String) throws(CredentialFailure) -> Product? {
+  func productToProvision(_ id: Int, configuration: UUID, name: String) throws(ErrorCode) -> Product? {
     _ = try managing(id)
-    guard !name.isEmpty else { throw refuse(CredentialFailure.invalidInput, "a credential needs a name") }
+    guard !name.isEmpty else { throw refuse(ErrorCode.invalidInput, "a credential needs a name") }
     guard settings.hasPasscodeAndAccount else { throw .conditionsNotSatisfied }
     guard !faults.hasNoNetwork else { throw .network }
     guard let product = register[configuration] else {
-      throw refuse(CredentialFailure.invalidProductConfigID, "no product is registered as \(configuration)")
+      throw refuse(ErrorCode.invalidProductConfigID, "no product is registered as \(configuration)")
     }
     do throws(TesseraError) {
       // Only the applets know how much they will store, so the product is tried on a fork.
@@ -92,20 +92,21 @@ extension PhoneState {
       if let owner { apps[owner].lastError = "an installation failed: \(error)" }
       return
     }
-    guard let session = owner.flatMap(liveCredentialSession) else { return }
-    post(.finishedInstalling(refreshed(credentials[position]).facts), to: session)
+    guard let id = owner.flatMap(liveCredentialSession), let session = credentialSessions[id] else { return }
+    post(
+      .credentialFinishedInstalling(credential: refreshed(credentials[position]).snapshot(for: session.client)), to: id)
   }
 
   mutating func deleteCredential(_ identifier: UUID, in id: Int) throws {
     let app: AppID = try managing(id)
     let credential: Phone.StoredCredential = try credential(identifier, for: app)
     guard credential.owner == apps[app].identity else {
-      throw refuse(CredentialFailure.accessDenied, "only its owner may delete a credential")
+      throw refuse(ErrorCode.accessDenied, "only its owner may delete a credential")
     }
     if case .pending = credential.status {
-      throw refuse(CredentialFailure.invalidCredentialState, "it is being installed")
+      throw refuse(ErrorCode.invalidCredentialState, "it is being installed")
     }
-    guard !isInUse(identifier) else { throw refuse(CredentialFailure.resourceUnavailable, "another app is using it") }
+    guard !isInUse(identifier) else { throw refuse(ErrorCode.resourceUnavailable, "another app is using it") }
     try removeCredential(identifier)
   }
 
@@ -137,7 +138,7 @@ extension PhoneState {
     credentialSessions.values.contains { $0.currentCredential == identifier }
   }
 
-  private func managing(_ id: Int) throws(CredentialFailure) -> AppID {
+  private func managing(_ id: Int) throws(ErrorCode) -> AppID {
     let session: CredentialSessionState = try live(id)
     guard case .management = session.mode else { throw .invalidSessionState }
     try requireService()

@@ -1,7 +1,7 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraGlobalPlatform
 import TesseraISO7816
-import TesseraLinks
 import TesseraPlugins
 import TesseraProducts
 import TesseraRuntime
@@ -50,19 +50,23 @@ extension Phone {
       if case .installed(let contents) = status { contents } else { nil }
     }
 
-    var facts: CredentialFacts {
-      let shown: CredentialFacts.Status =
+    /// As an app may see it now.
+    func snapshot(for app: any CredentialApp) -> Credential {
+      let state: Credential.State =
         switch status {
-        case .pending, .failed(isRevealed: false): .pending
-        case .failed(isRevealed: true): .failed
+        case .pending, .failed(isRevealed: false): .installationPending
+        case .failed(isRevealed: true): .installationFailed
         case .installed(let contents):
           .installed(
-            contents.instances.map {
-              ($0.aid, $0.module.packageAID, $0.module.aid, $0.lifeCycle.rawValue, $0.role == .head, $0.role == .member)
-            },
-            securityDomain: contents.securityDomain, keyInformation: contents.keyInformation)
+            instances: contents.instances.map {
+              Credential.InstanceInfo(
+                $0.aid, package: $0.module.packageAID, module: $0.module.aid, securityDomain: contents.securityDomain,
+                keyInformation: contents.keyInformation, lifeCycle: $0.lifeCycle.rawValue,
+                type: $0.role == .head ? .headApplication : ($0.role == .member ? .groupApplication : .standalone),
+                of: identifier, seenBy: app)
+            })
         }
-      return CredentialFacts(identifier: identifier, name: name, status: shown)
+      return Credential(identifier: identifier, name: name, state: state)
     }
 
     func isVisible(to app: AppState) -> Bool { owner == app.identity || guests.contains(app.identity) }

@@ -1,5 +1,5 @@
 import Synchronization
-import TesseraLinks
+import TesseraCardSession
 
 /// Carries an app's calls of one card session to the phone.
 final class AppCardSession: CardSessionLink {
@@ -17,7 +17,7 @@ final class AppCardSession: CardSessionLink {
     if let sheet { _ = await app.engine.isApproved(sheet) }
     id = try app.call("CardSession() goes on") { state in
       guard app.launch == state.apps[app.id].launch else {
-        throw state.refuse(CardSessionFailure.invalidated, "the app has quit since")
+        throw state.refuse(CardSession.Error.invalidated, "the app has quit since")
       }
       return try state.openCardSession(for: app.id, prefixes: prefixes)
     }
@@ -35,11 +35,15 @@ final class AppCardSession: CardSessionLink {
 
   func setAlertMessage(_ text: String) { app.engine.update { $0.setAlertMessage(text, of: id) } }
 
-  func command(_ number: Int) -> any CommandLink { AppCommand(number, in: self) }
-
-  func nextEvent() async -> CardSessionEvent? {
-    await app.engine.wait(by: app.id, for: "an event of its CardSession") { [id] in $0.cardSessions[id]?.events.take() }
-      ?? nil
+  func nextEvent() async -> CardSession.Event? {
+    let event = await app.engine.wait(by: app.id, for: "an event of its CardSession") { [id] in
+      $0.cardSessions[id]?.events.take()
+    }
+    return switch event ?? nil {
+    case .ready(let event): event
+    case .command(let number, let bytes): .received(.init(payload: Data(bytes), link: AppCommand(number, in: self)))
+    case nil: nil
+    }
   }
 
   func startEmulation() throws { try app.call("startEmulation()") { try $0.startEmulation(id) } }

@@ -1,4 +1,4 @@
-import TesseraLinks
+import TesseraCardSession
 
 /// The `NFCPresentmentIntentAssertion` that an app holds.
 final class AppNFCAssertion: NFCAssertionLink {
@@ -21,11 +21,11 @@ extension PhoneState {
   fileprivate mutating func acquireNFCAssertion(for app: AppID) throws -> Int {
     guard settings.hasNFC else { throw crash(app, "this phone has no NFC; check readingAvailable first") }
     _ = try requireHostEmulationSupport(app)
-    guard settings.isEligible else { throw CardSessionFailure.systemEligibilityFailed }
+    guard settings.isEligible else { throw NFCPresentmentIntentAssertion.Error.systemEligibilityFailed }
     var obstacle: String? = obstacleToPresenting(app)
     if nfcAssertion != nil { obstacle = "the app holds an assertion already" }
     if now < nfcAssertionAvailableAt { obstacle = "the last one ended less than \(Limit.nfcAssertionCoolDown) ago" }
-    if let obstacle { throw refuse(CardSessionFailure.systemNotAvailable, obstacle) }
+    if let obstacle { throw refuse(NFCPresentmentIntentAssertion.Error.systemNotAvailable, obstacle) }
     let id: Int = newID()
     nfcAssertion = (id, app)
     start(.nfcAssertion, after: Limit.nfcAssertion)

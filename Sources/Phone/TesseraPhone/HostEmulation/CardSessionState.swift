@@ -1,10 +1,16 @@
+import TesseraCardSession
 import TesseraISO7816
-import TesseraLinks
+
+/// An event that the app has yet to take. A command becomes an object only then, since releasing that ends the emulation.
+enum CardSessionEvent: Sendable {
+  case ready(CardSession.Event)
+  case command(number: Int, [UInt8])
+}
 
 struct CardSessionState: Sendable {
   let app: AppID
   let prefixes: [[UInt8]]
-  var end: CardSessionFailure?
+  var end: CardSession.Error?
   var events: EventQueue<CardSessionEvent> = EventQueue()
   var alertMessage: String = ""
   /// It is showing for as long as the session emulates.
@@ -50,34 +56,34 @@ extension PhoneState {
   }
 
   /// The four errors of `init()` and `startEmulation()`.
-  func checkHostEmulation(for app: AppID) throws(CardSessionFailure) {
+  func checkHostEmulation(for app: AppID) throws(CardSession.Error) {
     guard settings.isEligible else { throw .systemEligibilityFailed }
     guard apps[app].cardSessionConsent != .refused else { throw .accessNotAccepted }
     guard !faults.isRadioOff else { throw .radioDisabled }
-    if let obstacle = obstacleToPresenting(app) { throw refuse(CardSessionFailure.systemNotAvailable, obstacle) }
+    if let obstacle = obstacleToPresenting(app) { throw refuse(CardSession.Error.systemNotAvailable, obstacle) }
   }
 
-  mutating func openCardSession(for app: AppID, prefixes: [[UInt8]]) throws(CardSessionFailure) -> Int {
+  mutating func openCardSession(for app: AppID, prefixes: [[UInt8]]) throws(CardSession.Error) -> Int {
     guard apps[app].cardSessionConsent == .granted else { throw .accessNotAccepted }
     try checkHostEmulation(for: app)
     guard liveCardSession == nil else {
-      throw refuse(CardSessionFailure.systemNotAvailable, "another card session is alive")
+      throw refuse(CardSession.Error.systemNotAvailable, "another card session is alive")
     }
     let id: Int = newID()
     cardSessions[id] = CardSessionState(app: app, prefixes: prefixes)
-    post(CardSessionEvent.sessionStarted, to: id)
+    post(.sessionStarted, to: id)
     if isFieldPresent { post(.readerDetected, to: id) }
     return id
   }
 
-  mutating func startEmulation(_ id: Int) throws(CardSessionFailure) {
+  mutating func startEmulation(_ id: Int) throws(CardSession.Error) {
     guard let session = cardSessions[id], session.end == nil else { throw .invalidated }
     try checkHostEmulation(for: session.app)
     guard mode == .idle else {
-      throw refuse(CardSessionFailure.systemNotAvailable, "the phone is already in the mode \(mode)")
+      throw refuse(CardSession.Error.systemNotAvailable, "the phone is already in the mode \(mode)")
     }
     guard now >= max(session.restartableAt, hostEmulationAvailableAt) else {
-      throw refuse(CardSessionFailure.systemNotAvailable, "emulation is cooling down")
+      throw refuse(CardSession.Error.systemNotAvailable, "emulation is cooling down")
     }
     let sheet: SheetID = show(.emulation, for: session.app, text: session.alertMessage)
     cardSessions[id]?.emulationSheet = sheet
@@ -104,28 +110,24 @@ extension PhoneState {
     invalidateCardSession(id, reason: .maxSessionDurationReached)
   }
 
-  mutating func invalidateCardSession(_ id: Int, reason: CardSessionFailure) {
+  mutating func invalidateCardSession(_ id: Int, reason: CardSession.Error) {
     guard liveCardSession == id else { return }
     endEmulation(id, showing: .dismissed)
     cardSessions[id]?.end = reason
     if let app = cardSessions[id]?.app, reason != .emulationStopped, reason != .invalidated {
       apps[app].lastError = "its CardSession ended with \(reason)"
     }
-    post(CardSessionEvent.sessionInvalidated(reason), to: id)
+    post(.sessionInvalidated(reason: reason), to: id)
   }
 
-  mutating func invalidateCardSession(of app: AppID, reason: CardSessionFailure) {
+  mutating func invalidateCardSession(of app: AppID, reason: CardSession.Error) {
     if let id = liveCardSession, cardSessions[id]?.app == app { invalidateCardSession(id, reason: reason) }
   }
 
-  mutating func post(_ event: CardSessionEvent, to id: Int) {
+  mutating func post(_ event: CardSession.Event, to id: Int) {
     guard let session = cardSessions[id] else { return }
-    switch event {
-    case .received: note(session.app, "event received")
-    case .sessionInvalidated(let reason): note(session.app, "event sessionInvalidated(\(reason))")
-    default: note(session.app, "event \(event)")
-    }
-    cardSessions[id]?.events.post(event, isLast: session.end != nil)
+    note(session.app, session.end.map { "event sessionInvalidated(\($0))" } ?? "event \(event)")
+    cardSessions[id]?.events.post(.ready(event), isLast: session.end != nil)
   }
 
   /// The app cuts the reader off, so it is not told that the reader has gone.

@@ -1,5 +1,5 @@
+import TesseraCardSession
 import TesseraISO7816
-import TesseraLinks
 import TesseraReaders
 import TesseraRuntime
 
@@ -31,12 +31,13 @@ extension PhoneState {
     cardSessions[id]?.isLinked = true
     cardSessions[id]?.pendingCommand = number
     start(.readerPatience(session: id), after: settings.readerTimeout)
-    post(.received(command: number, command), to: id)
+    note(session.app, "event received")
+    cardSessions[id]?.events.post(.command(number: number, command))
     return .withApp(number)
   }
 
   /// Returns false for a transmission error: one that a test has set, or a reader that has gone.
-  mutating func respond(_ response: [UInt8], to command: Int, in id: Int) throws(CardSessionFailure) -> Bool {
+  mutating func respond(_ response: [UInt8], to command: Int, in id: Int) throws(CardSession.Error) -> Bool {
     if let end = cardSessions[id]?.end { throw end }
     guard emulatingCardSession == id else { throw .emulationStopped }
     guard cardSessions[id]?.pendingCommand == command else { return false }

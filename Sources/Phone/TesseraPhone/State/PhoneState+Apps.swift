@@ -1,3 +1,5 @@
+import TesseraCardSession
+import TesseraCredentials
 import TesseraLinks
 import TesseraScenes
 
@@ -43,7 +45,7 @@ extension PhoneState {
   }
 
   /// - Parameter trigger: What launches the app, if it is not running.
-  mutating func setForegroundApp(_ app: AppID?, launchedBy trigger: _SceneTrigger? = nil) {
+  mutating func setForegroundApp(_ app: AppID?, launchedBy trigger: SceneTrigger? = nil) {
     guard app != foregroundApp else { return }
     if let old = exchange(&foregroundApp, with: app) { didEnterBackground(old) }
     guard let app else { return }
@@ -76,7 +78,7 @@ extension PhoneState {
     return presentingApps.first { $0 != app }.map { "\(apps[$0].name) is presenting" }
   }
 
-  mutating func openDefaultApp(for trigger: _SceneTrigger) {
+  mutating func openDefaultApp(for trigger: SceneTrigger) {
     if trigger == .presentation { note(nil, "the user presses the side button twice") }
     guard let app = defaultApp else { return }
     if let presenter = presentingApps.first ?? tagSession?.app {

@@ -1,3 +1,4 @@
+import TesseraCardSession
 import TesseraISO7816
 import TesseraLinks
 import TesseraReaders

@@ -1,3 +1,5 @@
+import TesseraCardSession
+import TesseraCredentials
 import TesseraScenes
 
 @MainActor final class SceneDelegateHolder {
@@ -22,7 +24,7 @@ extension PhoneState {
   }
 
   /// Tells an app that is being launched why, in each framework for which it may be the default app.
-  mutating func connectScene(of app: AppID, launchedBy trigger: _SceneTrigger?) {
+  mutating func connectScene(of app: AppID, launchedBy trigger: SceneTrigger?) {
     callScene(of: app) { [entitlements = apps[app].entitlements] delegate, scene in
       let options = UIScene.ConnectionOptions(
         credentialTrigger: entitlements.credentialDefaultApp ? trigger : nil,
@@ -32,12 +34,15 @@ extension PhoneState {
   }
 
   /// The same, for an app that is running.
-  mutating func sendSceneEvent(_ trigger: _SceneTrigger, to app: AppID) {
+  mutating func sendSceneEvent(_ trigger: SceneTrigger, to app: AppID) {
     callScene(of: app) { [entitlements = apps[app].entitlements] delegate, scene in
       if entitlements.credentialDefaultApp {
-        (delegate as? any _CredentialSceneEventReceiver)?._receiveCredentialEvent(trigger, in: scene)
+        (delegate as? any CredentialSessionWindowSceneDelegate)?
+          .windowScene(scene, didReceiveCredentialSessionWindowSceneEvent: .init(trigger))
       }
-      if entitlements.hceDefaultApp { (delegate as? any _NFCSceneEventReceiver)?._receiveNFCEvent(trigger, in: scene) }
+      if entitlements.hceDefaultApp {
+        (delegate as? any NFCWindowSceneDelegate)?.windowScene(scene, didReceiveNFCWindowSceneEvent: .init(trigger))
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
+import TesseraCardSession
 import TesseraISO7816
-import TesseraLinks
 
 /// A sheet's place in the phone's list.
 typealias SheetID = Int

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraLinks
 
 extension PhoneState {

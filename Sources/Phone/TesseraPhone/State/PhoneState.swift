@@ -1,4 +1,5 @@
 import FoundationEssentials
+import TesseraCredentials
 import TesseraCrypto
 import TesseraISO7816
 import TesseraLinks

@@ -1,5 +1,3 @@
-internal import TesseraLinks
-
 extension CredentialSession {
   /// Why a call failed. The phone's trace has the exact cause.
   public enum ErrorCode: LocalizedError, Equatable, Hashable {
@@ -86,37 +84,4 @@ extension CredentialSession {
     /// Lets `catch CredentialSession.ErrorCode.userDeclined` match, which is not a case.
     public static func ~= (pattern: ErrorCode, error: any Error) -> Bool { error as? ErrorCode == pattern }
   }
-}
-
-extension CredentialSession.ErrorCode {
-  init(_ failure: CredentialFailure) {
-    self =
-      switch failure {
-      case .accessDenied: .accessDenied
-      case .invalidSessionState: .invalidSessionState
-      case .invalidCredentialState: .invalidCredentialState
-      case .credentialDoesNotExist: .credentialDoesNotExist
-      case .instanceDoesNotExist: .instanceDoesNotExist
-      case .sessionInvalidated: .sessionInvalidated
-      case .userCanceledAuthorization: .userCanceledAuthorization
-      case .commandNotSupported: .commandNotSupported
-      case .network: .network
-      case .resourceUnavailable: .resourceUnavailable
-      case .insufficientSpace: .insufficientSpace
-      case .presentmentIntentAssertionTimeout: .presentmentIntentAssertionTimeout
-      case .featureUnavailable: .featureUnavailable
-      case .ineligible: .ineligible
-      case .invalidView: .invalidView
-      case .acquiredResourceRelinquished: .acquiredResourceRelinquished
-      case .conditionsNotSatisfied: .conditionsNotSatisfied
-      case .invalidInput: .invalidInput
-      case .invalidProductConfigID: .invalidProductConfigID
-      case .internalError: .internalError
-      }
-  }
-}
-
-/// Gives the phone's failures Apple's type. Tessera's own errors, such as that no phone is bound, pass as they are.
-func translating<Value>(_ body: () async throws -> Value) async throws -> Value {
-  do { return try await body() } catch let failure as CredentialFailure { throw CredentialSession.ErrorCode(failure) }
 }

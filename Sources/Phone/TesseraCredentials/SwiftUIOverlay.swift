@@ -1,5 +1,5 @@
 private import Synchronization
-internal import TesseraLinks
+import TesseraLinks
 
 /// A snapshot of one installed product.
 public typealias Credential = CredentialSession.Credential
@@ -9,11 +9,8 @@ public typealias CardEmulationOptions = CredentialSession.CardEmulationOptions
 extension CredentialSession {
   /// A configuration for one `transactionTask`.
   public nonisolated func configuration() async throws -> CredentialTransaction.Configuration {
-    let link: any CredentialLink = try await call { link in
-      try link.checkConfiguration()
-      return link
-    }
-    return CredentialTransaction.Configuration(ConfigurationState(link: link))
+    try link.checkConfiguration()
+    return CredentialTransaction.Configuration(ConfigurationState(link: try link))
   }
 }
 
@@ -29,9 +26,7 @@ public class CredentialTransaction {
     public static func == (lhs: Configuration, rhs: Configuration) -> Bool { lhs === rhs }
 
     /// Ends wired mode or card emulation, and returns the session to management. Get a new one for the next time.
-    public func invalidate() async throws {
-      try await translating { try state.invalidate() }
-    }
+    public func invalidate() async throws { try state.invalidate() }
   }
 
   private let configuration: ConfigurationState
@@ -44,12 +39,12 @@ public class CredentialTransaction {
 
   /// Asks the user, then lets readers reach a credential for up to 60 seconds. It returns when emulation starts.
   public func performTransaction(using credential: Credential, options: CardEmulationOptions = .init()) async throws {
-    try await perform("performTransaction()", .cardEmulation(credential.reference))
+    try await perform("performTransaction()", .cardEmulation(credential))
   }
 
   /// Asks the user, gives an instance the authorization, and enters wired mode.
   public func performTransactionInWiredMode(using credential: Credential, instanceAID: Data) async throws {
-    try await perform("performTransactionInWiredMode()", .wired(credential.reference, instance: [UInt8](instanceAID)))
+    try await perform("performTransactionInWiredMode()", .wired(credential, instance: instanceAID))
   }
 
   /// Asks the user, then moves the credential from wired mode to card emulation. Clear-on-reset memory survives.
@@ -60,7 +55,7 @@ public class CredentialTransaction {
 
   private func perform(_ name: String, _ request: TransactionRequest) async throws {
     let hasView: Bool = !configuration.isInvalid.load(ordering: .sequentiallyConsistent)
-    try await translating { try await configuration.link.perform(name, request, over: hasView ? scene : nil) }
+    try await configuration.link.perform(name, request, over: hasView ? scene : nil)
   }
 }
 

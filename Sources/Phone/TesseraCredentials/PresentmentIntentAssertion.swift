@@ -1,5 +1,3 @@
-internal import TesseraLinks
-
 extension CredentialSession {
   /// A short claim that keeps the default contactless app, and other apps, from stepping in. Releasing it ends it.
   public final class PresentmentIntentAssertion {
@@ -27,8 +25,6 @@ extension CredentialSession {
     }
 
     /// Gives it up.
-    public func relinquish() async throws {
-      try await translating { try link.relinquishAssertion(id) }
-    }
+    public func relinquish() async throws { try link.relinquishAssertion(id) }
   }
 }

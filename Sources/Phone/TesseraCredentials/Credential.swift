@@ -1,5 +1,4 @@
-internal import TesseraISO7816
-internal import TesseraLinks
+import TesseraISO7816
 
 extension CredentialSession {
   /// A snapshot of one installed product. It never updates itself: list again.
@@ -10,6 +9,12 @@ extension CredentialSession {
     public let name: String
     /// How far its installation had come.
     public let state: State
+
+    package init(identifier: UUID, name: String, state: State) {
+      self.identifier = identifier
+      self.name = name
+      self.state = state
+    }
 
     /// Hashes its identifier. As on iOS, the type is not `Hashable`.
     public func hash(into hasher: inout Hasher) { hasher.combine(identifier) }
@@ -40,11 +45,25 @@ extension CredentialSession {
       public let lifeCycleState: Data
       /// How it shares the user's authorization.
       public let instanceType: InstanceType
-      fileprivate let origin: Origin
+      private let origin: Origin
+
+      package init(
+        _ aid: AID, package: AID, module: AID, securityDomain: AID, keyInformation: [UInt8], lifeCycle: UInt8,
+        type: InstanceType, of credential: UUID, seenBy app: any CredentialApp
+      ) {
+        instanceAID = Data(aid.bytes)
+        packageAID = Data(package.bytes)
+        moduleAID = Data(module.bytes)
+        securityDomainAID = Data(securityDomain.bytes)
+        securityDomainKeyInfo = Data(keyInformation)
+        lifeCycleState = Data([lifeCycle])
+        instanceType = type
+        origin = Origin(app: app, credential: credential)
+      }
 
       /// How many secure channels the domain has opened. Each read asks the card.
       public var securityDomainCounter: Int {
-        get async throws { try await translating { try origin.app.securityDomainCounter(of: origin.credential) } }
+        get async throws { try origin.app.securityDomainCounter(of: origin.credential) }
       }
 
       /// How an instance shares the user's authorization.
@@ -62,35 +81,8 @@ extension CredentialSession {
 
 /// Where an instance's live values are read.
 private struct Origin: Sendable, Equatable {
-  let app: any AppLink
+  let app: any CredentialApp
   let credential: UUID
 
   static func == (lhs: Origin, rhs: Origin) -> Bool { lhs.credential == rhs.credential }
-}
-
-extension Credential {
-  init(_ facts: CredentialFacts, app: any AppLink) {
-    identifier = facts.identifier
-    name = facts.name
-    switch facts.status {
-    case .pending: state = .installationPending
-    case .failed: state = .installationFailed
-    case .installed(let instances, let securityDomain, let keyInformation):
-      state = .installed(
-        instances: instances.map { instance in
-          InstanceInfo(
-            instanceAID: Data(instance.aid.bytes), packageAID: Data(instance.package.bytes),
-            moduleAID: Data(instance.module.bytes),
-            securityDomainAID: Data(securityDomain.bytes), securityDomainKeyInfo: Data(keyInformation),
-            lifeCycleState: Data([instance.lifeCycle]),
-            instanceType: instance.isHead ? .headApplication : (instance.isMember ? .groupApplication : .standalone),
-            origin: Origin(app: app, credential: facts.identifier))
-        })
-    }
-  }
-
-  var reference: CredentialReference {
-    CredentialReference(
-      identifier: identifier, isInstalled: state != .installationPending && state != .installationFailed)
-  }
 }

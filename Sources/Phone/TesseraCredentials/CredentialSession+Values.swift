@@ -1,6 +1,3 @@
-internal import TesseraISO7816
-internal import TesseraLinks
-
 extension CredentialSession {
   /// What a session is doing.
   public enum State: Equatable, Sendable {
@@ -44,6 +41,8 @@ extension CredentialSession {
     public let instanceApplicationIdentifier: Data
     /// The applet's own bytes.
     public let data: Data
+
+    package init(instance: Data, data: Data) { (instanceApplicationIdentifier, self.data) = (instance, data) }
   }
 
   /// Options for card emulation, of which there are none.
@@ -60,33 +59,5 @@ extension CredentialSession {
     public let secureElementPlatformSigningCertificate: Data
     /// The hardware and its system.
     public let platformIdentifier: String
-  }
-}
-
-extension CredentialSession.State {
-  init(_ mode: CredentialMode, app: any AppLink) {
-    self =
-      switch mode {
-      case .management: .management
-      case .wired(let credential): .wired(credential: Credential(credential, app: app))
-      case .cardEmulation(let credential): .cardEmulation(credential: Credential(credential, app: app))
-      case .invalid: .invalid
-      }
-  }
-}
-
-extension CredentialSession.Event {
-  init(_ event: CredentialEvent, app: any AppLink) {
-    self =
-      switch event {
-      case .sessionInvalidated(let reason): .sessionInvalidated(reason: .init(reason))
-      case .finishedInstalling(let credential):
-        .credentialFinishedInstalling(credential: Credential(credential, app: app))
-      case .field(let isPresent): .fieldStateChanged(info: isPresent ? .fieldPresent : .fieldAbsent)
-      case .connectivity(let aid, let data):
-        .connectivityEvent(.init(instanceApplicationIdentifier: Data(aid.bytes), data: Data(data)))
-      case .cardEmulationTimeout: .cardEmulationTimeout
-      case .assertionTimeout: .presentmentIntentAssertionTimeout
-      }
   }
 }
