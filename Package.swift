@@ -215,13 +215,13 @@ let package: Package = Package(
         "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
-    Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraSupport"]),
+    Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraRuntime", "TesseraSupport"]),
     Part.hosts.module("TesseraTesting", imports: ["Tessera", "TesseraCrypto", "TesseraSupport"]),
     .executableTarget(
       name: "TesseraCLI",
       dependencies: [
         "SecureElementCredential", "Tessera", "TesseraCardSession", "TesseraConverter", "TesseraJavaCard",
-        "TesseraPCSC", "TesseraSupport", "TesseraTemplates",
+        "TesseraPCSC", "TesseraRuntime", "TesseraSupport", "TesseraTemplates",
       ],
       path: Part.hosts.path("TesseraCLI"), swiftSettings: [runsOnCallersActor]),
 

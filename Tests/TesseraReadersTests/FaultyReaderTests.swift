@@ -26,15 +26,9 @@ import Testing
     try reader.inject(.removeCard)
     for _ in 1...2 { _ = try await failure { try await reader.transmit(store) } }
     reader.present()
-    let header = Array(store.prefix(4))
-    let events = trace.events.compactMap { event -> ReaderEvent? in
-      guard case .reader(let readerEvent) = event else { return nil }
-      return readerEvent
-    }
-    #expect(
-      events == [
-        .cardRemoved, .injected(name: "remove card", header: header), .noCard(header: header), .cardPresented,
-      ])
+    let header = store.prefix(4).hex
+    let events = trace.events.compactMap { if case .reader(let text) = $0 { text } else { nil } }
+    #expect(events == ["card removed", "fault: remove card, on \(header)", "no card for \(header)", "card presented"])
   }
 
   /// PC/SC part 3, 3.2.2.1.

@@ -5,37 +5,30 @@ import TesseraISO7816
 package final class Certificate: @unchecked Sendable {
   private let certificate: OpaquePointer
 
-  package init(der: [UInt8]) throws(TesseraError) {
-    let parsed: OpaquePointer? = der.withUnsafeBufferPointer { buffer in
-      var cursor: UnsafePointer<UInt8>? = buffer.baseAddress
-      return buffer.isEmpty ? nil : Self.parse { d2i_X509($0, &cursor, buffer.count) }
-    }
-    guard let parsed else { throw invalid("it is not an X.509 certificate in DER") }
-    certificate = parsed
+  package convenience init(der: [UInt8]) throws(TesseraError) { try self.init(der, in: "DER", d2i_X509_bio) }
+
+  package convenience init(pem: [UInt8]) throws(TesseraError) {
+    // With no callback, a file that claims to be encrypted would make OpenSSL ask the terminal for a password.
+    try self.init(pem, in: "PEM") { PEM_read_bio_X509($0, $1, { _, _, _, _ in -1 }, nil) }
   }
 
-  package init(pem: [UInt8]) throws(TesseraError) {
-    let parsed: OpaquePointer? = pem.withUnsafeBytes { buffer in
-      guard let start = buffer.baseAddress, let text = BIO_new_mem_buf(start, Int32(clamping: buffer.count)) else {
-        return nil
-      }
-      defer { BIO_free(text) }
-      // With no callback, a file that claims to be encrypted would make OpenSSL ask the terminal for a password.
-      return Self.parse { PEM_read_bio_X509(text, $0, { _, _, _, _ in -1 }, nil) }
+  /// Lets `read` fill a blank certificate of our library context. A reader that fails may have freed that, and says so.
+  private init(
+    _ bytes: [UInt8], in format: String,
+    _ read: (OpaquePointer?, UnsafeMutablePointer<OpaquePointer?>?) -> OpaquePointer?
+  ) throws(TesseraError) {
+    let source = try require(BIO_new(BIO_s_mem()))
+    defer { BIO_free(source) }
+    BIO_write(source, bytes, Int32(clamping: bytes.count))
+    var blank = X509_new_ex(libraryContext, nil)
+    guard let parsed = read(source, &blank) else {
+      X509_free(blank)
+      throw invalid("it is not an X.509 certificate in \(format)")
     }
-    guard let parsed else { throw invalid("it is not an X.509 certificate in PEM") }
     certificate = parsed
   }
 
   deinit { X509_free(certificate) }
-
-  /// Lets `read` fill a blank certificate of our library context. A reader that fails may have freed that, and says so.
-  private static func parse(_ read: (UnsafeMutablePointer<OpaquePointer?>) -> OpaquePointer?) -> OpaquePointer? {
-    var blank = X509_new_ex(libraryContext, nil)
-    if let parsed = read(&blank) { return parsed }
-    X509_free(blank)
-    return nil
-  }
 
   /// The subject's common name, if it has one.
   package var commonName: String? {

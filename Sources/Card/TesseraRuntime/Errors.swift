@@ -20,13 +20,17 @@ extension TesseraError.Code {
 }
 
 extension TesseraError {
+  package static func corrupt(_ cause: String) -> TesseraError {
+    TesseraError(.corruptImage, "the card image is corrupt: \(cause)")
+  }
+
   /// The card refuses to load or install something.
-  static func refusal(_ status: StatusWord, _ reason: String) -> TesseraError {
+  package static func refusal(_ status: StatusWord, _ reason: String) -> TesseraError {
     TesseraError(.installFailed, reason, status: status)
   }
 
   /// An instance or a load file is in no state for what was asked.
-  static func notNow(_ reason: String) -> TesseraError {
+  package static func notNow(_ reason: String) -> TesseraError {
     TesseraError(.conditionsNotSatisfied, reason, status: .conditionsNotSatisfied)
   }
 }

@@ -95,7 +95,8 @@ package final class CardImage: CardStore, @unchecked Sendable {
     let format = contents.format
     do throws(TesseraError) {
       if lacksOpening { try file.prepareToWrite() }
-      try file.exclusively { () throws(TesseraError) in try save(lacksOpening ? [.everything] : Set(changes), of: card)
+      try file.locks.writing { () throws(TesseraError) in
+        try save(lacksOpening ? [.everything] : Set(changes), of: card)
       }
     } catch {
       throw error.at(path)

@@ -27,7 +27,4 @@ extension TesseraError {
     TesseraError(.saveFailed, "cannot save the card: \(cause)")
   }
 
-  static func corrupt(_ cause: String) -> TesseraError {
-    TesseraError(.corruptImage, "the card image is corrupt: \(cause)")
-  }
 }

@@ -51,12 +51,13 @@ enum Main {
     let junit = try arguments.junitPath().flatMap { Path.isPipe($0) ? nil : $0 }
     if let junit { try JUnitReport(name: title, error: "it did not finish").write(to: junit) }
     let trace = arguments.value(of: .trace)
-    var earlierTrace: String?
-    var earlierCoverage: String?
+    // The outputs that an earlier run has left, with their versions.
+    var earlier: [(path: String, version: String)] = []
+    func note(_ path: String?) { if let path, let version = version(of: path) { earlier.append((path, version)) } }
     do {
       if let mistake = arguments.mistake { throw mistake }
       if let trace { try TraceFile.check(path: trace) }
-      earlierTrace = trace.flatMap(version)
+      note(trace)
       for option in [Option.showSecrets, .showLines]
       where arguments.has(option) && !arguments.has(.trace) && command != Demo.self {
         Output.warn("\(option.name) does nothing without --trace")
@@ -64,18 +65,14 @@ enum Main {
       let reports = try CodeReports(arguments)
       var arguments = arguments
       arguments.coverage = reports.coverage
-      earlierCoverage = arguments.value(of: .coverage).flatMap(version)
+      note(arguments.value(of: .coverage))
       let status = try await command.run(arguments)
       try reports.finish()
       return status
     } catch {
       if let junit { try? JUnitReport(name: title, error: "\(error)").write(to: junit) }
-      if let trace, earlierTrace != nil, version(of: trace) == earlierTrace {
-        Output.warn("no card was made, so \(trace) is still an earlier run's")
-      }
-      if let coverage = arguments.value(of: .coverage), earlierCoverage != nil, version(of: coverage) == earlierCoverage
-      {
-        Output.warn("\(coverage) is still an earlier run's")
+      for (path, earlierVersion) in earlier where version(of: path) == earlierVersion {
+        Output.warn((path == trace ? "no card was made, so " : "") + "\(path) is still an earlier run's")
       }
       throw error
     }

@@ -5,8 +5,17 @@ import TesseraSupport
 
 // What crosses between C and Swift: arguments that may be null, and results that the library lends.
 
+/// Null if the function has succeeded.
+public typealias Failure = UnsafePointer<tessera_error>?
+/// A card, a snapshot or anything else that ``Handles`` has.
+public typealias Handle = OpaquePointer?
+/// Text that ends in a zero.
+public typealias CString = UnsafePointer<CChar>?
+/// Where the caller wants a result.
+public typealias Out<Value> = UnsafeMutablePointer<Value>?
+
 /// Runs a function's body, and turns what it throws into the library's error.
-@inline(__always) func answer(_ body: () throws -> Void) -> UnsafePointer<tessera_error>? {
+@inline(__always) func answer(_ body: () throws -> Void) -> Failure {
   do {
     try body()
     return nil
@@ -16,9 +25,7 @@ import TesseraSupport
 }
 
 /// The same, for a function whose first argument is a card.
-@inline(__always) func answer(for card: OpaquePointer?, _ body: (HeldCard) throws -> Void) -> UnsafePointer<
-  tessera_error
->? {
+@inline(__always) func answer(for card: Handle, _ body: (HeldCard) throws -> Void) -> Failure {
   answer { try body(Handles.find(card, as: HeldCard.self)) }
 }
 
@@ -28,12 +35,12 @@ import TesseraSupport
   return argument
 }
 
-func text(_ pointer: UnsafePointer<CChar>?, _ name: String) throws(TesseraError) -> String {
+func text(_ pointer: CString, _ name: String) throws(TesseraError) -> String {
   String(fromSystem: try required(pointer, name))
 }
 
 /// A list that ends with a null pointer. No list is an empty one.
-func texts(_ list: UnsafePointer<UnsafePointer<CChar>?>?) -> [String] {
+func texts(_ list: UnsafePointer<CString>?) -> [String] {
   var found: [String] = []
   while let next = list?[found.count] { found.append(String(fromSystem: next)) }
   return found
@@ -42,9 +49,7 @@ func texts(_ list: UnsafePointer<UnsafePointer<CChar>?>?) -> [String] {
 /// The pointer may be null if there are none.
 @inline(__always) func elements<Element>(
   _ start: UnsafePointer<Element>?, count: Int, atMost limit: Int, _ name: String
-)
-  throws(TesseraError) -> [Element]
-{
+) throws(TesseraError) -> [Element] {
   guard (0...limit).contains(count) else { throw .invalid(.overLimit, "the length of \(name) is more than \(limit)") }
   return count == 0 ? [] : Array(UnsafeBufferPointer(start: try required(start, name), count: count))
 }

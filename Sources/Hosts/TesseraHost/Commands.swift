@@ -10,9 +10,9 @@ private let commandLimit: Int = 1 << 20
 
 @c @implementation
 public func tessera_card_transmit(
-  _ card: OpaquePointer?, _ command: UnsafePointer<UInt8>?, _ commandLength: Int, _ reply: UnsafeMutablePointer<UInt8>?,
-  _ replyCapacity: Int, _ replyLength: UnsafeMutablePointer<Int>?
-) -> UnsafePointer<tessera_error>? {
+  _ card: Handle, _ command: UnsafePointer<UInt8>?, _ commandLength: Int, _ reply: Out<UInt8>, _ replyCapacity: Int,
+  _ replyLength: Out<Int>
+) -> Failure {
   replyLength?.pointee = 0
   return answer(for: card) { held in
     let (target, length) = try (required(reply, "reply"), required(replyLength, "reply_length"))
@@ -29,9 +29,7 @@ public func tessera_card_transmit(
 }
 
 @c @implementation
-public func tessera_card_expect(_ card: OpaquePointer?, _ script: UnsafePointer<CChar>?) -> UnsafePointer<
-  tessera_error
->? {
+public func tessera_card_expect(_ card: Handle, _ script: CString) -> Failure {
   answer(for: card) { held in
     let steps = try Script(forCardInUse: text(script, "script"))
     guard let outcome = try ScriptRunner(held.reader).run(steps).first else { return }
@@ -40,37 +38,30 @@ public func tessera_card_expect(_ card: OpaquePointer?, _ script: UnsafePointer<
   }
 }
 
-@c @implementation public func tessera_card_reset(_ card: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+@c @implementation public func tessera_card_reset(_ card: Handle) -> Failure {
   answer(for: card) { try $0.reader.reset() }
 }
 
 @c @implementation
-public func tessera_card_set_contactless(_ card: OpaquePointer?, _ isContactless: Bool) -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_set_contactless(_ card: Handle, _ isContactless: Bool) -> Failure {
   answer(for: card) { $0.reader.interface = isContactless ? .contactless : .contact }
 }
 
 @c @implementation
-public func tessera_card_cut_power(_ card: OpaquePointer?, _ write: UInt32, _ isAfter: Bool) -> UnsafePointer<
-  tessera_error
->? {
+public func tessera_card_cut_power(_ card: Handle, _ write: UInt32, _ isAfter: Bool) -> Failure {
   answer(for: card) {
     try $0.card.cutPower(write == 0 ? nil : (isAfter ? .afterWrite(Int(write)) : .beforeWrite(Int(write))))
   }
 }
 
 @c @implementation
-public func tessera_card_inject(
-  _ card: OpaquePointer?, _ fault: UnsafePointer<CChar>?, _ pattern: UnsafePointer<CChar>?
-)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_inject(_ card: Handle, _ fault: CString, _ pattern: CString) -> Failure {
   answer(for: card) {
     try $0.reader.inject(Fault(typed: text(fault, "fault")), on: pattern == nil ? nil : text(pattern, "pattern"))
   }
 }
 
 @c @implementation
-public func tessera_card_set_present(_ card: OpaquePointer?, _ isPresent: Bool) -> UnsafePointer<tessera_error>? {
+public func tessera_card_set_present(_ card: Handle, _ isPresent: Bool) -> Failure {
   answer(for: card) { try isPresent ? $0.reader.present() : $0.reader.remove() }
 }

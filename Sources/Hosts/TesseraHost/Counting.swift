@@ -13,15 +13,14 @@ extension Coverage: HeldByC {
 }
 
 @c @implementation
-public func tessera_coverage_new(_ coverage: UnsafeMutablePointer<OpaquePointer?>?) -> UnsafePointer<tessera_error>? {
+public func tessera_coverage_new(_ coverage: Out<Handle>) -> Failure {
   answer { try required(coverage, "coverage").pointee = Handles.add(Coverage()) }
 }
 
 @c @implementation
-public func tessera_coverage_text(
-  _ coverage: OpaquePointer?, _ which: UInt32, _ sources: UnsafePointer<CChar>?,
-  _ text: UnsafeMutablePointer<UnsafePointer<CChar>?>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_coverage_text(_ coverage: Handle, _ which: UInt32, _ sources: CString, _ text: Out<CString>)
+  -> Failure
+{
   answer {
     let (counted, folder) = (try Handles.find(coverage, as: Coverage.self), sources.map(String.init(fromSystem:)))
     let whole =
@@ -36,9 +35,7 @@ public func tessera_coverage_text(
 }
 
 @c @implementation
-public func tessera_coverage_write(
-  _ coverage: OpaquePointer?, _ path: UnsafePointer<CChar>?, _ sources: UnsafePointer<CChar>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_coverage_write(_ coverage: Handle, _ path: CString, _ sources: CString) -> Failure {
   answer {
     try Handles.find(coverage, as: Coverage.self).write(
       to: text(path, "path"), sources: sources.map(String.init(fromSystem:)))
@@ -46,12 +43,10 @@ public func tessera_coverage_write(
 }
 
 @c @implementation
-public func tessera_coverage_merge(_ coverage: OpaquePointer?, _ lcov: UnsafePointer<CChar>?) -> UnsafePointer<
-  tessera_error
->? {
+public func tessera_coverage_merge(_ coverage: Handle, _ lcov: CString) -> Failure {
   answer { try Handles.find(coverage, as: Coverage.self).merge(lcov: text(lcov, "lcov")) }
 }
 
-@c @implementation public func tessera_coverage_free(_ coverage: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+@c @implementation public func tessera_coverage_free(_ coverage: Handle) -> Failure {
   answer { try Handles.remove(coverage, as: Coverage.self) }
 }

@@ -58,9 +58,7 @@ private final class HeldTears: HeldByC, @unchecked Sendable {
 }
 
 @c @implementation
-public func tessera_card_snapshot(_ card: OpaquePointer?, _ snapshot: UnsafeMutablePointer<OpaquePointer?>?)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_snapshot(_ card: Handle, _ snapshot: Out<Handle>) -> Failure {
   snapshot?.pointee = nil
   return answer(for: card) { held in
     let result = try required(snapshot, "snapshot")
@@ -69,19 +67,18 @@ public func tessera_card_snapshot(_ card: OpaquePointer?, _ snapshot: UnsafeMuta
 }
 
 @c @implementation
-public func tessera_card_restore(_ card: OpaquePointer?, _ snapshot: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+public func tessera_card_restore(_ card: Handle, _ snapshot: Handle) -> Failure {
   answer(for: card) { try $0.card.restore(Handles.find(snapshot, as: HeldSnapshot.self).snapshot) }
 }
 
-@c @implementation public func tessera_snapshot_free(_ snapshot: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+@c @implementation public func tessera_snapshot_free(_ snapshot: Handle) -> Failure {
   answer { try Handles.remove(snapshot, as: HeldSnapshot.self) }
 }
 
 @c @implementation
 public func tessera_tears_new(
-  _ card: OpaquePointer?, _ scenario: tessera_scenario?, _ context: UnsafeMutableRawPointer?,
-  _ tears: UnsafeMutablePointer<OpaquePointer?>?
-) -> UnsafePointer<tessera_error>? {
+  _ card: Handle, _ scenario: tessera_scenario?, _ context: UnsafeMutableRawPointer?, _ tears: Out<Handle>
+) -> Failure {
   tears?.pointee = nil
   return answer(for: card) { held in
     let result = try required(tears, "tears")
@@ -90,10 +87,7 @@ public func tessera_tears_new(
 }
 
 @c @implementation
-public func tessera_tears_next(
-  _ tears: OpaquePointer?, _ torn: UnsafeMutablePointer<OpaquePointer?>?,
-  _ description: UnsafeMutablePointer<UnsafePointer<CChar>?>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_tears_next(_ tears: Handle, _ torn: Out<Handle>, _ description: Out<CString>) -> Failure {
   torn?.pointee = nil
   description?.pointee = nil
   return answer {
@@ -104,6 +98,6 @@ public func tessera_tears_next(
   }
 }
 
-@c @implementation public func tessera_tears_free(_ tears: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+@c @implementation public func tessera_tears_free(_ tears: Handle) -> Failure {
   answer { try Handles.remove(tears, as: HeldTears.self) }
 }

@@ -16,7 +16,7 @@ enum Handles {
   /// In the child of a fork, the handles up to this one are its parent's.
   nonisolated(unsafe) private static var lastInherited: Int = 0
 
-  static func add(_ object: some HeldByC) -> OpaquePointer? {
+  static func add(_ object: some HeldByC) -> Handle {
     table.withLock { table in
       lastGiven += 1
       table[lastGiven] = object
@@ -24,7 +24,7 @@ enum Handles {
     }
   }
 
-  static func find<Object: HeldByC>(_ handle: OpaquePointer?, as type: Object.Type) throws(TesseraError) -> Object {
+  static func find<Object: HeldByC>(_ handle: Handle, as type: Object.Type) throws(TesseraError) -> Object {
     guard let found = table.withLock({ $0[Int(bitPattern: handle)] }), Swift.type(of: found) == type else {
       throw TesseraError(.staleHandle, "the \(Object.noun) is null, or has been freed")
     }
@@ -37,7 +37,7 @@ enum Handles {
   }
 
   /// The object goes once no call is using it. That is outside the lock, since a card waits for its workers to end.
-  static func remove<Object: HeldByC>(_ handle: OpaquePointer?, as type: Object.Type) throws(TesseraError) {
+  static func remove<Object: HeldByC>(_ handle: Handle, as type: Object.Type) throws(TesseraError) {
     guard handle != nil else { return }
     let object = try find(handle, as: type)
     withExtendedLifetime(object) { table.withLock { $0[Int(bitPattern: handle)] = nil } }

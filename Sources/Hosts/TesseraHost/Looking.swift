@@ -2,15 +2,15 @@
 
 import CTesseraHost
 import Tessera
+import TesseraRuntime
 
 // The functions that look inside a card: hooks, records, fields and traces.
 
 @c @implementation
 public func tessera_card_call(
-  _ card: OpaquePointer?, _ aid: UnsafePointer<CChar>?, _ hook: UnsafePointer<CChar>?,
-  _ arguments: UnsafePointer<tessera_value>?,
-  _ argumentCount: Int, _ result: UnsafeMutablePointer<tessera_value>?
-) -> UnsafePointer<tessera_error>? {
+  _ card: Handle, _ aid: CString, _ hook: CString, _ arguments: UnsafePointer<tessera_value>?, _ argumentCount: Int,
+  _ result: Out<tessera_value>
+) -> Failure {
   answer(for: card) { held in
     let values = try elements(arguments, count: argumentCount, atMost: 256, "arguments").map(HookValue.init(given:))
     let value = try held.card.call(text(hook, "hook"), on: AID(typed: text(aid, "aid")), arguments: values)
@@ -19,10 +19,8 @@ public func tessera_card_call(
 }
 
 @c @implementation
-public func tessera_card_record(
-  _ card: OpaquePointer?, _ aid: UnsafePointer<CChar>?, _ key: UnsafePointer<CChar>?,
-  _ value: UnsafeMutablePointer<tessera_value>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_card_record(_ card: Handle, _ aid: CString, _ key: CString, _ value: Out<tessera_value>) -> Failure
+{
   answer(for: card) { held in
     let result = try required(value, "value")
     let keyBytes = Array(
@@ -34,10 +32,8 @@ public func tessera_card_record(
 }
 
 @c @implementation
-public func tessera_card_field(
-  _ card: OpaquePointer?, _ aid: UnsafePointer<CChar>?, _ name: UnsafePointer<CChar>?,
-  _ value: UnsafeMutablePointer<tessera_value>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_card_field(_ card: Handle, _ aid: CString, _ name: CString, _ value: Out<tessera_value>) -> Failure
+{
   answer(for: card) { held in
     let result = try required(value, "value")
     result.pointee = try held.card.field(text(name, "name"), of: AID(typed: text(aid, "aid"))).lent
@@ -45,24 +41,17 @@ public func tessera_card_field(
 }
 
 @c @implementation
-public func tessera_card_start_trace(_ card: OpaquePointer?, _ showsSourceLines: Bool) -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_start_trace(_ card: Handle, _ showsSourceLines: Bool) -> Failure {
   answer(for: card) { $0.startTrace(showingLines: showsSourceLines) }
 }
 
 @c @implementation
-public func tessera_card_write_trace(_ card: OpaquePointer?, _ path: UnsafePointer<CChar>?, _ showsSecrets: Bool)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_write_trace(_ card: Handle, _ path: CString, _ showsSecrets: Bool) -> Failure {
   answer(for: card) { try $0.trace.write(to: text(path, "path"), showingSecrets: showsSecrets) }
 }
 
 @c @implementation
-public func tessera_card_text(
-  _ card: OpaquePointer?, _ which: UInt32, _ text: UnsafeMutablePointer<UnsafePointer<CChar>?>?
-)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_text(_ card: Handle, _ which: UInt32, _ text: Out<CString>) -> Failure {
   answer(for: card) { held in
     func joined(_ lines: [String]) -> String { lines.map { $0.printable + "\n" }.joined() }
     let result = try required(text, "text")

@@ -7,16 +7,12 @@ import TesseraSupport
 
 // The functions that make and free cards. `libtessera.h` describes every function of this module.
 
-nonisolated(unsafe) private let version: UnsafePointer<CChar>? = UnsafePointer(strdup(Release.version))
+nonisolated(unsafe) private let version: CString = UnsafePointer(strdup(Release.version))
 
-@c @implementation public func tessera_version() -> UnsafePointer<CChar>? { version }
+@c @implementation public func tessera_version() -> CString { version }
 
 @c @implementation
-public func tessera_card_new(
-  _ options: UnsafePointer<tessera_card_options>?, _ card: UnsafeMutablePointer<OpaquePointer?>?
-)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_new(_ options: UnsafePointer<tessera_card_options>?, _ card: Out<Handle>) -> Failure {
   answer {
     let result = try required(card, "card")
     result.pointee = nil
@@ -27,10 +23,9 @@ public func tessera_card_new(
 }
 
 @c @implementation
-public func tessera_card_load(
-  _ card: OpaquePointer?, _ load: UnsafePointer<UnsafePointer<CChar>?>?,
-  _ variables: UnsafePointer<UnsafePointer<CChar>?>?
-) -> UnsafePointer<tessera_error>? {
+public func tessera_card_load(_ card: Handle, _ load: UnsafePointer<CString>?, _ variables: UnsafePointer<CString>?)
+  -> Failure
+{
   answer(for: card) { held in
     let names = texts(try required(load, "load"))
     try held.card.install(
@@ -39,11 +34,7 @@ public func tessera_card_load(
 }
 
 @c @implementation
-public func tessera_card_fork(
-  _ card: OpaquePointer?, _ seed: UnsafePointer<UInt64>?, _ fork: UnsafeMutablePointer<OpaquePointer?>?
-)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_fork(_ card: Handle, _ seed: UnsafePointer<UInt64>?, _ fork: Out<Handle>) -> Failure {
   fork?.pointee = nil
   return answer(for: card) { held in
     let result = try required(fork, "fork")
@@ -52,20 +43,16 @@ public func tessera_card_fork(
 }
 
 @c @implementation
-public func tessera_card_create_image(_ card: OpaquePointer?, _ path: UnsafePointer<CChar>?) -> UnsafePointer<
-  tessera_error
->? {
+public func tessera_card_create_image(_ card: Handle, _ path: CString) -> Failure {
   answer(for: card) { try $0.card.createImage(at: text(path, "path")) }
 }
 
-@c @implementation public func tessera_card_free(_ card: OpaquePointer?) -> UnsafePointer<tessera_error>? {
+@c @implementation public func tessera_card_free(_ card: Handle) -> Failure {
   answer { try Handles.remove(card, as: HeldCard.self) }
 }
 
 @c @implementation
-public func tessera_card_describe(_ card: OpaquePointer?, _ info: UnsafeMutablePointer<tessera_card_info>?)
-  -> UnsafePointer<tessera_error>?
-{
+public func tessera_card_describe(_ card: Handle, _ info: Out<tessera_card_info>) -> Failure {
   answer(for: card) { held in
     let target = try required(info, "info")
     let size = try sharedSize(of: UnsafePointer(target), first: 72)
@@ -92,7 +79,7 @@ extension HeldCard {
 
   fileprivate convenience init(_ options: tessera_card_options) throws(TesseraError) {
     func has(_ flag: UInt32) -> Bool { options.flags & flag != 0 }
-    func given(_ pointer: UnsafePointer<CChar>?) -> String? { pointer.map(String.init(fromSystem:)) }
+    func given(_ pointer: CString) -> String? { pointer.map(String.init(fromSystem:)) }
     guard !has(~Self.knownFlags) else {
       throw .invalid(.wrongArguments, "flags has one that this Tessera does not know")
     }

@@ -41,7 +41,7 @@ package struct CAPKind: LoadFileKind {
       file.domain = saved.domain
       return file
     } catch {
-      throw .corruptCard("in load file \(saved.aid), \(error.reason)")
+      throw .corrupt("in load file \(saved.aid), \(error.reason)")
     }
   }
 
@@ -51,7 +51,7 @@ package struct CAPKind: LoadFileKind {
     let saved = try heap.savedStatics()
     var waiting = heap.services.registry.loadFiles.all.compactMap { $0.origin.code as? LoadablePackage }
     guard Set(waiting.map(\.code.aid)) == Set(saved.keys) else {
-      throw .corruptCard("its heap has other packages than it")
+      throw .corrupt("its heap has other packages than it")
     }
     // Libraries come first. If none is ready, linking the first says what is missing.
     while !waiting.isEmpty {
@@ -59,11 +59,11 @@ package struct CAPKind: LoadFileKind {
       let package = waiting.remove(at: ready ?? 0)
       guard let statics = saved[package.code.aid], statics.length == package.code.file.statics.size,
         statics.context != 0, program[statics.context] == nil
-      else { throw .corruptCard("its heap has the wrong static fields for \(package.code.aid)") }
+      else { throw .corrupt("its heap has the wrong static fields for \(package.code.aid)") }
       do {
         program = program.adding(try package.linked(in: statics.context, to: program), statics: statics.reference)
       } catch {
-        throw .corruptCard("in load file \(package.code.aid), \(error.reason)")
+        throw .corrupt("in load file \(package.code.aid), \(error.reason)")
       }
     }
     heap.adopt(program)
@@ -91,11 +91,4 @@ package struct CAPKind: LoadFileKind {
 extension LoadFile.Origin {
   /// The CAP file that it was made from, if it was.
   package var capFile: CAPFile? { (code as? LoadablePackage)?.code.file }
-}
-
-extension TesseraError {
-  /// A saved card's Java Card code or heap is damaged.
-  static func corruptCard(_ reason: String) -> TesseraError {
-    TesseraError(.corruptImage, "the card image is corrupt: \(reason)")
-  }
 }

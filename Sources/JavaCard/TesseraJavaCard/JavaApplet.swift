@@ -125,7 +125,6 @@ struct JavaApplet: Applet {
       guard answer == nil else { return .success }
       return machine.heap.services.applet.refusal(
         .functionNotSupported, "the applet implements neither Application nor Personalization of org.globalplatform")
-    } finally: { _, _ in
     }
     if let answer { reply.replace(with: answer.span) }
     return status
@@ -139,7 +138,7 @@ struct JavaApplet: Applet {
   @inline(__always) private func call(
     _ services: borrowing AppletServices, _ purpose: @autoclosure () -> String, _ activity: Machine.Activity,
     _ body: (inout Machine, Workspace.CalledInstance) throws(Interruption) -> StatusWord,
-    finally: (inout Machine, StatusWord) -> Void
+    finally: (inout Machine, StatusWord) -> Void = { _, _ in }
   ) -> StatusWord {
     var machine = Machine(services, activity)
     guard let instance = machine.heap.calledInstance() else { return Self.refuseDamaged(services) }

@@ -1,26 +1,19 @@
 import TesseraCAP
 import TesseraISO7816
 import TesseraJavaCard
-
-/// What a test reads of an applet's field.
-package enum FieldValue {
-  case number(Int)
-  case truth(Bool)
-  /// An array of numbers or booleans, with each element's high byte first.
-  case bytes([UInt8])
-  case null
-}
+import TesseraRuntime
 
 /// Reads an applet's fields by their names. It runs no Java.
 extension Heap {
   /// What a part of a path has come to.
   private enum Found {
-    case value(FieldValue)
+    case value(HookValue)
     case object(HeapObject)
   }
 
   /// - Parameter path: Such as `balance`, `keys[2].id` or `Limits.most`. It starts at the applet's object, or at a class.
-  package func field(at path: String) throws(TesseraError) -> FieldValue {
+  /// - Returns: For an array of numbers or booleans, its bytes, with each element's high byte first.
+  package func field(at path: String) throws(TesseraError) -> HookValue {
     guard let applet else {
       throw .invalid(.wrongArguments, "it is no Java Card applet; a plugin has hooks and records instead")
     }
@@ -33,7 +26,7 @@ extension Heap {
     }
     for part in parts {
       switch found {
-      case .value(.null): throw .invalid(.notFound, "what comes before \"\(part.printable)\" is null")
+      case .value(.nothing): throw .invalid(.notFound, "what comes before \"\(part.printable)\" is null")
       case .value: throw .invalid(.notFound, "what comes before \"\(part.printable)\" is no object")
       case .object(let object): found = try object.isArray ? element(part, of: object) : field(part, of: object)
       }
@@ -41,7 +34,7 @@ extension Heap {
     switch found {
     case .value(let value): return value
     case .object(let array) where array.isArray && array.kind != .references:
-      return .bytes(bytes(0..<array.size, of: array))
+      return HookValue(bytes(0..<array.size, of: array))
     case .object(let object):
       let choices = object.isArray ? "add .length, or an index such as [0]" : names(in: object)
       throw .invalid(.wrongArguments, "it is a \(typeName(of: object)); \(choices)")
@@ -70,7 +63,7 @@ extension Heap {
   }
 
   private func element(_ part: Substring, of array: HeapObject) throws(TesseraError) -> Found {
-    if part == "length" { return .value(.number(array.length)) }
+    if part == "length" { return .value(HookValue(array.length)) }
     guard part.hasPrefix("["), part.hasSuffix("]"), let index = Int(part.dropFirst().dropLast()),
       (0..<array.length).contains(index)
     else { throw .invalid(.notFound, "a \(typeName(of: array)) has no \(part.printable)") }
@@ -94,8 +87,8 @@ extension Heap {
   private func read(_ type: JavaType?, at offsets: Range<Int>, of object: HeapObject) -> Found {
     let bytes = bytes(offsets, of: object)
     let number = bytes.dropFirst().reduce(Int(Int8(bitPattern: bytes[0]))) { $0 << 8 | Int($1) }
-    guard type?.isNumber != true else { return .value(type == .boolean ? .truth(number != 0) : .number(number)) }
-    return find(Reference(truncatingIfNeeded: number)).map { .object($0) } ?? .value(.null)
+    guard type?.isNumber != true else { return .value(type == .boolean ? HookValue(number != 0) : HookValue(number)) }
+    return find(Reference(truncatingIfNeeded: number)).map { .object($0) } ?? .value(.nothing)
   }
 }
 

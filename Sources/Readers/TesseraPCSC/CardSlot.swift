@@ -38,8 +38,8 @@ package struct CardSlot {
   }
 
   package let reader: FaultyReader
-  /// Tells the user why a reader got no answer, unless a fault that was asked for is the cause.
-  private let complain: (String) -> Void
+  /// Tells the user something, such as why a reader got no answer where no fault was asked for.
+  let complain: (String) -> Void
   /// The removals that our driver has been told of. The last is `absence`, until it is told that the card is back.
   private var removals: Int
   private var absence: (since: ContinuousClock.Instant, isKnown: Bool)?

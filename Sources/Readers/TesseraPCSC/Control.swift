@@ -17,22 +17,9 @@ package enum Control {
     let version: Int = Control.version
     var ok: Bool = true
     var error: Failure?
-    var value: Value?
+    var value: JSONAny?
     var isPresent: Bool?
     var pendingFaults: [String]?
-  }
-
-  private struct Value: Encodable {
-    let value: HookValue
-
-    func encode(to encoder: any Encoder) throws {
-      var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
-      switch value.content {
-      case .integer(let number): try container.encode(number)
-      case .bool(let flag): try container.encode(flag)
-      case .bytes, .nothing: try container.encode(value.description)
-      }
-    }
   }
 
   /// Room for a hook's longest argument, with spaces in its hex.
@@ -45,7 +32,8 @@ package enum Control {
     do throws(TesseraError) {
       switch try action(from: line)?.attempt(on: reader) {
       case nil: (answer.isPresent, answer.pendingFaults) = (reader.isPresent, reader.pendingFaults.map(\.description))
-      case .value(let value) where value != .nothing: answer.value = Value(value: value)
+      case .value(let value) where value != .nothing:
+        answer.value = JSONAny(value.integer ?? value.bool ?? value.description as any Encodable)
       default: break
       }
     } catch {

@@ -5,19 +5,12 @@ import TesseraSupport
 
 /// Keeps a card in a reader of a pcscd that is not ours, until a signal ends that.
 package enum StandingReader {
-  package enum Event {
-    /// The sockets are ready. `controlPath` is where the control socket is.
-    case serving(controlPath: String)
-    case connectedToVPCD
-    case waitingForVPCD
-    case lostVPCD
-  }
 
   private static let retryMilliseconds: Int32 = 200
 
-  /// Listens for our own driver.
+  /// Listens for our own driver. `start` is called when the sockets are ready.
   package static func listen(
-    at path: String, slot: CardSlot, controlPath: String, notify: (Event) throws(TesseraError) -> Void
+    at path: String, slot: CardSlot, controlPath: String, start: () throws(TesseraError) -> Void
   ) throws(TesseraError) {
     var server = try ReaderServer(slot: slot, listeningAt: path, controlPath: controlPath)
     defer { for socket in [path, controlPath] { unlink(socket.forSystem) } }
@@ -25,13 +18,13 @@ package enum StandingReader {
       throw .system(SystemError(), "cannot let pcscd open \(path)")
     }
     defer { slot.warnOfUnmetFaults() }
-    try notify(.serving(controlPath: controlPath))
+    try start()
     while goesOn(after: server.serve()) {}
   }
 
   /// Connects to vsmartcard's driver, and again whenever it comes back. With no `controlPath`, it makes one up.
   package static func connect(
-    host: String, port: UInt16, slot: CardSlot, controlPath: String?, notify: (Event) throws(TesseraError) -> Void
+    host: String, port: UInt16, slot: CardSlot, controlPath: String?, start: () throws(TesseraError) -> Void
   ) throws(TesseraError) {
     let folder = controlPath == nil ? try PrivateReader.makeFolder() : nil
     defer { withExtendedLifetime(folder) {} }
@@ -39,7 +32,8 @@ package enum StandingReader {
     var server = try ReaderServer(slot: slot, listeningAt: nil, controlPath: controlPath)
     defer { unlink(controlPath.forSystem) }
     defer { slot.warnOfUnmetFaults() }
-    try notify(.serving(controlPath: controlPath))
+    try start()
+    slot.complain("TESSERA_CONTROL=\(controlPath)")
 
     // Nil until the first try. Waiting comes before each later one, so a listener that hangs up cannot make this spin.
     var wasConnected: Bool?
@@ -49,11 +43,12 @@ package enum StandingReader {
       guard !server.isConnected, slot.reader.isPresent else { continue }
       if wasConnected == true {
         wasConnected = false
-        try notify(.lostVPCD)
+        slot.complain("vpcd has gone; waiting for it")
         continue
       }
       if let socket = try Socket.connected(host: host, port: port) { server.add(socket, peer: .vpcd) }
-      if wasConnected != server.isConnected { try notify(server.isConnected ? .connectedToVPCD : .waitingForVPCD) }
+      let state = server.isConnected ? "connected to" : "waiting for"
+      if wasConnected != server.isConnected { slot.complain("\(state) vpcd at \(host):\(port)") }
       wasConnected = server.isConnected
     }
   }

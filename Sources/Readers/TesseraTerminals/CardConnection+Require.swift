@@ -9,13 +9,14 @@ extension CardConnection {
     return response.data
   }
 
-  /// The data object that a command must answer with.
-  func require(_ command: CommandAPDU, _ name: String, template tag: TLV.Tag) async throws -> TLV {
-    let data: [UInt8] = try await require(command, name)
-    guard let object = try? TLV(bytes: data), object.tag == tag else {
-      throw TesseraError(.protocolViolation, "the answer to \(name) is not a data object with tag \(tag)")
+  /// The one object that a command must answer with, which has one of `tags`.
+  func requireObject(_ command: CommandAPDU, _ name: String, _ tags: TLV.Tag...) async throws -> SentObject {
+    let data = try await require(command, name)
+    guard let objects = try? SentObject.parse(data, in: name), objects.count == 1, tags.contains(objects[0].object.tag)
+    else {
+      throw TesseraError(.protocolViolation, "the answer to \(name) is not a data object with tag \(tags[0])")
     }
-    return object
+    return objects[0]
   }
 }
 

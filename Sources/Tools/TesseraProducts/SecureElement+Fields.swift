@@ -1,7 +1,6 @@
 import TesseraISO7816
 import TesseraJavaCard
 import TesseraJavaTools
-import TesseraPlugins
 import TesseraRuntime
 
 extension SecureElement {
@@ -15,35 +14,18 @@ extension SecureElement {
   /// - Throws: ``TesseraError`` if there is no such field, or if it holds an object. The error lists the fields there are.
   public func field(_ path: String, of aid: AID) throws(TesseraError) -> HookValue {
     try manage { rights throws(TesseraError) in
-      var result = Result<FieldValue, TesseraError>.success(.null)
-      _ = try rights.ask(rights.index(of: aid), else: .hookFailed) { _, _, services in
+      try rights.visit(aid) { services throws(TesseraError) in
         do throws(TesseraError) {
-          result = .success(try Heap.inspect(services) { heap throws(TesseraError) in try heap.field(at: path) })
+          return try Heap.inspect(services) { heap throws(TesseraError) in try heap.field(at: path) }
         } catch {
-          result = .failure(error.at("field \(path.printable) of \(aid)"))
+          throw error.at("field \(path.printable) of \(aid)")
         }
-        return .success
-      }
-      return switch try result.get() {
-      case .number(let number): HookValue(number)
-      case .truth(let flag): HookValue(flag)
-      case .bytes(let bytes): HookValue(bytes)
-      case .null: .nothing
       }
     }
   }
-}
 
-extension SecureElement {
   /// How many Java Card objects there are that nothing can reach. `aid` is any Java Card instance.
   package func countGarbage(near aid: AID) throws(TesseraError) -> Int {
-    try fork().manage { rights throws(TesseraError) in
-      var count = 0
-      _ = try rights.ask(rights.index(of: aid), else: .hookFailed) { _, _, services in
-        count = Heap.collectGarbage(services)
-        return .success
-      }
-      return count
-    }
+    try fork().manage { rights throws(TesseraError) in try rights.visit(aid, Heap.collectGarbage) }
   }
 }

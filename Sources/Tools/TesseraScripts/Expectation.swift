@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraReaders
+import TesseraRuntime
 
 /// What follows `->` in a script: one or more choices, between bars.
 package struct Expectation: Sendable, CustomStringConvertible {

@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraPlugins
 import TesseraReaders
+import TesseraRuntime
 
 /// Writes a run's replies into a script's text. Comments, spacing and line ends stay as they are.
 package enum Recording {

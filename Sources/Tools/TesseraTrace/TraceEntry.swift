@@ -63,7 +63,7 @@ struct TraceDecoder: Sendable {
     case .restored: entry = TraceEntry(.restore, "restored from a snapshot")
     case .heading(let text): entry = TraceEntry(.heading, text)
     case .outcome(let text, let isFailure): entry = TraceEntry(.outcome, text, isFailure: isFailure)
-    case .reader(let event): entry = TraceEntry(.reader, event.description)
+    case .reader(let text): entry = TraceEntry(.reader, text)
     case .warning(let warning): entry = TraceEntry(.warning, warning.description)
     case .phone(let time, let source, let text):
       entry = TraceEntry(.phone, text)
@@ -131,7 +131,7 @@ struct TraceDecoder: Sendable {
     case .wrote(_, _, let bytes, let escapes), .wroteCardMemory(_, _, let bytes, let escapes):
       // A retry counter is worth seeing, and is no secret.
       let isMasked: Bool = secrecy.hidesWrites && !showsSecrets && !(escapes && bytes.count == 1)
-      var entry: TraceEntry = TraceEntry(.write, event.text(aid: aid, isMasked: isMasked))
+      var entry: TraceEntry = TraceEntry(.write, event.account(aid: aid, isMasked: isMasked).text)
       if case .wrote(let key, _, _, _) = event { entry.key = String(decoding: key, as: UTF8.self).printable }
       entry.data = isMasked ? String(repeating: "XX", count: bytes.count) : bytes.hex
       return entry
@@ -141,7 +141,9 @@ struct TraceDecoder: Sendable {
       var entry: TraceEntry = TraceEntry(.crash, text, isFailure: true)
       entry.output = crash.output.map(\.printable)
       return entry
-    default: return TraceEntry(event.kind, event.text(aid: aid), isFailure: event.kind == .fault)
+    default:
+      let (kind, text) = event.account(aid: aid)
+      return TraceEntry(kind, text, isFailure: kind == .fault)
     }
   }
 }

@@ -14,3 +14,12 @@ extension Encodable {
     }
   }
 }
+
+/// A value whose type is not known until it is written.
+package struct JSONAny: Encodable {
+  private let value: any Encodable
+
+  package init(_ value: any Encodable) { self.value = value }
+
+  package func encode(to encoder: any Encoder) throws { try value.encode(to: encoder) }
+}

@@ -17,12 +17,8 @@ package struct KeyStore {
   package init(of domain: AID, in card: CardState) { self.init(card.records(of: domain)) }
 
   init(_ records: Records) {
-    func record(_ name: String) -> [UInt8] {
-      let key = Array(name.utf8)
-      return records[key.span] ?? []
-    }
-    authenticationCount = Int(UInt32(bigEndianBytes: record(Self.countRecord)) ?? 0)
-    var reader: ByteReader = ByteReader(record(Self.keysRecord))
+    authenticationCount = Int(UInt32(bigEndianBytes: records[Self.countRecord] ?? []) ?? 0)
+    var reader: ByteReader = ByteReader(records[Self.keysRecord] ?? [])
     if reader.isAtEnd { sets = [(Self.initialVersion, .initial)] }
     while let version = try? reader.byte(), let length = try? Int(reader.byte()),
       let keys = try? KeySet(

@@ -37,10 +37,7 @@ struct DomainData {
     self.uid = uid
   }
 
-  subscript(tag: TLV.Tag) -> [UInt8]? {
-    let key = Array(tag.recordKey.utf8)
-    return changes.last { $0.key == tag.recordKey }?.value ?? records[key.span]
-  }
+  subscript(tag: TLV.Tag) -> [UInt8]? { changes.last { $0.key == tag.recordKey }?.value ?? records[tag.recordKey] }
 
   /// This chip has no maker, so at first only its serial number and batch are filled, from the UID.
   var productionLifeCycle: [UInt8] {

@@ -116,8 +116,3 @@ extension DomainCommand {
       oldDetails: [0] + (modules.map { [UInt8(clamping: $0.count)] + $0.flatMap(\.aid.lengthPrefixed) } ?? []))
   }
 }
-
-extension Channel {
-  /// The value of tag CF: a bit for the interface, and the number.
-  fileprivate var implicitSelectionByte: UInt8 { (interface == .contact ? 0x40 : 0x80) | UInt8(number) }
-}

@@ -61,11 +61,15 @@ extension Installation {
     return Int(number)
   }
 
-  /// Bit 80 is the contactless interface, bit 40 the contact one, and the low five bits the channel.
   private func channels(_ object: TLV) throws(StatusWord) -> [Channel] {
     guard object.value.count == 1, let byte = object.value.first else { throw .wrongData }
-    return CardInterface.allCases.filter { byte & ($0 == .contact ? 0x40 : 0x80) != 0 }.map {
-      Channel(Int(byte & 0x1F), on: $0)
+    return CardInterface.allCases.map { Channel(Int(byte & 0x1F), on: $0) }.filter {
+      $0.implicitSelectionByte & ~byte == 0
     }
   }
+}
+
+extension Channel {
+  /// The value of tag CF: a bit for the interface, and in the low five bits the number.
+  var implicitSelectionByte: UInt8 { (interface == .contact ? 0x40 : 0x80) | UInt8(number) }
 }

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// One instance's persistent byte strings, in the order of their keys. Finding and overwriting one allocates nothing.
 ///
@@ -46,6 +47,9 @@ package struct Records: Equatable, Sendable {
 
   package subscript(key: Span<UInt8>) -> [UInt8]? { contents(of: key)?.all }
 
+  /// The record with that name, for code that keeps its own.
+  package subscript(name: String) -> [UInt8]? { self[name.utf8Span.span] }
+
   package func contents(of key: Span<UInt8>) -> PagedBytes? {
     let place = search(key)
     return place.isFound ? pages[place.page][place.slot].contents : nil
@@ -83,21 +87,12 @@ package struct Records: Equatable, Sendable {
 
   private func search(_ key: Span<UInt8>) -> Place {
     guard !pages.isEmpty else { return (0, 0, false) }
+    func order(of other: [UInt8]) -> Int { other.span.compare(to: key) }
     // The last page that does not start after the key, or else the first.
-    var (page, high): (Int, Int) = (0, pages.count)
-    while high - page > 1 {
-      let (middle, first): (Int, [UInt8]) = ((page + high) / 2, pages[(page + high) / 2][0].key)
-      if first.span.compare(to: key) <= 0 { page = middle } else { high = middle }
-    }
-    let records: [Record] = pages[page]
-    var (low, end): (Int, Int) = (0, records.count)
-    while low < end {
-      let (middle, candidate): (Int, [UInt8]) = ((low + end) / 2, records[(low + end) / 2].key)
-      let order: Int = candidate.span.compare(to: key)
-      if order == 0 { return (page, middle, true) }
-      if order < 0 { low = middle + 1 } else { end = middle }
-    }
-    return (page, low, false)
+    let page = (1..<pages.count).partitionPoint { order(of: pages[$0][0].key) <= 0 } - 1
+    let records = pages[page]
+    let slot = records.indices.partitionPoint { order(of: records[$0].key) < 0 }
+    return (page, slot, slot < records.count && order(of: records[slot].key) == 0)
   }
 }
 

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// An instance's place in the order of installation. Deleting an instance moves the later ones down.
 package typealias InstanceIndex = Int
@@ -139,12 +140,6 @@ package struct Registry: Sendable {
   }
 
   @inline(__always) private func lowerBound(_ name: PartialAID) -> Int {
-    var low: Int = 0
-    var high: Int = sorted.count
-    while low < high {
-      let middle: Int = (low + high) / 2
-      if sorted[middle].aid.name < name { low = middle + 1 } else { high = middle }
-    }
-    return low
+    sorted.indices.partitionPoint { sorted[$0].aid.name < name }
   }
 }

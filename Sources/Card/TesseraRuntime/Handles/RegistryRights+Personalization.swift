@@ -60,6 +60,14 @@ extension RegistryRights {
     }
   }
 
+  /// Lends an instance's services to code of the host's own, such as that which reads its fields.
+  package func visit<Value>(_ aid: AID, _ body: (borrowing AppletServices) throws(TesseraError) -> Value)
+    throws(TesseraError) -> Value
+  {
+    let index = try index(of: aid)
+    return try body(AppletServices(address: address, index: index, channel: nil))
+  }
+
   /// Runs a callback that gives data, without selecting the instance, and throws unless it answers 9000.
   ///
   /// - Parameter event: What the trace should say first.

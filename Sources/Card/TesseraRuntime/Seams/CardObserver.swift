@@ -32,7 +32,7 @@ package enum CardEvent: Equatable, Sendable {
   case outcome(String, isFailure: Bool)
 
   /// What a reader did to the card or to its reply, on purpose.
-  case reader(ReaderEvent)
+  case reader(String)
 
   case warning(CardWarning)
 
@@ -102,27 +102,6 @@ package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
     case .transactionLeftOpen: "the callback returned with a transaction open"
     case .malformedStatus(let status): "\(status) is not a status word: SW1 must be 61 to 6F or 90 to 9F"
     case .responseOverflow: "the response does not fit its buffer of \(ReplyBuffer.capacity) bytes"
-    }
-  }
-}
-
-/// What a reader did on purpose. A command is named by its header.
-package enum ReaderEvent: Equatable, Sendable, CustomStringConvertible {
-  case cardPresented
-  case cardRemoved
-  case noCard(header: [UInt8])
-  /// `name` is the fault as a script says it.
-  case injected(name: String, header: [UInt8])
-  /// The last bytes of the reply that the reader got instead.
-  case corruptedReply(ending: [UInt8])
-
-  package var description: String {
-    switch self {
-    case .cardPresented: "card presented"
-    case .cardRemoved: "card removed"
-    case .noCard(let header): "no card for \(header.hex)"
-    case .injected(let name, let header): "fault: \(name), on \(header.hex)"
-    case .corruptedReply(let ending): "the reply ends in \(ending.hex) instead"
     }
   }
 }

@@ -1,5 +1,6 @@
 internal import CTesseraSQLite
 import TesseraISO7816
+import TesseraRuntime
 import TesseraSupport
 
 /// A connection to SQLite, for one thread at a time. Each statement is prepared once.

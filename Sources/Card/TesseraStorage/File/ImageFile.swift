@@ -6,7 +6,7 @@ import TesseraSupport
 final class ImageFile {
   let database: Database
   private let file: RegularFile
-  private let locks: ImageLocks
+  let locks: ImageLocks
 
   var resolvedPath: String { file.resolvedPath }
 
@@ -76,8 +76,4 @@ final class ImageFile {
     }
   }
 
-  /// Runs `body` while no one else reads or writes the image.
-  func exclusively<Result>(_ body: () throws(TesseraError) -> Result) throws(TesseraError) -> Result {
-    try locks.writing(body)
-  }
 }

@@ -40,6 +40,7 @@ struct ImageLocks {
     return try body()
   }
 
+  /// Runs `body` while no one else reads or writes the image.
   func writing<Result>(_ body: () throws(TesseraError) -> Result) throws(TesseraError) -> Result {
     _ = try Self.wait { !queue.isHeldElsewhere }
     guard try Self.wait(until: { () throws(TesseraError) in try access.tryToTake(.exclusive) }) else { throw .locked }

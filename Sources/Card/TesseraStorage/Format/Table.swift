@@ -1,5 +1,6 @@
 import TesseraCrypto
 import TesseraISO7816
+import TesseraRuntime
 
 /// A row's checksum, or the sum of many. It tells damage from data, and is no defence against forgery.
 typealias Checksum = UInt128

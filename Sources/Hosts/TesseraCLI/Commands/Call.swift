@@ -1,4 +1,5 @@
 import Tessera
+import TesseraRuntime
 
 enum Call: Subcommand {
   static let name: String = "call"

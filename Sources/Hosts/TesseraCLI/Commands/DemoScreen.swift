@@ -15,24 +15,10 @@ final class DemoScreen: CardObserver {
       case .instance(_, _, let event) where state.headings < 2 && event != .installed: return
       default: break
       }
-      let lines: [String] = state.formatter.lines(for: event).map {
-        Output.standard.styled($0.text, style(of: $0.kind))
-      }
+      let lines = state.formatter.lines(for: event).map { Output.standard.styled($0.text, $0.style) }
       // The results come last and go the same way, so a failure to write is reported there.
       try? Output.standard.write(lines.joined(separator: "\n"))
     }
   }
 
-  private func style(of kind: TextFormatter.Line.Kind) -> Output.Style? {
-    switch kind {
-    case .heading: .bold
-    case .command: .cyan
-    case .response: .green
-    case .failure: .red
-    case .applet: .yellow
-    case .phone: .magenta
-    case .bytes: .faint
-    case .note, .detail: nil
-    }
-  }
 }

@@ -6,8 +6,7 @@ import Tessera
 extension Section {
   init(image: ImageContents, path: String) {
     let card = image.card
-    self.init(heading: "Card \(path.printable)")
-    fields["path"] = path
+    self.init(heading: "Card \(path.printable)", fields: ["path": path])
     row("format", image.format, key: "formatVersion")
     row("UID", card.uid.hex, key: "uid")
     row("ATR", card.profile.atr.description, key: "atr")
@@ -25,8 +24,7 @@ extension Section {
   /// It counts the records and does not show them, since they hold the keys.
   private init(entry: Registry.Entry, records: Records) {
     let origin = entry.module.origin
-    self.init(heading: "Instance \(entry.aid)")
-    fields["aid"] = entry.aid.description
+    self.init(heading: "Instance \(entry.aid)", fields: ["aid": entry.aid.description])
     row("module", entry.module.name, key: "module")
     if origin.source == .builtIn {
       row("plugin", "built in")
@@ -39,16 +37,14 @@ extension Section {
     }
     fields["dataVersion"] = entry.module.dataVersion
     row("life cycle state", [entry.lifeCycle.rawValue].hex, key: "lifeCycleState")
-    row("contactless", entry.isActivated ? "activated" : "not activated")
-    fields["isActivated"] = entry.isActivated
+    row("contactless", entry.isActivated ? "activated" : "not activated", fields: ["isActivated": entry.isActivated])
     row("records", "\(records.all.count), in \(records.footprint) bytes")
     fields["records"] = records.all.count
     fields["bytes"] = records.footprint
   }
 
   private init(loadFile: LoadFile) {
-    self.init(heading: "CAP file \(loadFile.aid)")
-    fields["aid"] = loadFile.aid.description
+    self.init(heading: "CAP file \(loadFile.aid)", fields: ["aid": loadFile.aid.description])
     row("name", loadFile.origin.name, key: "name")
     row("version", loadFile.origin.version, key: "version")
     row("applet", each: loadFile.modules.map(\.aid.description), key: "applets")

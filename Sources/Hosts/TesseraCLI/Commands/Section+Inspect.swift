@@ -13,9 +13,7 @@ extension Section {
   ///   - product: What to describe.
   ///   - memory: Nil if it does not install.
   init(product: Product, memory: Section?) {
-    self.init(heading: "Product \(product.name)")
-    fields["kind"] = "product"
-    fields["name"] = product.name
+    self.init(heading: "Product \(product.name)", fields: ["kind": "product", "name": product.name])
     row("configuration UUID", product.configurationUUID.uuidString, key: "configurationUUID")
     if let memory { part(memory, key: "memory") }
     parts(product.instances.map(Section.init(instance:)), key: "instances")
@@ -32,8 +30,7 @@ extension Section {
     let transient = full.transientMemoryUsed - blank.transientMemoryUsed
     let clearOnReset = full.clearOnResetMemoryUsed - blank.clearOnResetMemoryUsed
     self.init(heading: "Memory")
-    row("persistent", "\(persistent) of \(chip.profile.persistentMemory) bytes")
-    fields["persistent"] = persistent
+    row("persistent", "\(persistent) of \(chip.profile.persistentMemory) bytes", fields: ["persistent": persistent])
     row("transient", "\(transient) of \(chip.profile.transientMemory) bytes")
     row("cleared on reset", clearOnReset, key: "clearOnReset")
     row("cleared on deselect", transient - clearOnReset, key: "clearOnDeselect")
@@ -46,8 +43,7 @@ extension Section {
   private init(instance: Product.Instance) {
     let installation = instance.installation
     let defaultSelection = installation.defaultOn.map { "\($0.interface) channel \($0.number)" }
-    self.init(heading: "Instance \(installation.aid)")
-    fields["aid"] = installation.aid.description
+    self.init(heading: "Instance \(installation.aid)", fields: ["aid": installation.aid.description])
     row("module", installation.module.name, key: "module")
     row("role", instance.role.rawValue, key: "role")
     row("install parameters", installation.parameters.hex, key: "installParameters")
@@ -59,10 +55,9 @@ extension Section {
   }
 
   init(plugin: Plugin) {
-    self.init(heading: "\(plugin.abiVersion == nil ? "CAP file" : "Plugin") \(plugin.name) \(plugin.version)")
-    fields["kind"] = "plugin"
-    fields["name"] = plugin.name
-    fields["version"] = plugin.version
+    self.init(
+      heading: "\(plugin.abiVersion == nil ? "CAP file" : "Plugin") \(plugin.name) \(plugin.version)",
+      fields: ["kind": "plugin", "name": plugin.name, "version": plugin.version])
     row("path", plugin.path, key: "path")
     if let abiVersion = plugin.abiVersion { row("ABI", abiVersion, key: "abiVersion") }
     row("package AID", plugin.packageAID.description, key: "packageAID")
@@ -70,8 +65,7 @@ extension Section {
   }
 
   private init(module: Module) {
-    self.init(heading: "Module \(module.name)")
-    fields["name"] = module.name
+    self.init(heading: "Module \(module.name)", fields: ["name": module.name])
     row("AID", module.aid.description, key: "aid")
     row("default instance AID", module.defaultInstanceAID.description, key: "defaultInstanceAID")
     row("data version", module.dataVersion, key: "dataVersion")
@@ -96,10 +90,8 @@ extension Section {
     if header.flags.contains(.usesInt) { row("needs", "the int type") }
     fields["usesInt"] = header.flags.contains(.usesInt)
     row("classes", file.classes.count, key: "classCount")
-    row("code", counted(codeBytes, "byte"))
-    fields["codeBytes"] = codeBytes
-    row("statics", counted(file.statics.size, "byte"))
-    fields["staticBytes"] = file.statics.size
+    row("code", counted(codeBytes, "byte"), fields: ["codeBytes": codeBytes])
+    row("statics", counted(file.statics.size, "byte"), fields: ["staticBytes": file.statics.size])
     row("applet", each: file.applets.map(\.aid.description), key: "applets")
     for package in file.imports { row("imports", "\(package.aid) \(package.version)") }
     fields["imports"] = file.imports.map { ["aid": $0.aid.description, "version": $0.version.description] }

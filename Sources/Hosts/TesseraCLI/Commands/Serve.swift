@@ -33,19 +33,16 @@ enum Serve: Subcommand {
         throw arguments.usageError("--vpcd takes HOST:PORT, such as 127.0.0.1:35963, not \"\(address)\"")
       }
       let host = address[..<colon].filter { $0 != "[" && $0 != "]" }
-      try StandingReader.connect(host: host, port: port, slot: slot, controlPath: named) {
-        event throws(TesseraError) in
-        if case .serving = event { try options.card.saveOpening() }
-        tell(event, vpcd: "\(host):\(port)")
-      }
+      try StandingReader.connect(
+        host: host, port: port, slot: slot, controlPath: named, start: options.card.saveOpening)
     } else {
       let path = try socketPath(arguments)
       let driver = try ReaderConfiguration.driverPath()
       let entry = try ReaderConfiguration.text(socket: path, driver: driver)
-      try StandingReader.listen(at: path, slot: slot, controlPath: named ?? path + ".control") {
-        event throws(TesseraError) in
+      let controlPath = named ?? path + ".control"
+      try StandingReader.listen(at: path, slot: slot, controlPath: controlPath) { () throws(TesseraError) in
         try options.card.saveOpening()
-        tell(event)
+        Output.complain("TESSERA_CONTROL=\(controlPath)")
         Output.complain("serving until interrupted. Save this entry as /etc/reader.conf.d/tessera, and restart pcscd:")
         try Output.standard.write(String(entry.dropLast()))
         for advice in HardenedDaemon.advice(socket: path, driver: driver) { Output.warn(advice) }
@@ -64,12 +61,4 @@ enum Serve: Subcommand {
     return path.hasPrefix("/") ? path : "\(Path.resolve(".") ?? ".")/\(path)"
   }
 
-  private static func tell(_ event: StandingReader.Event, vpcd: String = "") {
-    switch event {
-    case .serving(let controlPath): Output.complain("TESSERA_CONTROL=\(controlPath)")
-    case .connectedToVPCD: Output.complain("connected to vpcd at \(vpcd)")
-    case .waitingForVPCD: Output.complain("waiting for vpcd at \(vpcd)")
-    case .lostVPCD: Output.complain("vpcd has gone; waiting for it")
-    }
-  }
 }

@@ -4,16 +4,6 @@ import TesseraSupport
 
 /// Lines of text, with colour on a terminal: to standard output, standard error or a file.
 struct Output: Sendable {
-  /// ANSI's numbers.
-  enum Style: Int {
-    case bold = 1
-    case faint = 2
-    case red = 31
-    case green = 32
-    case yellow = 33
-    case magenta = 35
-    case cyan = 36
-  }
 
   static let standard: Output = Output(.standardOutput)
   static let standardError: Output = Output(.standardError)
@@ -37,7 +27,7 @@ struct Output: Sendable {
 
   @Sendable static func warn(of warning: CardWarning) { warn(warning.description) }
 
-  func styled(_ text: String, _ style: Style?) -> String {
+  func styled(_ text: String, _ style: TextStyle?) -> String {
     guard hasColour, let style else { return text }
     return "\u{1B}[\(style.rawValue)m\(text)\u{1B}[0m"
   }
@@ -48,7 +38,7 @@ struct Output: Sendable {
   }
 
   /// Writes `text` and a newline.
-  func write(_ text: String, _ style: Style? = nil) throws(TesseraError) {
+  func write(_ text: String, _ style: TextStyle? = nil) throws(TesseraError) {
     try file.write(Array((styled(text, style) + "\n").utf8))
   }
 }

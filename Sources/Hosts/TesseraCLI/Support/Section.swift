@@ -1,41 +1,37 @@
 import Tessera
+import TesseraSupport
 
 /// A report that describes one thing. For people it is a heading, a table and the parts below; in JSON it is an object.
 struct Section: Report {
-  private struct Field: Encodable {
-    let value: any Encodable
-
-    func encode(to encoder: any Encoder) throws { try value.encode(to: encoder) }
-  }
 
   /// The JSON object. Set a key here if no row shows its value as it is. Nil leaves the key out.
-  var fields: [String: any Encodable] = [:]
+  var fields: [String: any Encodable]
   /// What follows the table.
   var linesBelow: [String] = []
   private let heading: String
   private var rows: [(String, String)] = []
 
-  init(heading: String) { self.heading = heading }
+  /// - Parameter fields: What the heading says, for JSON.
+  init(heading: String, fields: [String: any Encodable] = [:]) { (self.heading, self.fields) = (heading, fields) }
 
   var lines: [String] { [heading] + table(rows).split(separator: "\n").map(String.init) + linesBelow }
 
-  func encode(to encoder: any Encoder) throws { try fields.mapValues(Field.init).encode(to: encoder) }
+  func encode(to encoder: any Encoder) throws { try fields.mapValues(JSONAny.init).encode(to: encoder) }
 
-  /// Adds a row that only people see, unless its text is empty.
-  mutating func row(_ label: String, _ text: String) {
+  /// Adds a row for people, unless its text is empty, and the JSON fields that say the same.
+  mutating func row(_ label: String, _ text: String, fields own: [String: any Encodable] = [:]) {
     if !text.isEmpty { rows.append((label, text.printable)) }
+    fields.merge(own) { _, new in new }
   }
 
   /// Adds a value as a row, and as the JSON field `key`.
   mutating func row(_ label: String, _ value: some Encodable & CustomStringConvertible, key: String) {
-    row(label, value.description)
-    fields[key] = value
+    row(label, value.description, fields: [key: value])
   }
 
   /// Adds a list as one row with commas, and as the JSON field `key`.
   mutating func row(_ label: String, list: [String], key: String) {
-    row(label, list.joined(separator: ", "))
-    fields[key] = list
+    row(label, list.joined(separator: ", "), fields: [key: list])
   }
 
   /// Adds a list as a row for each element, and as the JSON field `key`.

@@ -20,5 +20,4 @@ package struct Access: OptionSet, Hashable, Sendable {
   /// On a class of an export file.
   package static let shareable: Access = Access(rawValue: 0x0800)
   package static let annotation: Access = Access(rawValue: 0x2000)
-  package static let enumeration: Access = Access(rawValue: 0x4000)
 }

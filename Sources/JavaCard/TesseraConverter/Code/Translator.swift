@@ -69,7 +69,7 @@ struct Translator {
     case .pop, .duplicate, .swap: shuffle(operation, stack)
     case .arithmetic(let kind):
       cells = isInt ? 2 : 1
-      code.add((isInt ? Opcode.iadd : .sadd).advanced(by: 2 * kind.rawValue))
+      code.add((isInt ? Opcode.iadd : .sadd).advanced(by: 2 * Int(kind.rawValue)))
     case .narrow(let type):
       let fits = flow.operands(of: index)[0].range.map(Interval.byte.contains) == true
       if type == .byte, !fits { code.add(.s2b) }

@@ -56,7 +56,7 @@ struct Interval: Hashable {
   }
 
   /// It may hold more values than can really come, and never fewer.
-  func applying(_ kind: Operation.Arithmetic, _ other: Interval) -> Interval {
+  func applying(_ kind: Arithmetic, _ other: Interval) -> Interval {
     switch kind {
     case .add: return Interval(low + other.low, high + other.high)
     case .subtract: return Interval(low - other.high, high - other.low)

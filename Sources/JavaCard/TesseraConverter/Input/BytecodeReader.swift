@@ -14,12 +14,6 @@ struct BytecodeReader {
   let result: JavaType
   private(set) var offset: Int = 0
 
-  init(file: ClassFile, bytes: [UInt8], result: JavaType) {
-    self.file = file
-    self.bytes = bytes
-    self.result = result
-  }
-
   /// - Parameter target: Turns the offset of a jump's target into what the operation should hold.
   mutating func next(_ target: (Int) throws(Problem) -> Int) throws -> Operation {
     let start = offset
@@ -44,7 +38,7 @@ struct BytecodeReader {
       let (kind, type) =
         opcode < 0x78 ? (opcode - 0x60).quotientAndRemainder(dividingBy: 4) : ((opcode - 0x6C) / 2, opcode % 2)
       _ = try isNumber(type)
-      return .arithmetic(Operation.Arithmetic(rawValue: kind) ?? .add)
+      return .arithmetic(Arithmetic(rawValue: UInt8(kind)) ?? .add)
     case 0x91: return .narrow(.byte)
     case 0x93: return .narrow(.short)
     case 0x92: throw JavaType.noChar

@@ -3,11 +3,6 @@ import TesseraCAP
 /// One of the Java virtual machine's instructions that Java Card has a match for. Jumps name instructions by their index.
 enum Operation {
   /// In the order of both machines' opcodes.
-  enum Arithmetic: Int {
-    case add, subtract, multiply, divide, remainder, negate, shiftLeft, shiftRight, shiftRightUnsigned, and, or, xor
-  }
-
-  /// Likewise.
   enum Comparison: Int {
     case equal, notEqual, less, notLess, greater, notGreater
   }

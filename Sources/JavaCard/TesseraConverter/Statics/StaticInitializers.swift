@@ -11,6 +11,7 @@ struct StaticInitializers {
 
   private static let stepLimit: Int = 5_000_000
   private static let cure: String = "do this in the applet's constructor or in install"
+  private static let divisionByZero: Problem = Problem("the static initializer divides by zero")
 
   /// By the class that declares each.
   private(set) var values: [Member.Reference: Value] = [:]
@@ -73,7 +74,9 @@ struct StaticInitializers {
       let moved = frame.take(count + under)
       frame.stack += moved.suffix(count) + moved
     case .swap: frame.stack += frame.take(2).reversed()
-    case .arithmetic(let kind): frame.stack.append(.number(try kind.apply(numbers[0], numbers[numbers.count - 1])))
+    case .arithmetic(let kind):
+      guard let result = kind.apply(numbers[0], numbers[numbers.count - 1]) else { throw Self.divisionByZero }
+      frame.stack.append(.number(result))
     case .narrow(let type): frame.stack.append(.number(Self.narrow(numbers[0], to: type)))
     case .branch(let comparison, let count, let isNumber, let target):
       let holds =
@@ -127,28 +130,6 @@ struct StaticInitializers {
   private static func narrow(_ number: Int32, to type: JavaType) -> Int32 {
     let spare = 32 - 8 * type.fieldType.width
     return (number << spare) >> spare
-  }
-}
-
-extension Operation.Arithmetic {
-  fileprivate func apply(_ left: Int32, _ right: Int32) throws(Problem) -> Int32 {
-    guard right != 0 || (self != .divide && self != .remainder) else {
-      throw Problem("the static initializer divides by zero")
-    }
-    return switch self {
-    case .add: left &+ right
-    case .subtract: left &- right
-    case .multiply: left &* right
-    case .divide: left.dividedReportingOverflow(by: right).partialValue
-    case .remainder: left.remainderReportingOverflow(dividingBy: right).partialValue
-    case .negate: 0 &- left
-    case .shiftLeft: left &<< right
-    case .shiftRight: left &>> right
-    case .shiftRightUnsigned: Int32(bitPattern: UInt32(bitPattern: left) &>> right)
-    case .and: left & right
-    case .or: left | right
-    case .xor: left ^ right
-    }
   }
 }
 

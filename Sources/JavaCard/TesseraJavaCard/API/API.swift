@@ -5,6 +5,9 @@ import TesseraISO7816
 ///
 /// A method with no Swift links all the same, and a call of it fails by name.
 package final class API: Sendable {
+  /// It is read when an exception first has to be put into words.
+  private static let withConstants: APIDeclarations = APIDeclarations(for: .latest, withConstants: true)
+
   /// The machine needs these two too often to look them up.
   let object: JavaClass
   let apdu: JavaClass
@@ -89,8 +92,8 @@ package final class API: Sendable {
 
   /// The name of an exception's reason code, such as "NO_RESOURCE", and otherwise hex.
   func name(ofReason code: Int16, in type: JavaClass) -> String {
-    let known = type.lineage.compactMap { names[$0.id].flatMap { natives[$0] }?.reasons }.first { !$0.isEmpty } ?? []
-    return known.indices.contains(Int(code) - 1) ? known[Int(code) - 1] : code.bigEndianBytes.hex
+    let known = type.lineage.compactMap { names[$0.id].flatMap { Self.withConstants[$0.slashed] } }.flatMap(\.fields)
+    return known.first { $0.constant == Int(code) }?.name ?? code.bigEndianBytes.hex
   }
 
   /// That class must be declared.

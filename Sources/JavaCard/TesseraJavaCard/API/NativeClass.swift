@@ -7,22 +7,19 @@ package struct NativeClass: Sendable {
   let cells: [any Sendable]
   /// How many of the first of those hold references.
   let references: Int
-  /// For an exception: the names of its reason codes, from 1.
-  let reasons: [String]
   /// The references of its objects that are always there, have no contents and take no memory.
   ///
   /// They lie from ``Heap/firstPermanent`` up to ``Heap/firstLasting``. Heaps hold them, so they never change.
   let permanentObjects: Range<Reference>
 
   package init(
-    _ name: String, _ methods: [Native], cells: [any Sendable] = [], references: Int = 0, reasons: [String] = [],
+    _ name: String, _ methods: [Native], cells: [any Sendable] = [], references: Int = 0,
     permanentObjects: Range<Reference> = 0..<0
   ) {
     self.name = name
     self.methods = methods
     self.cells = cells
     self.references = references
-    self.reasons = reasons
     self.permanentObjects = permanentObjects
   }
 }

@@ -34,7 +34,7 @@ extension Heap {
     services.beginCompoundWrite()
     defer { services.endCompoundWrite("free \(count - live.count) of \(count) objects") }
     do { try compact(live.values.sorted { $0.reference < $1.reference }, owners: owners) } catch {
-      throw .corruptCard(error.reason)
+      throw .corrupt(error.reason)
     }
   }
 
@@ -42,8 +42,7 @@ extension Heap {
     let holder = (owner == 0 ? "a static field of " : "") + name(ofOwner: owner, in: context)
     let held = "\(program.typeName(of: object)) of \(name(ofOwner: object.owner, in: object.context))"
     let advice = owner == 0 ? "delete that load file too" : "delete that instance too"
-    return TesseraError(
-      .conditionsNotSatisfied, "\(holder) still leads to a \(held); \(advice)", status: .conditionsNotSatisfied)
+    return .notNow("\(holder) still leads to a \(held); \(advice)")
   }
 
   private func references(in object: HeapObject) -> [Reference] {

@@ -16,14 +16,14 @@ extension Heap {
     guard version > 0, services.memoryLength == Self.wholePages(top), top.isMultiple(of: 2),
       number(Header.tablePlace) >= Header.size, number(Header.tablePlace).isMultiple(of: 2),
       number(Header.tablePlace) + tableCapacity * HeapLayout.entry.width <= top
-    else { throw .corruptCard("its heap has a damaged header") }
+    else { throw .corrupt("its heap has a damaged header") }
 
     var found: [AID: HeapObject] = [:]
     for statics in allObjects() where statics.kind == .statics {
       let counted = bytes(HeapLayout.Statics.aid, of: statics)
       guard let aid = try? AID(bytes: Array(counted.dropFirst().prefix(Int(counted[0])))),
         found.updateValue(statics, forKey: aid) == nil
-      else { throw .corruptCard("object \(statics.reference) of its heap is damaged") }
+      else { throw .corrupt("object \(statics.reference) of its heap is damaged") }
     }
     return found
   }
@@ -40,20 +40,20 @@ extension Heap {
       guard let object = find(reference), start >= Header.size, start.isMultiple(of: 2),
         object.kind != .instance || object.length == object.type.cells.upperBound,
         object.context == 0 || program[object.context] != nil, object.owner == 0 || instance(object.owner) != nil
-      else { throw .corruptCard("object \(reference) of its heap is damaged") }
+      else { throw .corrupt("object \(reference) of its heap is damaged") }
       taken.append(start..<start + HeapLayout.footprint(of: object))
       if object.lifetime != .persistent { transientSize += object.size }
     }
     taken.sort { $0.lowerBound < $1.lowerBound }
     guard zip(taken, taken.dropFirst().map(\.lowerBound) + [number(Header.top)]).allSatisfy({ $0.upperBound <= $1 }),
       transientSize == number(Header.transientSize), transientSize <= services.transientMemory
-    else { throw .corruptCard("the objects of its heap overlap") }
+    else { throw .corrupt("the objects of its heap overlap") }
 
     let registry = services.registry
     for index in registry.entries.indices where services.isLinked(index) {
       guard let record = instance(at: index), find(record.applet)?.fits(.instance, .applet) == true,
         program[record.context]?.package.code.aid == registry[index].module.packageAID
-      else { throw .corruptCard("its heap has no applet for \(registry[index].aid)") }
+      else { throw .corrupt("its heap has no applet for \(registry[index].aid)") }
     }
   }
 }

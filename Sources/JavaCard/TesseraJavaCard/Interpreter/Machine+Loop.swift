@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraRuntime
 
 /// The interpreter's loop. What is rare or long is in other files, so that its variables can stay in registers.
@@ -65,7 +66,7 @@ extension Machine {
         case .sushr: stack.combine { Int16(truncatingIfNeeded: UInt32(truncatingIfNeeded: $0) &>> $1) }
         case .sdiv, .srem:
           let (right, left) = (Int32(stack.pop()), Int32(stack[0]))
-          stack[0] = Int16(truncatingIfNeeded: try compute(instruction.pointee.operation, left, right))
+          stack[0] = Int16(truncatingIfNeeded: try compute(instruction.pointee.count, left, right))
         case .intArithmetic: stack = try computeOnInts(instruction.pointee.count, stack)
         case .s2b: stack[0] = Int16(Int8(truncatingIfNeeded: stack[0]))
         case .s2i: stack.push(Int32(stack.pop()))
@@ -221,29 +222,13 @@ extension Machine {
     -> OperandStack
   {
     var stack = start
-    let operation = Instruction.Operation(rawValue: number) ?? .sadd
     let right = stack.popInt()
-    stack.push(try operation == .sneg ? 0 &- right : compute(operation, stack.popInt(), right))
+    stack.push(try compute(number, number == Arithmetic.negate.rawValue ? right : stack.popInt(), right))
     return stack
   }
 
-  private mutating func compute(_ operation: Instruction.Operation, _ left: Int32, _ right: Int32) throws(Interruption)
-    -> Int32
-  {
-    switch operation {
-    case .sadd: return left &+ right
-    case .ssub: return left &- right
-    case .smul: return left &* right
-    case .sand: return left & right
-    case .sor: return left | right
-    case .sxor: return left ^ right
-    case .sshl: return left &<< right
-    case .sshr: return left &>> right
-    case .sushr: return Int32(bitPattern: UInt32(bitPattern: left) &>> right)
-    default:
-      guard right != 0 else { throw raise(.arithmeticException, "division by zero") }
-      // In 64 bits, the lowest value over -1 does not trap.
-      return Int32(truncatingIfNeeded: operation == .sdiv ? Int(left) / Int(right) : Int(left) % Int(right))
-    }
+  private mutating func compute(_ number: UInt8, _ left: Int32, _ right: Int32) throws(Interruption) -> Int32 {
+    if let result = Arithmetic(rawValue: number)?.apply(left, right) { return result }
+    throw raise(.arithmeticException, "division by zero")
   }
 }

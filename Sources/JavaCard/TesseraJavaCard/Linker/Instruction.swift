@@ -1,4 +1,5 @@
 import TesseraCAP
+import TesseraSupport
 
 /// An instruction as the interpreter runs it. The 185 opcodes of a file come down to these, with their operands resolved.
 struct Instruction {
@@ -13,9 +14,8 @@ struct Instruction {
     /// `count` cells are dropped, copied to the depth `index`, or exchanged with the `index` cells under them.
     case pop, dup_x, swap_x
     case dup
-    case sadd, ssub, smul, sdiv, srem, sneg, sshl, sshr, sushr, sand, sor, sxor
-    /// `count` is the raw value of the operation that it is the int form of.
-    case intArithmetic
+    /// `count` is an `Arithmetic`. The last does all of those for ints.
+    case sadd, ssub, smul, sdiv, srem, sneg, sshl, sshr, sushr, sand, sor, sxor, intArithmetic
     case s2b, s2i, i2b, i2s, icmp
 
     /// These jump by `value` instructions, from the next.
@@ -91,12 +91,7 @@ struct SwitchTable {
   let jumps: [Int]
 
   func jump(for key: Int) -> Int {
-    var range = keys.indices
-    while !range.isEmpty {
-      let middle = (range.lowerBound + range.upperBound) / 2
-      if keys[middle] == key { return jumps[1 + middle] }
-      range = keys[middle] < key ? middle + 1..<range.upperBound : range.lowerBound..<middle
-    }
-    return jumps[0]
+    let position = keys.indices.partitionPoint { keys[$0] < key }
+    return jumps[position < keys.count && keys[position] == key ? 1 + position : 0]
   }
 }

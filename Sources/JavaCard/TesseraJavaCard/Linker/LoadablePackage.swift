@@ -22,16 +22,16 @@ final class LoadablePackage: LinkableCode {
     let program = heap.program
     for aid in [code.aid] + (code.file.header.isExtended ? code.file.header.packages.map(\.aid) : []) {
       guard let (rival, _) = program.export(aid) else { continue }
-      throw TesseraError(.installFailed, "\(rival.name) has the AID \(aid)", status: .conditionsNotSatisfied)
+      throw .refusal(.conditionsNotSatisfied, "\(rival.name) has the AID \(aid)")
     }
     guard let slot = program.freeSlot else {
-      throw TesseraError(.installFailed, "a card holds at most 255 CAP files", status: .notEnoughMemory)
+      throw .refusal(.notEnoughMemory, "a card holds at most 255 CAP files")
     }
     let package = try linked(in: slot, to: program)
-    if let reason = refusal(on: services.profile) { throw TesseraError(.installFailed, reason, status: .wrongData) }
+    if let reason = refusal(on: services.profile) { throw .refusal(.wrongData, reason) }
     let statics: Reference
     do { statics = try heap.makeStatics(of: package) } catch {
-      throw TesseraError(.installFailed, "its static fields do not fit: \(error.reason)", status: .notEnoughMemory)
+      throw .refusal(.notEnoughMemory, "its static fields do not fit: \(error.reason)")
     }
     heap.adopt(program.adding(package, statics: statics))
   }

@@ -52,12 +52,12 @@ final class Program: LinkedCode {
         "\($0) (\(wanted.aid)) \(wanted.version), which Tessera lacks"
       }
       let unloaded = "package \(wanted.aid) \(wanted.version), which is not on the card; load its CAP file first"
-      throw TesseraError(.installFailed, "it imports \(lacking ?? unloaded)", status: .wrongData)
+      throw .refusal(.wrongData, "it imports \(lacking ?? unloaded)")
     }
     let version = found.identity.version
     guard version.major == wanted.version.major, version.minor >= wanted.version.minor else {
       let reason = "it imports \(found.name) (\(wanted.aid)) \(wanted.version), and the card has version \(version)"
-      throw TesseraError(.installFailed, reason, status: .wrongData)
+      throw .refusal(.wrongData, reason)
     }
     return (found, library)
   }
@@ -81,7 +81,7 @@ final class Program: LinkedCode {
     for user in remaining.packages {
       guard let gone = user.libraries.first(where: { remaining[$0.slot] == nil }) else { continue }
       let reason = "load file \(gone.code.aid) cannot be deleted while \(user.code.aid) imports it"
-      throw TesseraError(.conditionsNotSatisfied, reason, status: .conditionsNotSatisfied)
+      throw .notNow(reason)
     }
     try heap.collect(keeping: remaining)
     heap.services.linkedCode = remaining

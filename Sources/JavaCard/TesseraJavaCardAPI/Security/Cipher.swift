@@ -9,10 +9,7 @@ struct Cipher: APIClass, Receiver {
   static let encryptMode: Int = 2
 
   static var classes: [NativeClass] {
-    [
-      NativeClass(name, factories), instances,
-      Engine.nativeClass(OneShot<Cipher>.name, [open, Engine.close] + getters + methods),
-    ]
+    [NativeClass(name, factories), instances, Engine.oneShot(in: Self.self, open, getters + methods)]
   }
 
   private static let instances: NativeClass = Engine.nativeClass("tessera.Cipher", getters + methods)

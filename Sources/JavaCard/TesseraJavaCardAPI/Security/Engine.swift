@@ -52,6 +52,11 @@ struct Engine: Receiver, CellOwner {
     NativeClass(name, methods, cells: Cell.allCases, references: 1)
   }
 
+  /// The `OneShot` class within another, with its `open` and the methods of the other's objects.
+  static func oneShot<Outer: APIClass>(in _: Outer.Type, _ open: Native, _ methods: [Native]) -> NativeClass {
+    nativeClass(OneShot<Outer>.name, [open, close] + methods)
+  }
+
   /// What a `getInstance` returns.
   ///
   /// - Parameter name: The algorithm, and then the padding and the digest if it has them.
@@ -67,7 +72,7 @@ struct Engine: Receiver, CellOwner {
     return try Ref(setUp(object, name, jcre))
   }
 
-  static let close: Native = Native("close") { (this: Object) throws(Interruption) in
+  private static let close: Native = Native("close") { (this: Object) throws(Interruption) in
     try this.jcre.setCells(from: 0, of: this.reference, to: Cell.allCases.map { _ in 0 }, .undoable)
     forget(this.reference, this.jcre)
   }

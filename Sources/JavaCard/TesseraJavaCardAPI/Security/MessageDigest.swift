@@ -43,7 +43,7 @@ struct MessageDigest: APIClass, Receiver {
       _ = try function(algorithm.value, isInitialized: Class.self == Initialized.self, jcre)
       return try Engine.open([algorithm.value], jcre)
     }
-    return Engine.nativeClass(OneShot<Class>.name, [open, Engine.close] + methods)
+    return Engine.oneShot(in: Class.self, open, methods)
   }
 
   static let methods: [Native] = [

@@ -6,10 +6,7 @@ enum RandomData: APIClass {
   static let name: String = "javacard.security.RandomData"
 
   static var classes: [NativeClass] {
-    [
-      NativeClass(name, factories), instances,
-      Engine.nativeClass(OneShot<RandomData>.name, [open, Engine.close] + methods),
-    ]
+    [NativeClass(name, factories), instances, Engine.oneShot(in: Self.self, open, methods)]
   }
 
   private static let instances: NativeClass = Engine.nativeClass("tessera.Random", methods)

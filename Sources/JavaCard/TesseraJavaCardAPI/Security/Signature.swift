@@ -7,10 +7,7 @@ struct Signature: APIClass, Receiver {
   static let name: String = "javacard.security.Signature"
 
   static var classes: [NativeClass] {
-    [
-      NativeClass(name, factories), instances,
-      Engine.nativeClass(OneShot<Signature>.name, [open, Engine.close] + methods),
-    ]
+    [NativeClass(name, factories), instances, Engine.oneShot(in: Self.self, open, methods)]
   }
 
   private static let instances: NativeClass = Engine.nativeClass("tessera.Signature", methods)

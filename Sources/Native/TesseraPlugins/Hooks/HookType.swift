@@ -1,5 +1,6 @@
 internal import CTesseraLoader
 import TesseraISO7816
+import TesseraRuntime
 
 /// The type of a hook's argument or value, and how one is packed, with its low byte first; see `hooks.h`.
 package enum HookType: Hashable, Sendable, CustomStringConvertible {

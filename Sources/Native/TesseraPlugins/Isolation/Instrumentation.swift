@@ -1,4 +1,5 @@
 internal import CTesseraLoader
+import Glibc
 import TesseraISO7816
 import TesseraRuntime
 import TesseraSupport
@@ -14,11 +15,7 @@ struct Instrumentation: Sendable {
   private static let counterSize: Int = 8
   /// What gcc and LLVM put before a function's name, to name its counters.
   private static let counterPrefixes: [String] = ["__gcov0.", "__profc_"]
-  #if arch(x86_64)
-    private static let architecture: String = "x86_64"
-  #else
-    private static let architecture: String = "aarch64"
-  #endif
+  private static let architecture: String = ELFFile.hostMachine == EM_X86_64 ? "x86_64" : "aarch64"
 
   /// Whether it writes counts to files when its process ends.
   private(set) var writesCounts: Bool = false
@@ -107,11 +104,7 @@ final class PluginTrail: TrailPart {
 
   /// Takes a worker's discoveries, as `messages.h` has them.
   func add(_ discoveries: [UInt8], to trail: Trail) {
-    let size = MemoryLayout<tessera_discovery>.size
-    for index in 0..<discoveries.count / size {
-      let found = discoveries.withUnsafeBytes {
-        $0.loadUnaligned(fromByteOffset: index * size, as: tessera_discovery.self)
-      }
+    for found in [tessera_discovery](packed: discoveries) {
       if found.width > 0 {
         trail.note(constant: found.value.bigEndianBytes.suffix(Int(found.width)))
       } else if places.insert(Int(found.value)).inserted {

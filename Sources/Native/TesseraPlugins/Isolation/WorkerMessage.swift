@@ -53,6 +53,16 @@ struct WorkerMessage {
 
 func rawBytes<Value>(of value: Value) -> [UInt8] { withUnsafeBytes(of: value) { Array($0) } }
 
+extension Array where Element: BitwiseCopyable {
+  /// From C structs that lie end to end. Bytes that are left over are dropped.
+  init(packed bytes: [UInt8]) {
+    let size = MemoryLayout<Element>.size
+    self = (0..<bytes.count / size).map {
+      bytes.span.bytes.unsafeLoadUnaligned(fromByteOffset: $0 * size, as: Element.self)
+    }
+  }
+}
+
 /// Why a worker is of no more use, as the rest of a sentence that starts with "the plugin".
 struct WorkerFailure: Error {
   static let nonsense: WorkerFailure = WorkerFailure("sent a message that makes no sense")

@@ -15,9 +15,9 @@ struct ELFFile {
     EM_386: "x86", EM_ARM: "32-bit Arm", EM_X86_64: "x86-64", EM_AARCH64: "arm64", EM_RISCV: "RISC-V",
   ]
   #if arch(x86_64)
-    private static let hostMachine: Int32 = EM_X86_64
+    static let hostMachine: Int32 = EM_X86_64
   #elseif arch(arm64)
-    private static let hostMachine: Int32 = EM_AARCH64
+    static let hostMachine: Int32 = EM_AARCH64
   #endif
 
   private let sections: [Elf64_Shdr]
@@ -32,7 +32,7 @@ struct ELFFile {
       throw TesseraError(.notALibrary, type?.explanation ?? "it is neither a shared library, a CAP file nor a product")
     }
     let cutShort = TesseraError(.notALibrary, "the library is cut short")
-    guard let header = Self.entries(Elf64_Ehdr.self, in: start).first else { throw cutShort }
+    guard let header = [Elf64_Ehdr](packed: start).first else { throw cutShort }
 
     let machine = Int32(header.e_machine)
     guard start[Int(EI_CLASS)] == ELFCLASS64, start[Int(EI_DATA)] == ELFDATA2LSB, machine == Self.hostMachine else {
@@ -66,7 +66,7 @@ struct ELFFile {
   /// Its own functions and variables.
   func definitions(in file: borrowing RegularFile) throws(TesseraError) -> [Symbol] {
     guard let section = sections.first(where: { $0.sh_type == SHT_SYMTAB }) else { return [] }
-    let symbols = Self.entries(Elf64_Sym.self, in: try Self.contents(of: section, in: file))
+    let symbols = [Elf64_Sym](packed: try Self.contents(of: section, in: file))
     let names = try names(of: section, in: file)
     return symbols.filter { $0.st_value > 0 && $0.st_size > 0 }.map {
       Symbol(
@@ -91,15 +91,7 @@ struct ELFFile {
   private static func table<Entry: BitwiseCopyable>(count: UInt16, at offset: UInt64, in file: borrowing RegularFile)
     throws(TesseraError) -> [Entry]
   {
-    offset < file.size
-      ? entries(Entry.self, in: try file.read(Int(count) * MemoryLayout<Entry>.size, at: Int(offset))) : []
-  }
-
-  private static func entries<Entry: BitwiseCopyable>(_ type: Entry.Type, in bytes: [UInt8]) -> [Entry] {
-    let size = MemoryLayout<Entry>.size
-    return (0..<bytes.count / size).map {
-      bytes.span.bytes.unsafeLoadUnaligned(fromByteOffset: $0 * size, as: Entry.self)
-    }
+    offset < file.size ? [Entry](packed: try file.read(Int(count) * MemoryLayout<Entry>.size, at: Int(offset))) : []
   }
 
   private static func text(at offset: UInt32, in names: [UInt8]) -> String {

@@ -89,7 +89,7 @@ public final class FaultyReader: CardConnection {
     try state.withLock { state throws(TesseraError) in
       guard state.isPresent else { return }
       (state.isPresent, state.removals, state.isInDialogue) = (false, state.removals + 1, false)
-      card.record(.reader(.cardRemoved))
+      card.record(.reader("card removed"))
       if let holder { holder.switchField(on: false) } else { try card.loseField() }
     }
   }
@@ -97,7 +97,7 @@ public final class FaultyReader: CardConnection {
   /// Brings the card back.
   public func present() {
     state.withLock { state in
-      if !state.isPresent { card.record(.reader(.cardPresented)) }
+      if !state.isPresent { card.record(.reader("card presented")) }
       state.isPresent = true
       holder?.switchField(on: true)
     }
@@ -186,7 +186,7 @@ public final class FaultyReader: CardConnection {
   private func begin(_ command: [UInt8], answeringClassFF: Bool) throws(TesseraError) -> Exchange {
     var exchange = try state.withLock { state throws(TesseraError) in
       guard state.isPresent else {
-        card.record(.reader(.noCard(header: Array(command.prefix(4)))))
+        card.record(.reader("no card for \(command.prefix(4).hex)"))
         throw Self.absence
       }
       if command.first != Reader.ownClass { state.isInDialogue = true }
@@ -220,7 +220,7 @@ public final class FaultyReader: CardConnection {
     case .corruptReply:
       var bytes = response.bytes
       bytes[bytes.count > 2 ? bytes.count - 3 : bytes.count - 1] ^= 1
-      card.record(.reader(.corruptedReply(ending: bytes.suffix(3))))
+      card.record(.reader("the reply ends in \(bytes.suffix(3).hex) instead"))
       return (try response.isFrame ? ResponseAPDU(frame: bytes) : ResponseAPDU(bytes: bytes), .zero)
     case .delayReply(let delay): return (response, delay)
     default: return (response, .zero)
@@ -230,7 +230,7 @@ public final class FaultyReader: CardConnection {
   private func end(_ exchange: Exchange) {
     guard let fault = exchange.fault else { return }
     if case .cutPower = fault.kind { card.abandonCut() }
-    card.record(.reader(.injected(name: fault.description, header: Array(exchange.command.prefix(4)))))
+    card.record(.reader("fault: \(fault), on \(exchange.command.prefix(4).hex)"))
   }
 
   private func replaceCut(with cut: PowerCut) throws(TesseraError) {

@@ -37,7 +37,7 @@ public struct Door: Sendable {
     let request: TLV = TLV(.dynamicAuthentication, children: [TLV(.response, []), TLV(.challenge, challenge)])
     let command: CommandAPDU = try CommandAPDU(
       ins: .generalAuthenticate, p1: Self.p256, p2: Self.cardAuthenticationKey, data: request.bytes, ne: 256)
-    let answer: TLV = try await card.require(command, "GENERAL AUTHENTICATE", template: .dynamicAuthentication)
+    let answer: TLV = try await card.requireObject(command, "GENERAL AUTHENTICATE", .dynamicAuthentication).object
     guard let signature = answer[.response]?.value, try certificate.isValidSignature(signature, of: challenge) else {
       throw TesseraError(.declined, "the door stays shut: the badge does not hold the key of its certificate")
     }
@@ -47,7 +47,7 @@ public struct Door: Sendable {
   private func trustedCertificate(of card: some CardConnection) async throws -> Certificate {
     let tagList: [UInt8] = TLV(.tagList, Self.cardAuthenticationCertificate).bytes
     let command: CommandAPDU = try CommandAPDU(ins: .getDataObject, p1: 0x3F, p2: 0xFF, data: tagList, ne: 256)
-    let container: TLV = try await card.require(command, "GET DATA", template: .dataObject)
+    let container: TLV = try await card.requireObject(command, "GET DATA", .dataObject).object
     do throws(TesseraError) {
       let certificate: Certificate = try Certificate(der: container[.certificate]?.value ?? [])
       try certificate.verify(issuedBy: issuer)

@@ -15,16 +15,6 @@ extension CardConnection {
     return aid
   }
 
-  /// The one object that a command must answer with, which has one of `tags`.
-  func requireObject(_ command: CommandAPDU, _ name: String, _ tags: TLV.Tag...) async throws -> SentObject {
-    let data = try await require(command, name)
-    guard let objects = try? SentObject.parse(data, in: name), objects.count == 1, tags.contains(objects[0].object.tag)
-    else {
-      throw TesseraError(.protocolViolation, "the answer to \(name) is not a data object with tag \(tags[0])")
-    }
-    return objects[0]
-  }
-
   private func directoryEntries(isContact: Bool) async throws -> [TLV] {
     do {
       let fci = try await requireObject(.select(AID(bytes: Array("2PAY.SYS.DDF01".utf8))), "SELECT of the PPSE", .fci)
