@@ -220,8 +220,8 @@ let package: Package = Package(
     .executableTarget(
       name: "TesseraCLI",
       dependencies: [
-        "SecureElementCredential", "Tessera", "TesseraCardSession", "TesseraConverter", "TesseraJavaCard",
-        "TesseraPCSC", "TesseraRuntime", "TesseraSupport", "TesseraTemplates",
+        "SecureElementCredential", "Tessera", "TesseraCardSession", "TesseraConverter", "TesseraPCSC", "TesseraRuntime",
+        "TesseraSupport", "TesseraTemplates",
       ],
       path: Part.hosts.path("TesseraCLI"), swiftSettings: [runsOnCallersActor]),
 

@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraRuntime
 
 extension TesseraError.Code {
   /// The file is not a card image.

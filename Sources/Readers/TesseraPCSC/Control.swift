@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraPlugins
 import TesseraProducts
 import TesseraReaders
 import TesseraRuntime

@@ -1,6 +1,5 @@
 import Glibc
 import TesseraISO7816
-import TesseraPlugins
 import TesseraSupport
 
 /// A pcscd of our own with one reader. Its sockets, configuration and log are in a private folder.

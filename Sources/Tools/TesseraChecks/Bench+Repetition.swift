@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraPlugins
 import TesseraReaders
 import TesseraRuntime
 import TesseraScripts

@@ -1,5 +1,3 @@
-import TesseraISO7816
-import TesseraPlugins
 import TesseraReaders
 import TesseraRuntime
 

@@ -1,8 +1,6 @@
 import TesseraISO7816
-import TesseraPlugins
 import TesseraReaders
 import TesseraRuntime
-import TesseraSupport
 import TesseraTrace
 
 /// Takes a script's steps with a card, one at a time, and judges each.

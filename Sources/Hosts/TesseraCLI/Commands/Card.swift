@@ -1,5 +1,4 @@
 import Tessera
-import TesseraSupport
 
 enum Card: Subcommand {
   static let name: String = "card"

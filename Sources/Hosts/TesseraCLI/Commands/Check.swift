@@ -1,5 +1,4 @@
 import Tessera
-import TesseraSupport
 
 enum CheckCommand: Subcommand {
   static let name: String = "check"

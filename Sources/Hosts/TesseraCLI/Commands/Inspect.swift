@@ -1,5 +1,4 @@
 import Tessera
-import TesseraJavaCard
 
 enum Inspect: Subcommand {
   static let name: String = "inspect"

@@ -1,5 +1,4 @@
 import Tessera
-import TesseraSupport
 
 enum Run: Subcommand {
   static let name: String = "run"

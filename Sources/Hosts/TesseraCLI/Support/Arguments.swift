@@ -1,5 +1,4 @@
 import Tessera
-import TesseraSupport
 
 struct Option: Sendable {
   let name: String

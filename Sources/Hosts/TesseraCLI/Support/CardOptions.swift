@@ -1,5 +1,4 @@
 import Tessera
-import TesseraSupport
 
 extension Option {
   static let load: Option = Option(
