@@ -115,7 +115,10 @@ import Testing
     let trace = Trace(of: card)
     try card.upgrade(to: Plugin(path: build("third.so", mark: 4, name: "Third")).modules[0])
     #expect(try marks(card, first, second) == [4, 4] && card.warnings.count == 2)
-    #expect(trace.events.contains(.warning(.codeReplaced(instance: second, from: "Two", to: "Third"))))
+    #expect(
+      trace.events.contains(
+        .warning(
+          .other("\(second) was installed from the plugin \"Two\", and now runs \"Third\", which has the same AIDs"))))
   }
 
   @Test func installTakesThePluginThatWasLoadedLast() async throws {

@@ -84,7 +84,7 @@ package struct MemoryApplet: Applet {
         case 4: try MachineServices(services).resizeMemory(to: number)
         default:
           try MachineServices(services).write(
-            bytes.span, at: number, step.tag == 6 ? .escapingRollback : .undoable, place: "byte \(number)")
+            bytes.span, at: number, step.tag == 6 ? .escapingRollback : .undoable, place: MemoryPlace("byte \(number)"))
         }
         return 0
       } catch {

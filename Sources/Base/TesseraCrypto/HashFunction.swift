@@ -3,13 +3,16 @@ import TesseraISO7816
 
 /// MD5, RIPEMD-160, SHA-1, or one of SHA-2 and SHA-3.
 package struct HashFunction: SteppedOperation, Equatable {
-  package static let md5: HashFunction = HashFunction(NID_md5, .md5)
-  package static let ripemd160: HashFunction = HashFunction(NID_ripemd160, .ripemd160)
-  package static let sha1: HashFunction = HashFunction(NID_sha1, .sha1)
-  package static let sha224: HashFunction = HashFunction(NID_sha224, .sha224)
-  package static let sha256: HashFunction = HashFunction(NID_sha256, .sha256)
-  package static let sha384: HashFunction = HashFunction(NID_sha384, .sha384)
-  package static let sha512: HashFunction = HashFunction(NID_sha512, .sha512)
+  package static let md5: Self = Self(NID_md5, .init(16, words: 4, isBigEndian: false, MD5_Init, MD5_Update, MD5_Final))
+  package static let ripemd160: Self = Self(
+    NID_ripemd160, .init(20, words: 5, isBigEndian: false, RIPEMD160_Init, RIPEMD160_Update, RIPEMD160_Final))
+  package static let sha1: Self = Self(NID_sha1, .init(20, words: 5, SHA1_Init, SHA1_Update, SHA1_Final))
+  package static let sha224: Self = Self(NID_sha224, .init(28, words: 8, SHA224_Init, SHA224_Update, SHA224_Final))
+  package static let sha256: Self = Self(NID_sha256, .sha256)
+  package static let sha384: Self = Self(
+    NID_sha384, .init(48, words: 8, wordSize: 8, SHA384_Init, SHA384_Update, SHA384_Final))
+  package static let sha512: Self = Self(
+    NID_sha512, .init(64, words: 8, wordSize: 8, SHA512_Init, SHA512_Update, SHA512_Final))
   package static let sha3x224: HashFunction = HashFunction(NID_sha3_224, sha3Size: 28)
   package static let sha3x256: HashFunction = HashFunction(NID_sha3_256, sha3Size: 32)
   package static let sha3x384: HashFunction = HashFunction(NID_sha3_384, sha3Size: 48)

@@ -8,16 +8,8 @@ import TesseraISO7816
 struct HashState: Sendable {
   private typealias Context = UnsafeMutableRawPointer
 
-  static let md5: HashState = HashState(16, words: 4, isBigEndian: false, MD5_Init, MD5_Update, MD5_Final)
-  static let ripemd160: HashState = HashState(
-    20, words: 5, isBigEndian: false, RIPEMD160_Init, RIPEMD160_Update, RIPEMD160_Final)
-  static let sha1: HashState = HashState(20, words: 5, SHA1_Init, SHA1_Update, SHA1_Final)
-  static let sha224: HashState = HashState(28, words: 8, SHA224_Init, SHA224_Update, SHA224_Final)
+  /// The card's random streams need it apart from ``HashFunction``, since it cannot fail.
   static let sha256: HashState = HashState(32, words: 8, SHA256_Init, SHA256_Update, SHA256_Final)
-  static let sha384: HashState = HashState(
-    48, words: 8, wordSize: 8, SHA384_Init, SHA384_Update, SHA384_Final)
-  static let sha512: HashState = HashState(
-    64, words: 8, wordSize: 8, SHA512_Init, SHA512_Update, SHA512_Final)
 
   private static let chainOffset: Int = 8
 
@@ -30,7 +22,7 @@ struct HashState: Sendable {
   private let add: @Sendable (Context, [UInt8]) -> Void
   private let end: @Sendable (Context, UnsafeMutablePointer<UInt8>) -> Void
 
-  private init<State>(
+  init<State>(
     _ digestSize: Int, words: Int, wordSize: Int = 4, isBigEndian: Bool = true,
     _ start: @escaping @Sendable (UnsafeMutablePointer<State>?) -> Int32,
     _ add: @escaping @Sendable (UnsafeMutablePointer<State>?, UnsafeRawPointer?, Int) -> Int32,

@@ -10,9 +10,7 @@ public final class SecureElement: Sendable {
   package convenience init(state: consuming CardState) { self.init(state: state, lineage: Lineage()) }
 
   init(state: consuming CardState, lineage: Lineage, codeObservers: [any CodeObserver] = []) {
-    var made = Dispatcher(card: state, lineage: lineage)
-    made.engine.codeObservers = codeObservers
-    dispatcher = Lock(made)
+    dispatcher = Lock(Dispatcher(engine: CardEngine(card: state, lineage: lineage, codeObservers: codeObservers)))
   }
 
   /// Sends a command, exactly as given, and returns the card's answer. Any bytes at all get a status word.
@@ -80,7 +78,7 @@ public final class SecureElement: Sendable {
     }
   }
 
-  package func warn(_ warning: CardWarning) { withEngine { $0.warn(warning) } }
+  package func warn(_ words: String) { withEngine { $0.warn(.other(words)) } }
 
   /// How many writes this card object has made. Its rise across a scenario says at which writes to cut the power.
   public var writeCount: Int { dispatcher.withLock { $0.engine.power.writeCount } }
@@ -150,14 +148,11 @@ public final class SecureElement: Sendable {
     }
   }
 
-  /// From now on, calls `listener` after each crash. It runs with the card locked.
-  package func onCrash(_ listener: @escaping @Sendable (PluginCrash) -> Void) {
-    withEngine { $0.incidents.onCrash = listener }
-  }
-
-  /// From now on, calls `listener` with why and where an applet has failed. It runs with the card locked.
-  package func onFailure(_ listener: @escaping @Sendable (String) -> Void) {
-    withEngine { $0.incidents.onFailure = listener }
+  /// From now on, tells of each crash, and of why and where an applet has failed. Both run with the card locked.
+  package func listen(
+    onCrash: @escaping @Sendable (PluginCrash) -> Void, onFailure: @escaping @Sendable (String) -> Void
+  ) {
+    withEngine { ($0.incidents.onCrash, $0.incidents.onFailure) = (onCrash, onFailure) }
   }
 
   /// Calls `listener` with the warnings so far, and from now on with each new one. It runs with the card locked.

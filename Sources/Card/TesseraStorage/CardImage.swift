@@ -60,12 +60,9 @@ package final class CardImage: CardStore, @unchecked Sendable {
 
   /// Checks an image and copies it, in its own format, as it is between two commits. It may be in use.
   package static func copy(_ path: String, to target: String) throws(TesseraError) {
-    let bytes: [UInt8]
-    do throws(TesseraError) {
+    let bytes = try TesseraError.at(path) {
       let file = try ImageFile(path: path, isWriter: false)
-      bytes = try file.read { _ throws(TesseraError) in try file.database.bytes() }
-    } catch {
-      throw error.at(path)
+      return try file.read { _ throws(TesseraError) in try file.database.bytes() }
     }
     do { try ImageFile.create(target, holding: bytes) } catch { throw error.at(target) }
   }
@@ -93,13 +90,11 @@ package final class CardImage: CardStore, @unchecked Sendable {
     let leastEpoch = contents.card.random.epoch + (lacksOpening ? 1 : 0)
     card.random = CardRandom(seed: card.random.seed, epoch: max(card.random.epoch, leastEpoch))
     let format = contents.format
-    do throws(TesseraError) {
+    try TesseraError.at(path) {
       if lacksOpening { try file.prepareToWrite() }
       try file.locks.writing { () throws(TesseraError) in
         try save(lacksOpening ? [.everything] : Set(changes), of: card)
       }
-    } catch {
-      throw error.at(path)
     }
     lacksOpening = false
     return format == contents.format ? nil : .migrated(image: path, from: format, to: contents.format)

@@ -25,5 +25,4 @@ extension TesseraError {
   static func cannotSave(_ cause: String) -> TesseraError {
     TesseraError(.saveFailed, "cannot save the card: \(cause)")
   }
-
 }

@@ -111,9 +111,10 @@ package struct Converter {
     try problems.check()
 
     return try Problem.at(place) {
-      let linked = try LinkedPackage(
+      var linked = try LinkedPackage(
         classes: classes, methods: methods, statics: StaticLayout(classes, initializers, isLibrary: applets.isEmpty),
         pool: pool.entries, path: path, format: target.hasNewFormats ? 3 : (hasDebug ? 2 : 1))
+      try linked.layOut()
       if let other = path.imports.first(where: { $0.identity.aid == identity.aid }) {
         throw Problem("it imports \(other.name.dotted), which has the AID \(identity.aid) too; give another --aid")
       }

@@ -147,7 +147,7 @@ struct JavaApplet: Applet {
     do {
       status = try body(&machine, instance)
       if machine.abortOpenTransaction() {
-        machine.heap.services.report(.transactionLeftOpen)
+        machine.heap.services.applet.report(.transactionLeftOpen)
         status = .unknownFault
       }
     } catch {
@@ -161,17 +161,9 @@ struct JavaApplet: Applet {
 
   /// The AID, the privileges and the applet's own parameters, each after its length.
   private static func parameters(of installation: Installation) -> [UInt8] {
-    let privileges = installation.privileges.bytes
-    var bytes: [UInt8] = []
-    bytes.reserveCapacity(parameterLimit)
-    func add(_ part: [UInt8]) {
-      bytes.append(UInt8(clamping: part.count))
-      bytes += part
-    }
-    add(installation.aid.bytes)
-    add(privileges.dropFirst().allSatisfy { $0 == 0 } ? [privileges[0]] : privileges)
-    add(installation.parameters)
-    return bytes
+    let all = installation.privileges.bytes
+    let privileges = all.dropFirst().allSatisfy { $0 == 0 } ? [all[0]] : all
+    return [installation.aid.bytes, privileges, installation.parameters].flatMap { [UInt8(clamping: $0.count)] + $0 }
   }
 
   private static func refuseDamaged(_ services: borrowing AppletServices) -> StatusWord {

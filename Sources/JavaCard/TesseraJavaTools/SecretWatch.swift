@@ -35,7 +35,7 @@ private final class KeyCopies: CallbackObserver {
 
   func replied(to command: [UInt8], with reply: [UInt8], buffer: Reference?, _ heap: borrowing Heap) {
     if let place = leftover(buffer: buffer, travelled: command + reply, heap) {
-      heap.services.report(.secretLeft(place))
+      heap.services.applet.report(.secretLeft(place))
     }
   }
 
@@ -47,7 +47,7 @@ private final class KeyCopies: CallbackObserver {
       guard array.lifetime == .persistent else { continue }
       let place = array.place + copy.offsets.lowerBound..<array.place + copy.offsets.upperBound
       if !copy.isSource || place.upperBound > memoryAtStart.count || !memoryAtStart[place].elementsEqual(copy.bytes) {
-        return "persistent memory, in " + heap.name(ofByte: copy.offsets.lowerBound, in: array)
+        return "persistent memory, in \(heap.place(ofByte: copy.offsets.lowerBound, in: array))"
       }
     }
     return nil

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 /// A shared library of applet modules, or a Java Card CAP file. Any number of cards can install them.
 ///
@@ -58,7 +59,7 @@ extension RegistryRights {
 
   /// An instance whose AID is in `aliases` gets the other one. Of a CAP file, what the card has already is left alone.
   package func install(_ plugin: Plugin, aliases: [AID: AID] = [:]) throws(TesseraError) {
-    do throws(TesseraError) {
+    try TesseraError.at(plugin.path) {
       try installing { () throws(TesseraError) in
         let isEmbedded = plugin.origin.isEmbedded
         if isEmbedded { try loadIfMissing(plugin) }
@@ -70,8 +71,6 @@ extension RegistryRights {
           try install(installation)
         }
       }
-    } catch {
-      throw error.at(plugin.path)
     }
   }
 

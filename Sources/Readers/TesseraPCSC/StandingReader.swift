@@ -5,7 +5,6 @@ import TesseraSupport
 
 /// Keeps a card in a reader of a pcscd that is not ours, until a signal ends that.
 package enum StandingReader {
-
   private static let retryMilliseconds: Int32 = 200
 
   /// Listens for our own driver. `start` is called when the sockets are ready.

@@ -106,9 +106,8 @@ extension Bench {
     let amounts: [[UInt8]] = [
       [0x7F, 0xFF, 0xFF, 0xF1], [0xF1, 0xFF, 0xFF, 0x7F], [0x7F, 0xF1], [0xF1, 0x7F], [0xF1], [0x7F],
     ]
-    var variants: [[UInt8]] = []
-    for amount in amounts where amount.count <= data.count {
-      variants += [0, data.count - amount.count].map { command.with(amount, inDataAt: $0) }
+    let variants = amounts.filter { $0.count <= data.count }.flatMap { amount in
+      [0, data.count - amount.count].map { command.with(amount, inDataAt: $0) }
     }
     var distinct: Set<[UInt8]> = [command]
     return variants.filter { distinct.insert($0).inserted }
@@ -143,8 +142,8 @@ extension Bench {
     func result(from value: Int) throws(TesseraError) -> Image? {
       let runner = try fork(after: history + [.repeating(1, unit)])
       let card = runner.reader.card
-      card.overwrite(
-        counter.bytes(of: value), at: counter.range.lowerBound, ofRecord: counter.record, of: index(on: card))
+      let index = card.read { [aid] in $0.registry.index(of: aid) ?? 0 }
+      card.overwrite(counter.bytes(of: value), at: counter.range.lowerBound, ofRecord: counter.record, of: index)
       guard try runner.run(Script.Step(.repeating(1, unit))).isAccepted else { return nil }
       let after = image(on: runner)
       return counter.value(in: after) == counter.wrapped(value + counter.step) ? after : nil
@@ -211,6 +210,4 @@ extension Bench {
     if isJava { return [nil: card.cardMemory.all] }
     return Dictionary(uniqueKeysWithValues: card.records(of: aid).all.map { ($0.key, $0.value) })
   }
-
-  private func index(on card: SecureElement) -> Int { card.read { [aid] in $0.registry.index(of: aid) ?? 0 } }
 }

@@ -117,13 +117,13 @@ extension ScriptRunner.Outcome {
     return reply.response?.data == data && Set(data).count > 1
   }
 
-  /// Each byte of a record, or each Java Card field or array.
+  /// Each byte of a record, or each Java Card field or run of elements, whichever line wrote it.
   private var writtenPlaces: Set<String> {
     Set(
       instanceEvents.flatMap { event -> [String] in
         switch event {
         case .wrote(let key, let offset, let bytes, _): bytes.indices.map { "\(key.hex) \(offset + $0)" }
-        case .wroteCardMemory(let place, _, _, _): [String(place.prefix { $0 != "," })]
+        case .wroteCardMemory(let place, _, _, _): ["\(place.name) \(place.index ?? 0)"]
         default: []
         }
       })

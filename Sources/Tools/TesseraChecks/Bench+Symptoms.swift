@@ -18,7 +18,8 @@ extension Bench {
     guard outcome.hasWritten else { return kinds }
     if Writes(in: outcome, of: aid).isDivided { kinds.append(.tornWrites) }
     if isJava, outcome.largestTransaction > CardProfile.strict.commitCapacity { kinds.append(.commitCapacity) }
-    if isJava, outcome.instanceEvents.contains(where: \.isAllocation) { kinds.append(.allocation) }
+    let hasAllocated = outcome.instanceEvents.contains { if case .changedCardMemory = $0 { true } else { false } }
+    if isJava, hasAllocated { kinds.append(.allocation) }
     return kinds
   }
 
@@ -106,10 +107,6 @@ extension Bench {
     else { return false }
     return !outcome.instanceEvents.contains { if case .selected = $0 { true } else { false } }
   }
-}
-
-extension InstanceEvent {
-  fileprivate var isAllocation: Bool { if case .changedCardMemory = self { true } else { false } }
 }
 
 extension ScriptRunner.Outcome {

@@ -64,9 +64,8 @@ package struct Check: Sendable {
     bench.deadline = time.map { start + $0 * sweepShare }
     var sweep = try Sweep(bench) { say("\($0) commands") }
     guard try sweep.follow(scripts: paths) else {
-      var reach = sweep.reach
-      reach.notes = ["Its SELECT fails, so nothing else was checked."]
-      return reach
+      sweep.reach.notes = ["Its SELECT fails, so nothing else was checked."]
+      return sweep.reach
     }
 
     say("trying the scripts' logins")

@@ -40,12 +40,8 @@ extension Sweep {
   static func neighbours(of model: [UInt8]) -> [[UInt8]] {
     guard model.count >= 4 else { return [] }
     let data = model.dataField
-    let extremes =
-      data.isEmpty
-      ? []
-      : ([(0x00, 0x00), (0x7F, 0xFF), (0x80, 0x00), (0xFF, 0xFF)] as [(UInt8, UInt8)]).map { first, rest in
-        [first] + data.dropFirst().map { _ in rest }
-      }
+    let ends: [(UInt8, UInt8)] = data.isEmpty ? [] : [(0x00, 0x00), (0x7F, 0xFF), (0x80, 0x00), (0xFF, 0xFF)]
+    let extremes = ends.map { first, rest in [first] + data.dropFirst().map { _ in rest } }
     let values: [UInt8] = Array(0...16) + [0x7F, 0x80, 0xFF]
     let commands = (2...3).flatMap { place in values.map { model.overwritten(at: place, with: [$0]) } }
     return commands.flatMap { [$0] + extremes.map($0.with) }

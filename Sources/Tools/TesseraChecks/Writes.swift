@@ -52,8 +52,8 @@ struct Writes {
       case .wrote(let key, _, _, escapesRollback: false), .resized(let key, _), .deletedRecord(let key):
         places.append(Place(name: "\"\(String(decoding: key, as: UTF8.self))\"", kind: .record(key: key)))
         if !isInTransaction { boundaries.append(number) }
-      case .wroteCardMemory(let words, let offset, let bytes, escapesRollback: false):
-        add(offset..<offset + bytes.count, at: words)
+      case .wroteCardMemory(let place, let offset, let bytes, escapesRollback: false):
+        add(offset..<offset + bytes.count, at: place)
         if !isInTransaction { boundaries.append(number) }
       case .lifeCycle where !isInTransaction: boundaries.append(number)
       // What the instance wrote as it was deselected is no part of this command.
@@ -67,12 +67,8 @@ struct Writes {
     }
   }
 
-  /// - Parameter words: As a trace has them, such as `a.Purse.balance (Purse.java:26)` or `byte[] #7 at 2`.
-  private mutating func add(_ range: Range<Int>, at words: String) {
-    let subject = words.firstRange(of: " (").map { words[..<$0.lowerBound] } ?? words[...]
-    let index = subject.firstRange(of: " at ")
-    let name = String(subject[..<(index?.lowerBound ?? subject.endIndex)])
-    if let known = places.lastIndex(where: { $0.name == name }) { return places[known].ranges.append(range) }
-    places.append(Place(name: name, kind: index == nil ? .field : .array, ranges: [range]))
+  private mutating func add(_ range: Range<Int>, at place: MemoryPlace) {
+    if let known = places.lastIndex(where: { $0.name == place.name }) { return places[known].ranges.append(range) }
+    places.append(Place(name: place.name, kind: place.index == nil ? .field : .array, ranges: [range]))
   }
 }

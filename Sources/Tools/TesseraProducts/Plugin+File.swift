@@ -12,11 +12,7 @@ extension Plugin {
   /// Loads the shared library, CAP file or `.ijc` load file at `path`, and checks it. An error names the path and the
   /// cause.
   public init(path: String, isolation: Isolation? = .fromEnvironment) throws(TesseraError) {
-    do throws(TesseraError) {
-      try self.init(InputFile(path: path, limit: CAPFile.fileLimit), isolation: isolation)
-    } catch {
-      throw error.at(path)
-    }
+    self = try TesseraError.at(path) { try Self(InputFile(path: path, limit: CAPFile.fileLimit), isolation: isolation) }
   }
 
   init(_ file: borrowing InputFile, isolation: Isolation?) throws(TesseraError) {

@@ -27,7 +27,7 @@ struct PluginSearch {
   /// Whether the image can open without a module's code, so that there is no need to make do with another's.
   private let toleratesMissingCode: Bool
   /// Of each library that another had to stand in for.
-  private(set) var warnings: [CardWarning] = []
+  private(set) var warnings: [String] = []
   /// By path, so that each library is loaded once.
   private var tried: [String: Result<Plugin, TesseraError>] = [:]
 
@@ -69,7 +69,9 @@ struct PluginSearch {
       throw TesseraError(.missingPlugin, "\(path) has no such module")
     } catch {
       if let best, let offered, !toleratesMissingCode || seemsMoved(file, to: best.plugin) {
-        let warning = CardWarning.codeBorrowed(lost: file.origin.path ?? "", from: best.plugin.path)
+        let warning =
+          "\(file.origin.path ?? "") could not be loaded, so its instances now run \(best.plugin.path), which has the same AIDs. "
+          + "To give them their own again, load their product"
         if !warnings.contains(warning) { warnings.append(warning) }
         return offered
       }

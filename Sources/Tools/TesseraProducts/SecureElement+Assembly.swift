@@ -2,6 +2,7 @@ import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraPlugins
 import TesseraRuntime
+import TesseraSupport
 
 extension SecureElement {
   /// A card with the standard profile that holds only the card manager, the PPSE and the contactless registry.
@@ -43,7 +44,8 @@ extension SecureElement {
         if !product.instances.isEmpty { missing.append(.product(product)) }
       case .plugin(let plugin):
         for module in plugin.modules where !registry.entries.contains(where: { $0.module.isBuild(of: module) }) {
-          record(.warning(.moduleNotInstalled(module: module.name, plugin: plugin.path)))
+          let words = "the card has instances of \(plugin.path), but none of its module \(module.name)"
+          record(.warning(.other(words + "; a product file can add one")))
         }
       }
     }
@@ -63,7 +65,9 @@ extension SecureElement {
           "\(instance.place): the card has \(aid) already, installed with another value of the variable \(name). "
             + "Give that value, or delete the instance with its data first")
       }
-      warn(.variableNotUsed(name, instance: aid))
+      warn(
+        "the variable \(name) is not used, since the card has \(aid) already. To install it with this value, delete it first"
+      )
     }
   }
 
@@ -96,11 +100,7 @@ extension RegistryRights {
         do throws(TesseraError) { try install(instance.installation) } catch { throw error.at(instance.place) }
         let blocks: [PersonalizationBlock] = instance.personalization.map(\.block)
         for (number, step) in instance.personalization.enumerated() {
-          do throws(TesseraError) {
-            try personalize(instance.installation.aid, withBlock: number, of: blocks)
-          } catch {
-            throw error.at(step.place)
-          }
+          try TesseraError.at(step.place) { try personalize(instance.installation.aid, withBlock: number, of: blocks) }
         }
       }
     }

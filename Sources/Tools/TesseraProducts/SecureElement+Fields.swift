@@ -2,6 +2,7 @@ import TesseraISO7816
 import TesseraJavaCard
 import TesseraJavaTools
 import TesseraRuntime
+import TesseraSupport
 
 extension SecureElement {
   /// Reads a field of a Java Card applet, private or not. Its CAP file needs the names that `tessera convert --debug` adds.
@@ -15,10 +16,8 @@ extension SecureElement {
   public func field(_ path: String, of aid: AID) throws(TesseraError) -> HookValue {
     try manage { rights throws(TesseraError) in
       try rights.visit(aid) { services throws(TesseraError) in
-        do throws(TesseraError) {
-          return try Heap.inspect(services) { heap throws(TesseraError) in try heap.field(at: path) }
-        } catch {
-          throw error.at("field \(path.printable) of \(aid)")
+        try TesseraError.at("field \(path.printable) of \(aid)") {
+          try Heap.inspect(services) { try $0.field(at: path) }
         }
       }
     }

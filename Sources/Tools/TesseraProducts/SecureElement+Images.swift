@@ -5,6 +5,7 @@ import TesseraJavaTools
 import TesseraPlugins
 import TesseraRuntime
 import TesseraStorage
+import TesseraSupport
 
 extension SecureElement {
   /// Opens a card image. The card starts powered down, and no reply leaves it before its writes are in the file.
@@ -48,7 +49,7 @@ extension SecureElement {
     // The code is put back while the card is only in memory, so an upgrade that is refused leaves the file untouched.
     self.init(state: saved)
     chip.coverage?.add(self)
-    do throws(TesseraError) {
+    try TesseraError.at(path) {
       try manage { rights throws(TesseraError) in
         try rights.openEmbeddedCode()
         for plugin in loads.flatMap(\.plugins) {
@@ -56,8 +57,6 @@ extension SecureElement {
         }
       }
       try refuseOtherBuilds(among: loads.flatMap(\.plugins), image: path)
-    } catch {
-      throw error.at(path)
     }
     var search = PluginSearch(
       for: saved.registry, supplied: loads, isolation: isolation, imageFolder: image.folder,
@@ -142,7 +141,9 @@ extension SecureElement {
   private func warnOfUnusedPlugins(in loads: [Loadable]) {
     let paths = Set(read(\.registry).entries.map(\.module.origin.path))
     for case .plugin(let plugin) in loads where !plugin.origin.isEmbedded && !paths.contains(plugin.path) {
-      warn(.pluginNotUsed(plugin.path))
+      warn(
+        "\(plugin.path) is not used, since the card has other plugins with its AIDs. Name it in the product of its instances"
+      )
     }
   }
 

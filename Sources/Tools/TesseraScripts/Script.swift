@@ -53,7 +53,7 @@ package struct Script: Sendable {
 
   package init(path: String, format: Format? = nil) throws(TesseraError) {
     let file = try TextFile(path: path, kind: "script")
-    if let type = file.wrongType { throw .invalid(.malformedText, "\(path): it is not a script: \(type.explanation)") }
+    if let type = file.wrongType { throw .invalid(.malformedText, "\(path): it is not a script: \(type.rawValue)") }
     try self.init(text: file.text, name: path, format: format)
     self.file = file
   }

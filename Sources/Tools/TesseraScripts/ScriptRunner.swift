@@ -135,7 +135,7 @@ extension ScriptRunner.Outcome {
   package var details: [String] {
     var formatter: TextFormatter = TextFormatter(showingSecrets: true)
     var lines: [String] = step.action.command == nil ? ["> \(step.action)".printable] : []
-    let told = events.filter { !$0.isResponse }
+    let told = events.filter { if case .response = $0 { false } else { true } }
     let skipped = Self.shownAtEachEnd..<max(told.count - Self.shownAtEachEnd, Self.shownAtEachEnd)
     for (position, event) in told.enumerated() {
       if position == skipped.lowerBound, skipped.count + omittedEvents > 0 {
@@ -163,10 +163,6 @@ extension ScriptRunner.Outcome {
     return lines + ["expected:"] + decoded(expected)
       + (isOnlyData ? ["To allow any data, write * \(expectation)."] : [])
   }
-}
-
-extension CardEvent {
-  fileprivate var isResponse: Bool { if case .response = self { true } else { false } }
 }
 
 extension Action {

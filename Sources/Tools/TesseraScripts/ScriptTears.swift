@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraReaders
 import TesseraRuntime
+import TesseraSupport
 
 /// What came of cutting the power at each write of a script, and running an invariant after each cut.
 package struct ScriptTears: Sendable {
@@ -21,15 +22,13 @@ package struct ScriptTears: Sendable {
     let series = TearSeries(by: cards.isObserved ? .reruns : .rehearsal) { () throws(TesseraError) in
       try cards.card(for: script, seed: seed)
     }
-    do {
+    try TesseraError.at(script.name) {
       while let (card, tear) = try series.next(run) {
         count += 1
         if let outcome = try ScriptRunner(card, interface: cards.interface).run(invariant).first {
           failures.append((tear, outcome))
         }
       }
-    } catch {
-      throw error.at(script.name)
     }
   }
 }

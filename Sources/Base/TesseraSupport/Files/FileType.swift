@@ -1,17 +1,19 @@
 /// What a file is, by its first bytes. A refusal uses it to say what the user has given in place of the right file.
-package enum FileType: CaseIterable, Sendable {
-  case empty
-  case lfsPointer
-  case webPage
-  case classFile
-  case exportFile
-  case zipArchive
-  case gzipArchive
-  case staticArchive
-  case elf
-  case macOS
-  case windows
-  case database
+///
+/// The raw value is a clause such as "it is a web page", with the cure if there is one.
+package enum FileType: String, CaseIterable, Sendable {
+  case empty = "it is empty"
+  case lfsPointer = "it is a Git LFS pointer; fetch the file itself with git lfs pull"
+  case webPage = "it is a web page; download the raw file, and not the page that shows it"
+  case classFile = "it is a Java class file; tessera convert makes a CAP file of those"
+  case exportFile = "it is a Java Card export file, which only tessera convert --import takes"
+  case zipArchive = "it is a ZIP archive, such as a CAP file or a jar"
+  case gzipArchive = "it is compressed with gzip; unpack it first"
+  case staticArchive = "it is a static archive; link it with -shared"
+  case elf = "it is a shared library or a program"
+  case macOS = "it was built for macOS; build it for Linux"
+  case windows = "it was built for Windows; build it for Linux"
+  case database = "it is an SQLite database; if that is a card image, open it with --card"
 
   /// How many bytes it takes to tell.
   package static let prefixLength: Int = 256
@@ -23,22 +25,9 @@ package enum FileType: CaseIterable, Sendable {
     self = type
   }
 
-  /// A clause such as "it is a web page", with the cure if there is one.
-  package var explanation: String {
-    switch self {
-    case .empty: "it is empty"
-    case .lfsPointer: "it is a Git LFS pointer; fetch the file itself with git lfs pull"
-    case .webPage: "it is a web page; download the raw file, and not the page that shows it"
-    case .classFile: "it is a Java class file; tessera convert makes a CAP file of those"
-    case .exportFile: "it is a Java Card export file, which only tessera convert --import takes"
-    case .zipArchive: "it is a ZIP archive, such as a CAP file or a jar"
-    case .gzipArchive: "it is compressed with gzip; unpack it first"
-    case .staticArchive: "it is a static archive; link it with -shared"
-    case .elf: "it is a shared library or a program"
-    case .macOS: "it was built for macOS; build it for Linux"
-    case .windows: "it was built for Windows; build it for Linux"
-    case .database: "it is an SQLite database; if that is a card image, open it with --card"
-    }
+  /// Such as "it is not a class file: it is empty".
+  package static func refusal(of bytes: [UInt8], as wanted: String) -> String {
+    "it is not \(wanted)" + (FileType(startingWith: bytes).map { ": " + $0.rawValue } ?? "")
   }
 
   private func matches(_ start: [UInt8]) -> Bool {

@@ -21,7 +21,7 @@ extension JSONField {
   ///   - code: The code of those errors.
   package init(parsing file: TextFile, name: String, failingWith code: TesseraError.Code) throws(TesseraError) {
     let source = JSONSource(name: name, code: code)
-    if let type = file.wrongType { throw source.error("it is not JSON: \(type.explanation)").at(name) }
+    if let type = file.wrongType { throw source.error("it is not JSON: \(type.rawValue)").at(name) }
     do { try file.checkUTF8(name: name) } catch { throw source.error(error.reason) }
     self.init(value: try JSONParser.parse(file.text, from: source), source: source, path: "")
   }

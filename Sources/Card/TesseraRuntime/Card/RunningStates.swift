@@ -4,15 +4,7 @@
 /// their input, so these bytes do not count against the profile's transient memory.
 package struct RunningStates: Sendable {
   /// One part of one object's state.
-  package struct Address: Hashable, Sendable {
-    let object: Int
-    let slot: Int
-
-    package init(object: Int, slot: Int) {
-      self.object = object
-      self.slot = slot
-    }
-  }
+  package typealias Address = Int
 
   /// What the machine lets ``size`` grow to.
   package static let limit: Int = 1 << 20
@@ -20,6 +12,9 @@ package struct RunningStates: Sendable {
   /// The bytes of all of them.
   package private(set) var size: Int = 0
   private var states: [Address: [UInt8]] = [:]
+
+  /// An object has at most 256 parts.
+  package static func address(ofPart part: Int, of object: Int) -> Address { object << 8 | part }
 
   /// Empty where there is none.
   package subscript(address: Address) -> [UInt8] {

@@ -11,8 +11,6 @@ struct Dispatcher: ~Copyable, Sendable {
   /// Whether the last response was a native frame.
   var hasAnsweredFrame: Bool = false
 
-  init(card: consuming CardState, lineage: Lineage) { engine = CardEngine(card: card, lineage: lineage) }
-
   /// Answers any bytes with a status word, and leaves the response data in `reply`.
   @inline(__always) mutating func transmit(_ bytes: Span<UInt8>, over interface: CardInterface) throws(TesseraError)
     -> StatusWord

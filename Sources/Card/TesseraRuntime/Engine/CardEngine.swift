@@ -23,7 +23,7 @@ struct CardEngine: Sendable {
   var observers: [any CardObserver] = []
   /// Until this many writes have been made, no observer needs the instances' events, which are costly to put into words.
   var quietWrites: Int = 0
-  var codeObservers: [any CodeObserver] = []
+  var codeObservers: [any CodeObserver]
   /// How many callbacks this card has made.
   private(set) var callCount: Int = 0
   /// The last reason given for a failure, for the error of an install, a personalization or an upgrade.
@@ -34,9 +34,10 @@ struct CardEngine: Sendable {
   /// Whose turn it is.
   private var lastCalled: InstanceIndex?
 
-  init(card: consuming CardState, lineage: Lineage) {
+  init(card: consuming CardState, lineage: Lineage, codeObservers: [any CodeObserver]) {
     self.card = card
     self.lineage = lineage
+    self.codeObservers = codeObservers
   }
 
   /// After a reset, a restore or a change to the registry, the same index may stand for another instance.
@@ -103,7 +104,7 @@ struct CardEngine: Sendable {
   // MARK: Operations
 
   mutating func beginOperation() {
-    if journal.store != nil { journal.begin(from: card) }
+    if journal.store != nil { journal.start = SetAside(card) }
   }
 
   /// Applies a power cut, if one fell in this operation, and saves what was written.
@@ -118,7 +119,7 @@ struct CardEngine: Sendable {
       rewind(to: survivor)
       workers.endThoseWithRAM()
     }
-    let before = journal.takeStart()
+    let before = journal.start.take()?.card
     // Random bytes may leave the card only once its new epoch is saved, or else the next opening would repeat them.
     if !hasFailed, let before, card.random.hasDrawn(since: before.random) { journal.includeOpening() }
     do {

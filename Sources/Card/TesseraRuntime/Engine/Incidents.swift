@@ -2,42 +2,20 @@ import TesseraISO7816
 
 /// Something that the card's user should hear of, though nothing failed.
 package enum CardWarning: Equatable, Sendable, CustomStringConvertible {
-  /// An instance now runs the code of a plugin with another name.
-  case codeReplaced(instance: AID, from: String, to: String)
-  /// A load file's own library could not be loaded, so it has that of a product which is new to the card.
-  case codeBorrowed(lost: String, from: String)
-  /// A plugin was named as the code of a card's instances, and none of them got it.
-  case pluginNotUsed(String)
-  /// A plugin was named for a card that has instances of its other modules only.
-  case moduleNotInstalled(module: String, plugin: String)
-  /// A power cut was dropped, after this many writes had been made.
-  case cutNeverCame(PowerCut, writes: Int)
   /// A Java Card applet has made an object in `process`.
   case allocation(instance: AID, place: String)
   /// The card's image has been rewritten in a later format.
   case migrated(image: String, from: UInt32, to: UInt32)
-  /// A variable was set for an instance that the card has, and nothing says with which value that was installed.
-  case variableNotUsed(String, instance: AID)
+  /// One that nothing needs to tell from the rest, in its words.
+  case other(String)
 
   package var description: String {
     switch self {
-    case .codeReplaced(let instance, let old, let new):
-      "\(instance) was installed from the plugin \"\(old)\", and now runs \"\(new)\", which has the same AIDs"
-    case .codeBorrowed(let lost, let other):
-      "\(lost) could not be loaded, so its instances now run \(other), which has the same AIDs. "
-        + "To give them their own again, load their product"
-    case .pluginNotUsed(let path):
-      "\(path) is not used, since the card has other plugins with its AIDs. Name it in the product of its instances"
-    case .moduleNotInstalled(let module, let plugin):
-      "the card has instances of \(plugin), but none of its module \(module); a product file can add one"
-    case .cutNeverCame(let cut, let writes):
-      "the power cut \(cut.moment) never came: there \(writes == 1 ? "was 1 write" : "were \(writes) writes")"
     case .allocation(let instance, let place):
       "\(instance) makes an object during a command, at \(place). A card frees objects only on request, so make it in install"
     case .migrated(let image, let old, let new):
       "\(image) was migrated from format \(old) to format \(new), which the release that wrote it cannot open"
-    case .variableNotUsed(let name, let instance):
-      "the variable \(name) is not used, since the card has \(instance) already. To install it with this value, delete it first"
+    case .other(let words): words
     }
   }
 }

@@ -5,11 +5,7 @@ struct Journal: Sendable {
   var store: (any CardStore)?
   private(set) var changes: [Change] = []
   /// The card before the operation, to go back to if the store fails.
-  private var start: SetAside?
-
-  mutating func begin(from card: CardState) { start = SetAside(card) }
-
-  mutating func takeStart() -> CardState? { start.take()?.card }
+  var start: SetAside?
 
   mutating func append(_ change: Change) {
     if store != nil { changes.append(change) }

@@ -27,7 +27,7 @@ public enum PowerCut: Hashable, Sendable {
 ///
 /// A plugin's frames cannot be unwound, so its callback runs on after the cut. What it does from there is thrown away.
 struct PowerSupply: Sendable {
-  private(set) var writeCount: Int = 0
+  fileprivate(set) var writeCount: Int = 0
   /// The cut that is set, and how many writes had been made by then.
   private var request: (cut: PowerCut, start: Int)?
   /// What a cut falls back to, while an operation runs that is all or nothing.
@@ -49,15 +49,15 @@ struct PowerSupply: Sendable {
   }
 
   /// What to say if the cut that is set were dropped now.
-  var unmetCut: CardWarning? { request.map { .cutNeverCame($0.cut, writes: writeCount - $0.start) } }
+  var unmetCut: CardWarning? {
+    guard let request, case let writes = writeCount - request.start else { return nil }
+    return .other(
+      "the power cut \(request.cut.moment) never came: there \(writes == 1 ? "was 1 write" : "were \(writes) writes")")
+  }
 
   /// - Parameter side: Whether it is before the write or after it.
   fileprivate func isCut(_ side: (Int) -> PowerCut, write: Int) -> Bool {
     request.map { $0.cut == side(write - $0.start) } == true
-  }
-
-  fileprivate mutating func countWrite() {
-    if !hasFailed { writeCount += 1 }
   }
 
   fileprivate mutating func fail(leaving card: CardState) {
@@ -113,7 +113,7 @@ extension CardEngine {
 
   @inline(__always) private mutating func didWrite() {
     guard !power.isInCompoundWrite else { return }
-    power.countWrite()
+    if !power.hasFailed { power.writeCount += 1 }
     if power.mayFail { reach(PowerCut.afterWrite, write: power.writeCount) }
   }
 

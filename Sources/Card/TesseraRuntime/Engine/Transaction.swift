@@ -14,19 +14,13 @@ struct Transaction: Sendable {
     let value: Range<Int>
   }
 
-  /// An instance's state before the transaction changed it.
-  struct OriginalState: Sendable {
-    let index: InstanceIndex
-    let lifeCycle: LifeCycle
-    let isActivated: Bool
-  }
-
   private(set) var isOpen: Bool = false
   /// How much of the commit capacity is used.
   var cost: Int = 0
   /// How much persistent memory its writes have taken, or freed if it is negative.
   var growth: Int = 0
-  var originalStates: [OriginalState] = []
+  /// Instances' states before the transaction changed them.
+  var originalStates: [(index: InstanceIndex, lifeCycle: LifeCycle, isActivated: Bool)] = []
   private var reversals: [Reversal] = []
   private var bytes: [UInt8] = []
   /// The last result of `undone`. It holds until a write is made that the log cannot reverse.

@@ -65,7 +65,7 @@ package struct AppletServices: ~Copyable {
     return error
   }
 
-  func report(_ fault: AppletFault) { engine.report(fault, of: index) }
+  package func report(_ fault: AppletFault) { engine.report(fault, of: index) }
 
   // MARK: Transient memory and randomness
 
@@ -108,9 +108,7 @@ package struct AppletServices: ~Copyable {
     }
     if isInTransaction {
       try reserveCommitCapacity(1)
-      let original = Transaction.OriginalState(
-        index: index, lifeCycle: old, isActivated: engine.card.registry[index].isActivated)
-      engine.transaction.originalStates.append(original)
+      engine.transaction.originalStates.append((index, old, engine.card.registry[index].isActivated))
     }
     RegistryRights(address: address).setLifeCycle(new, of: index)
   }

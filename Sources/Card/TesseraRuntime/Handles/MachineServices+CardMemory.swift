@@ -39,7 +39,7 @@ extension MachineServices {
 
   /// Overwrites bytes that exist, atomically. `place` is what the trace calls them.
   package func write(
-    _ bytes: Span<UInt8>, at offset: Int, _ kind: CardMemoryWrite = .undoable, place: @autoclosure () -> String
+    _ bytes: Span<UInt8>, at offset: Int, _ kind: CardMemoryWrite = .undoable, place: @autoclosure () -> MemoryPlace
   ) throws(ServiceError) {
     guard offset >= 0, offset + bytes.count <= memoryLength else {
       throw applet.fail(.misuse, "the write at \(offset) is outside the \(memoryLength) bytes of card-wide memory")

@@ -112,8 +112,6 @@ package struct MachineServices: ~Copyable {
   package var hasPower: Bool { !engine.power.hasFailed }
   package var writeCount: Int { engine.power.writeCount }
 
-  package func report(_ fault: AppletFault) { applet.report(fault) }
-
   /// Says that the instance makes an object while it handles a command, unless the card has just said that of this place.
   package func warnOfAllocation(at place: String) {
     let warning = CardWarning.allocation(instance: engine.card.registry[applet.index].aid, place: place)

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// Loading and replacing code.
 extension RegistryRights {
@@ -65,7 +66,7 @@ extension RegistryRights {
   /// Puts `module` in place of its other build in those load files, and moves their instances to it: all, or none.
   package func replaceCode(in files: [LoadFile.Serial], with module: Module) throws(TesseraError) {
     let moved = registry.entries.enumerated().filter { files.contains($1.loadFile) && $1.module.isBuild(of: module) }
-    do {
+    try TesseraError.at("cannot upgrade \(module.name)") {
       try atomically { () throws(TesseraError) in
         try checkLoad(of: module.packageAID, from: module.origin)
         for file in files {
@@ -74,12 +75,8 @@ extension RegistryRights {
           for (index, entry) in moved where entry.loadFile == file { try upgrade(index, to: module, in: home) }
         }
       }
-    } catch {
-      throw error.at("cannot upgrade \(module.name)")
     }
-    for (_, entry) in moved where entry.module.origin.name != module.origin.name {
-      engine.warn(.codeReplaced(instance: entry.aid, from: entry.module.origin.name, to: module.origin.name))
-    }
+    for (_, entry) in moved { warnIfRenamed(entry, runs: module) }
   }
 
   /// Moves one instance to another build of its module, which becomes a load file of its own.
@@ -91,8 +88,14 @@ extension RegistryRights {
       engine.journal.append(.card)
       try upgrade(index, to: module, in: home)
     }
-    guard old.module.origin.name != module.origin.name else { return }
-    engine.warn(.codeReplaced(instance: old.aid, from: old.module.origin.name, to: module.origin.name))
+    warnIfRenamed(old, runs: module)
+  }
+
+  private func warnIfRenamed(_ entry: Registry.Entry, runs module: Module) {
+    let (old, new) = (entry.module.origin.name, module.origin.name)
+    let words =
+      "\(entry.aid) was installed from the plugin \"\(old)\", and now runs \"\(new)\", which has the same AIDs"
+    if old != new { engine.warn(.other(words)) }
   }
 
   /// Throws if the card cannot take that load file beside those that it has. Returns the memory that it would take.

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// One STORE DATA command's worth of personalization data.
 package struct PersonalizationBlock: Sendable {
@@ -35,12 +36,10 @@ extension RegistryRights {
     for piece in 0..<block.pieceCount(longest) {
       let isLast = number == blocks.count - 1 && piece == block.pieceCount(longest) - 1
       let data = longest.map { Array(block.bytes.dropFirst(piece * $0).prefix($0)) } ?? block.bytes
-      do throws(TesseraError) {
+      try TesseraError.at("cannot personalize \(aid)") {
         _ = try personalize(
           aid, p1: (isLast ? StoreDataBits.last : 0) | (block.isDataGroup ? StoreDataBits.dataGroups : 0),
           p2: UInt8(truncatingIfNeeded: first + piece), data: data, on: Channel(basicOf: .contact))
-      } catch {
-        throw error.at("cannot personalize \(aid)")
       }
     }
   }

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraSupport
 
 /// The right to change what is on a card, for the length of one call. The card's owner and built-in applets get it.
 ///
@@ -71,7 +72,7 @@ package struct RegistryRights: ~Copyable {
   // MARK: Instances
 
   package func install(_ installation: Installation) throws(TesseraError) {
-    do throws(TesseraError) {
+    try TesseraError.at("cannot install \(installation.module.name) as \(installation.aid)") {
       try checkRoom(for: installation)
       try installing { () throws(TesseraError) in
         let module = installation.module
@@ -81,8 +82,6 @@ package struct RegistryRights: ~Copyable {
         try manage(index, else: .installFailed) { engine.call(index) { $0.install(installation, services: $1) } }
         engine.trace(index, .installed)
       }
-    } catch {
-      throw error.at("cannot install \(installation.module.name) as \(installation.aid)")
     }
   }
 

@@ -53,7 +53,7 @@ package enum InstanceEvent: Equatable, Sendable {
   case wrote(key: [UInt8], offset: Int, bytes: [UInt8], escapesRollback: Bool)
   case resized(key: [UInt8], length: Int)
   case deletedRecord(key: [UInt8])
-  case wroteCardMemory(place: String, offset: Int, bytes: [UInt8], escapesRollback: Bool)
+  case wroteCardMemory(place: MemoryPlace, offset: Int, bytes: [UInt8], escapesRollback: Bool)
   /// One write that is told in words, such as an allocation.
   case changedCardMemory(String)
   case began
@@ -104,4 +104,20 @@ package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
     case .responseOverflow: "the response does not fit its buffer of \(ReplyBuffer.capacity) bytes"
     }
   }
+}
+
+/// What a write to the card-wide memory has changed.
+package struct MemoryPlace: Equatable, Sendable, CustomStringConvertible {
+  /// A field such as `a.Purse.balance`, or an array such as `byte[8] #520`.
+  package let name: String
+  /// The first element that was written. Nil for a field.
+  package let index: Int?
+  /// Such as " (Purse.java:26)". It is empty if the line is not known.
+  private let source: String
+
+  package init(_ name: String, index: Int? = nil, source: String = "") {
+    (self.name, self.index, self.source) = (name, index, source)
+  }
+
+  package var description: String { name + (index.map { " at \($0)" } ?? "") + source }
 }

@@ -75,5 +75,4 @@ final class ImageFile {
       try database.run("PRAGMA " + setting)
     }
   }
-
 }

@@ -23,8 +23,7 @@ struct ImageHeader {
   /// opens, and perhaps repairs, another program's database.
   func identify(_ file: borrowing RegularFile) throws(TesseraError) {
     guard !bytes.isEmpty, bytes.starts(with: Self.magic.prefix(bytes.count)) else {
-      let type = FileType(startingWith: bytes)
-      throw TesseraError(.notAnImage, "it is not a card image" + (type.map { ": " + $0.explanation } ?? ""))
+      throw TesseraError(.notAnImage, FileType.refusal(of: bytes, as: "a card image"))
     }
     guard bytes.count == Self.length else { throw Self.cutShort("within its header") }
     guard applicationID == ImageFormat.applicationID else {

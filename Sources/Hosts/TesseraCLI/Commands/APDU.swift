@@ -15,11 +15,9 @@ enum APDU: Subcommand {
 
   static func run(_ arguments: Arguments) throws(TesseraError) -> ExitStatus {
     // Every operand is checked before any is sent.
-    var steps: [Action] = []
-    for (index, text) in arguments.operands.enumerated() {
-      do throws(TesseraError) { steps.append(try action(text[...]) ?? .send([])) } catch {
-        throw error.at("command \(index + 1) (\"\(text.count > 24 ? text.prefix(24) + "..." : text[...])\")")
-      }
+    let steps = try arguments.operands.enumerated().map { index, text throws(TesseraError) in
+      let quoted = text.count > 24 ? text.prefix(24) + "..." : text[...]
+      return try TesseraError.at("command \(index + 1) (\"\(quoted)\")") { try action(text[...]) ?? .send([]) }
     }
     if steps.count >= 4, arguments.operands.allSatisfy({ $0.count == 2 }) {
       Output.complain("each argument is a command of its own; put quotes around a command that has spaces")
@@ -29,13 +27,10 @@ enum APDU: Subcommand {
     for step in steps { try perform(step, on: reader, options) }
     var input = LineReader()
     while steps.isEmpty, let line = try input.next() {
-      let step: Action?
-      do throws(TesseraError) {
+      let step = try TesseraError.at(input.place) {
         let code = Substring(line.unicodeScalars.prefix { $0 != "#" })
         try code.checkUTF8()
-        step = try action(code)
-      } catch {
-        throw error.at(input.place)
+        return try action(code)
       }
       if let step { try perform(step, on: reader, options) }
     }

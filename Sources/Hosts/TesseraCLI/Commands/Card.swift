@@ -72,9 +72,7 @@ enum Card: Subcommand {
     guard !names.isEmpty else {
       throw arguments.usageError("name the instances or load files to delete, by their AIDs")
     }
-    let aids: [AID] = try names.map { name throws(TesseraError) in
-      try AID(typed: name)
-    }
+    let aids = try names.map(AID.init(typed:))
     let card = try open(path, supplying: arguments.loads(), arguments)
     // An AID that is both an instance's and a load file's means the instance, and a second time the load file.
     let registry = card.read(\.registry)

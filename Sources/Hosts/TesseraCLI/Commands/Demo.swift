@@ -63,14 +63,12 @@ enum Demo: Subcommand {
       let wallet: DemoWallet = try await DemoWallet(provisioning: products, on: phone, date: date)
       for scene in wallet.scenes + (isShort ? [wallet.powerCut] : []) {
         options.card.record(.heading(scene.title))
-        do {
-          outcomes.transactions.append(.init(name: scene.name, succeeded: true, summary: try await scene.play()))
-        } catch {
-          outcomes.transactions.append(.init(name: scene.name, succeeded: false, summary: "\(scene.title): \(error)"))
+        let outcome: Outcomes.Outcome
+        do { outcome = .init(name: scene.name, succeeded: true, summary: try await scene.play()) } catch {
+          outcome = .init(name: scene.name, succeeded: false, summary: "\(scene.title): \(error)")
         }
-        if let last = outcomes.transactions.last {
-          options.card.record(.outcome(last.summary, isFailure: !last.succeeded))
-        }
+        outcomes.transactions.append(outcome)
+        options.card.record(.outcome(outcome.summary, isFailure: !outcome.succeeded))
       }
     }
 

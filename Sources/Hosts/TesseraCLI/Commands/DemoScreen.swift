@@ -20,5 +20,4 @@ final class DemoScreen: CardObserver {
       try? Output.standard.write(lines.joined(separator: "\n"))
     }
   }
-
 }

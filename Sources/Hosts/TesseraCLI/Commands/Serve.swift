@@ -60,5 +60,4 @@ enum Serve: Subcommand {
     else { throw arguments.usageError("XDG_RUNTIME_DIR is not set, so give --socket PATH") }
     return path.hasPrefix("/") ? path : "\(Path.resolve(".") ?? ".")/\(path)"
   }
-
 }

@@ -72,8 +72,7 @@ struct CardOptions {
       card.onWarning { if case .migrated = $0 { Output.warn(of: $0) } }
       return
     }
-    card.onCrash(report)
-    card.onFailure { Output.complain($0) }
+    card.listen(onCrash: report, onFailure: { Output.complain($0) })
   }
 
   /// Throws if the trace could not be written.

@@ -4,7 +4,6 @@ import TesseraSupport
 
 /// Lines of text, with colour on a terminal: to standard output, standard error or a file.
 struct Output: Sendable {
-
   static let standard: Output = Output(.standardOutput)
   static let standardError: Output = Output(.standardError)
 

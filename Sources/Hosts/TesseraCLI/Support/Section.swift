@@ -3,7 +3,6 @@ import TesseraSupport
 
 /// A report that describes one thing. For people it is a heading, a table and the parts below; in JSON it is an object.
 struct Section: Report {
-
   /// The JSON object. Set a key here if no row shows its value as it is. Nil leaves the key out.
   var fields: [String: any Encodable]
   /// What follows the table.

@@ -21,8 +21,7 @@ import TesseraSupport
 
   package init(_ bytes: [UInt8]) throws(TesseraError) {
     guard bytes.starts(with: Self.magic) else {
-      let type = FileType(startingWith: bytes)
-      throw .invalid(.malformedBytes, "it is not a class file" + (type.map { ": " + $0.explanation } ?? ""))
+      throw .invalid(.malformedBytes, FileType.refusal(of: bytes, as: "a class file"))
     }
     var reader = ByteReader(Array(bytes.dropFirst(Self.magic.count)))
     do { try read(&reader) } catch {

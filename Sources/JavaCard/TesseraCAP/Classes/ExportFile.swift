@@ -22,9 +22,7 @@ package struct ExportFile {
   // MARK: Reading
 
   package init(_ bytes: [UInt8]) throws {
-    guard bytes.starts(with: Self.signature) else {
-      throw Problem("it is not an export file" + (FileType(startingWith: bytes).map { ": " + $0.explanation } ?? ""))
-    }
+    guard bytes.starts(with: Self.signature) else { throw Problem(FileType.refusal(of: bytes, as: "an export file")) }
     var reader = ByteReader(Array(bytes.dropFirst(Self.signature.count)))
     let (minor, major) = try (reader.byte(), reader.byte())
     guard major == 2, minor <= 3 else { throw Problem("it has format \(major).\(minor), and Tessera reads up to 2.3") }

@@ -6,7 +6,7 @@ package struct Problem: Error, Hashable, CustomStringConvertible {
   private var place: String?
   private let cause: String
 
-  package init(_ cause: String) { self.cause = cause }
+  package init(_ cause: String, at place: String? = nil) { (self.cause, self.place) = (cause, place) }
 
   /// For code that no Java compiler writes.
   package static func malformed(_ detail: String) -> Problem { Problem("the class file is not valid: \(detail)") }

@@ -71,15 +71,15 @@ package struct CAPFile: Sendable {
 
   package let header: Header
   package let imports: [Package]
-  package let applets: [Applet]
+  package private(set) var applets: [Applet] = []
   package let blocks: [CodeBlock]
   package let statics: StaticImage
   /// By their offsets in the Class component.
   package let classes: [Int: ClassEntry]
   package let pool: [PoolEntry]
   /// For each of the header's packages.
-  package let exports: [[ExportedClass]]
-  package let resources: [Int: [UInt8]]
+  package private(set) var exports: [[ExportedClass]] = []
+  package private(set) var resources: [Int: [UInt8]] = [:]
 
   /// What a chip keeps of it, as a load file.
   package let loadFile: [UInt8]
@@ -133,24 +133,15 @@ package struct CAPFile: Sendable {
     var targets = Targets(header: header, importCount: imports.count, blocks: blocks, staticSize: statics.size)
     classes = try components.read(.class) { reader throws(TesseraError) in try reader.classes(&targets) }
     pool = try components.read(.constantPool) { reader throws(TesseraError) in try reader.pool(&targets) }
-    applets =
-      try !header.flags.contains(.hasApplets)
-      ? []
-      : components.read(.applet) { reader throws(TesseraError) in
-        try reader.applets(&targets)
-      }
-    exports =
-      try !header.flags.contains(.hasExports)
-      ? []
-      : components.read(.export) { reader throws(TesseraError) in
-        try reader.exports(&targets)
-      }
-    resources =
-      try components[.staticResources] == nil
-      ? [:]
-      : components.read(.staticResources) {
-        reader throws(TesseraError) in try reader.resources()
-      }
+    if header.flags.contains(.hasApplets) {
+      applets = try components.read(.applet) { reader throws(TesseraError) in try reader.applets(&targets) }
+    }
+    if header.flags.contains(.hasExports) {
+      exports = try components.read(.export) { reader throws(TesseraError) in try reader.exports(&targets) }
+    }
+    if components[.staticResources] != nil {
+      resources = try components.read(.staticResources) { reader throws(TesseraError) in try reader.resources() }
+    }
     methods = try CodeCheck(blocks: blocks, pool: pool).check(methodsAt: targets.methods)
   }
 

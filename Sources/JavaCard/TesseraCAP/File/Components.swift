@@ -30,8 +30,7 @@ struct Components {
       for entry in entries { try add(entry, isExtended: Self.isExtended(header)) }
     } else {
       guard Self.startsWithHeader(file) else {
-        let type = FileType(startingWith: file)
-        throw .badCAPFile(type?.explanation ?? "it is neither a ZIP archive nor a load file")
+        throw .badCAPFile(FileType(startingWith: file)?.rawValue ?? "it is neither a ZIP archive nor a load file")
       }
       guard file.count <= Self.sizeLimit else { throw Self.tooLarge }
       try add(file, isExtended: Self.isExtended(file))

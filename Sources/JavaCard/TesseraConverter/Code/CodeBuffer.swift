@@ -43,7 +43,11 @@ struct CodeBuffer {
 
   mutating func add(number: Int, width: Int) { pieces.append(.bytes(number.bigEndianBytes.suffix(width))) }
 
-  mutating func add(poolIndex: Int, width: Int = 2) { pieces.append(.poolIndex(poolIndex, width: width)) }
+  /// An opcode, perhaps one byte, and then an index of the constant pool.
+  mutating func add(_ opcode: Opcode, _ operand: Int? = nil, poolIndex: Int, width: Int = 2) {
+    if let operand { add(opcode, operand) } else { add(opcode) }
+    pieces.append(.poolIndex(poolIndex, width: width))
+  }
 
   mutating func branch(_ opcode: Opcode, to target: Int) {
     pieces.append(.branch(opcode: opcode, target: target, isWide: false))
@@ -82,11 +86,8 @@ struct CodeBuffer {
         if width == 1 { layout.bytes.u1(index) } else { layout.bytes.u2(index) }
       case .branch(let opcode, let target, let isWide):
         let distance = layout.starts[target] - layout.bytes.count
-        if isWide {
-          layout.bytes.u1(Int(opcode.wideBranch.rawValue), distance >> 8, distance)
-        } else {
-          layout.bytes.u1(Int(opcode.rawValue), distance)
-        }
+        layout.bytes.add(
+          [(isWide ? opcode.wideBranch : opcode).rawValue] + distance.bigEndianBytes.suffix(isWide ? 2 : 1))
       case .offset(let start, let target): layout.bytes.u2(layout.starts[target] - offsets[start])
       }
     }

@@ -76,12 +76,7 @@ struct ConvertedMethod {
   private static func header(isAbstract: Bool, stackSize: Int, arguments: Int, locals: Int) throws(Problem) -> [UInt8] {
     let (isLong, abstractFlag, longFlag) = (max(stackSize, arguments, locals) > 15, isAbstract ? 0x40 : 0, 0x80)
     try limit(max(stackSize, arguments), to: Int(UInt8.max), "cells of stack or of arguments", cure: "split the method")
-    return Bytes.of {
-      if isLong {
-        $0.u1(longFlag | abstractFlag, stackSize, arguments, locals)
-      } else {
-        $0.u1(abstractFlag | stackSize, arguments << 4 | locals)
-      }
-    }
+    let long = [longFlag | abstractFlag, stackSize, arguments, locals]
+    return (isLong ? long : [abstractFlag | stackSize, arguments << 4 | locals]).map { UInt8(truncatingIfNeeded: $0) }
   }
 }

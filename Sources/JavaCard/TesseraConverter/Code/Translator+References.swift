@@ -14,16 +14,12 @@ extension Translator {
         ? (.getstatic_a, .putstatic_a)
         : omitsThis
           ? (.getfield_a_this, .putfield_a_this) : isNear ? (.getfield_a, .putfield_a) : (.getfield_a_w, .putfield_a_w)
-      code.add((operation.result == .void ? put : get).typed(for: type))
-      code.add(poolIndex: index, width: isNear ? 1 : 2)
+      code.add((operation.result == .void ? put : get).typed(for: type), poolIndex: index, width: isNear ? 1 : 2)
     case .invoke(let kind, let method, let type): try invoke(kind, method, type)
-    case .new(let name):
-      code.add(.new)
-      code.add(poolIndex: try pool.index(ofClass: name))
+    case .new(let name): code.add(.new, poolIndex: try pool.index(ofClass: name))
     case .newArray(let element):
       guard let name = element.className else { return code.add(.newarray, JavaType.array(element).typeCode.rawValue) }
-      code.add(.anewarray)
-      code.add(poolIndex: try pool.index(ofClass: name))
+      code.add(.anewarray, poolIndex: try pool.index(ofClass: name))
     case .checkCast(let type): try test(.checkcast, type)
     case .instanceOf(let type): try test(.instanceof, type)
     default: preconditionFailure("only an operation that names something comes here")
@@ -31,12 +27,8 @@ extension Translator {
   }
 
   private mutating func test(_ opcode: Opcode, _ type: JavaType) throws(Problem) {
-    code.add(opcode, type.typeCode.rawValue)
-    if let name = type.className {
-      code.add(poolIndex: try pool.index(ofClass: name))
-    } else {
-      code.add(number: 0, width: 2)
-    }
+    guard let name = type.className else { return code.add(opcode, type.typeCode.rawValue, 0, 0) }
+    code.add(opcode, type.typeCode.rawValue, poolIndex: try pool.index(ofClass: name))
   }
 
   private mutating func invoke(_ kind: Operation.Invocation, _ reference: Member.Reference, _ type: MethodType)
@@ -50,19 +42,18 @@ extension Translator {
       guard method.isStatic == (kind == .static) else {
         throw .malformed("\(reference.name) is called in the wrong way")
       }
-      code.add(kind == .static ? .invokestatic : .invokespecial)
-      return code.add(poolIndex: pool.index(of: method, as: .staticMethod))
+      return code.add(
+        kind == .static ? .invokestatic : .invokespecial, poolIndex: pool.index(of: method, as: .staticMethod))
     }
     let method = try path.virtualMethod(reference)
     if try path.find(method.owner).isInterface {
-      code.add(.invokeinterface, 1 + type.parameterCells)
-      code.add(poolIndex: try pool.index(ofClass: method.owner))
+      code.add(.invokeinterface, 1 + type.parameterCells, poolIndex: try pool.index(ofClass: method.owner))
       return code.add(number: method.token ?? 0, width: 1)
     }
-    code.add(kind == .special ? .invokespecial : .invokevirtual)
-    code.add(
-      poolIndex: kind == .special
-        ? pool.index(of: method, as: .superMethod, owner: own) : pool.index(of: method, as: .virtualMethod))
+    guard kind == .special else {
+      return code.add(.invokevirtual, poolIndex: pool.index(of: method, as: .virtualMethod))
+    }
+    code.add(.invokespecial, poolIndex: pool.index(of: method, as: .superMethod, owner: own))
   }
 }
 

@@ -17,19 +17,8 @@ struct LinkedPackage {
   private(set) var methodOffsets: [Member.Reference: Int] = [:]
   private(set) var classOffsets: [String: Int] = [:]
 
-  init(
-    classes: [OwnClass], methods: [String: [ConvertedMethod]], statics: StaticLayout, pool: [ConstantPool.Entry],
-    path: ClassPath, format: Int
-  )
-    throws(Problem)
-  {
-    self.classes = classes
-    self.methods = methods
-    self.statics = statics
-    self.pool = pool
-    self.path = path
-    self.format = format
-
+  /// Gives the methods and the classes their offsets. That must come before any component is written.
+  mutating func layOut() throws(Problem) {
     let handlerCount = methods.values.joined().reduce(0) { $0 + $1.handlers.count }
     try limit(
       handlerCount, to: Int(UInt8.max), "exception handlers",

@@ -114,12 +114,11 @@ final class ClassPath {
     if name == "java/lang/System" {
       return .lacking(name.dotted, cure: "copy with Util.arrayCopy, and see what ran with --show-lines")
     }
-    if name.hasPrefix("java/"), name.hasSuffix("Exception"), laterTarget(having: name, { _ in true }) == nil {
-      return .lacking(name.dotted, cure: "refuse a command with ISOException.throwIt")
-    }
     if let later = laterTarget(having: name, { _ in true }) { return tooNew(name.dotted, later) }
     if name.hasPrefix("java/") {
-      return .lacking(name.dotted, cure: "of the JDK it has only Object and a few exceptions")
+      let others = "of the JDK it has only Object and a few exceptions"
+      return .lacking(
+        name.dotted, cure: name.hasSuffix("Exception") ? "refuse a command with ISOException.throwIt" : others)
     }
     if isOwn(name) { return Problem("the class file of \(name.dotted) is missing; name all of the package's classes") }
     guard exports[name.packagePart] == nil else {

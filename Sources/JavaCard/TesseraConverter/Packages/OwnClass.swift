@@ -109,9 +109,8 @@ struct OwnClass {
   /// An interface numbers all its methods afresh.
   private mutating func numberInterfaceMethods(_ path: ClassPath) throws(Problem) {
     if let method = methods.first(where: { !$0.access.contains(.abstract) }) {
-      try Problem.at(file.place(of: method)) {
-        throw Problem.lacking("method with a body in an interface", cure: "move it to a class")
-      }
+      throw Problem(
+        "Java Card has no method with a body in an interface; move it to a class", at: file.place(of: method))
     }
     var all: [Member] = []
     for var method in try inheritedInterfaceMethods(path) + methods
@@ -136,11 +135,9 @@ struct OwnClass {
       var new = method
       if let index = table.firstIndex(where: { $0.matches(method.name, method.type) }) {
         guard table[index].isVisible == new.isVisible else {
-          return try Problem.at(file.place(of: method)) {
-            throw Problem(
-              "in Java Card an override cannot make \(method.name) public or protected; make it so in \(table[index].owner.dotted) too"
-            )
-          }
+          throw Problem(
+            "in Java Card an override cannot make \(method.name) public or protected; make it so in \(table[index].owner.dotted) too",
+            at: file.place(of: method))
         }
         new.token = table[index].token
         table[index] = new

@@ -27,7 +27,7 @@ struct StaticLayout {
             guard usedArrays.insert(index).inserted else {
               throw Problem("two static fields cannot start with the same array; assign this one in install")
             }
-            try add(initializers.arrays[index], to: &arrays)
+            add(initializers.arrays[index], to: &arrays)
             parts[0].append((field, type.fieldType.width))
           case .number(let value) where value != 0 && type.isNumber:
             numbers.add(value.bigEndianBytes.suffix(type.fieldType.width))
@@ -49,7 +49,7 @@ struct StaticLayout {
     }
   }
 
-  private mutating func add(_ array: (element: JavaType, contents: [Int32]), to table: inout Bytes) throws(Problem) {
+  private mutating func add(_ array: (element: JavaType, contents: [Int32]), to table: inout Bytes) {
     let bytes = array.contents.flatMap { $0.bigEndianBytes.suffix(array.element.fieldType.width) }
     table.u1(array.element.nibble)
     table.u2(bytes.count)

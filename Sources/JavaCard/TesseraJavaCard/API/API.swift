@@ -41,7 +41,7 @@ package final class API: Sendable {
     for package in table.packages {
       var exported: [Int: ExportedPackage.Class] = [:]
       for row in package.classes {
-        let built = builder.build(row)
+        let built = builder.build(row).exported
         let (token, name) = (row.token ?? 0, row.name.dotted)
         exported[token] = built
         names[built.type.id] = name

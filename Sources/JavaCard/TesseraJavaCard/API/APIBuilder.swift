@@ -4,7 +4,7 @@ import TesseraCAP
 ///
 /// Every process that loads a CAP file waits for it. `cap_cold_start` measures that.
 struct APIBuilder {
-  private typealias Built = (exported: ExportedPackage.Class, virtualMethods: [Member])
+  typealias Built = (exported: ExportedPackage.Class, virtualMethods: [Member])
 
   let arena: Arena = Arena()
   /// Each with its class: the bound methods that the classes built so far do not have.
@@ -21,12 +21,11 @@ struct APIBuilder {
     packageNumbers = Dictionary(uniqueKeysWithValues: declarations.packages.map { ($0.name, $0.number) })
   }
 
-  mutating func build(_ declared: ClassDeclaration) -> ExportedPackage.Class { make(declared).exported }
-
-  private mutating func make(_ declared: ClassDeclaration) -> Built {
+  mutating func build(_ declared: ClassDeclaration) -> Built {
     if let done = built[declared.name] { return done }
     let id = ClassID(package: packageNumbers[declared.name.packagePart] ?? 0, token: declared.token ?? 0)
-    let superclass = declared.isInterface ? nil : declared.ancestors.first.flatMap { declarations[$0] }.map { make($0) }
+    let superclass =
+      declared.isInterface ? nil : declared.ancestors.first.flatMap { declarations[$0] }.map { build($0) }
     let name = declared.name.dotted
     let native = natives[name]
     let members = declared.virtualMethods.byToken
@@ -46,13 +45,15 @@ struct APIBuilder {
       return above.flatMap { superclass?.exported.type.tables.publicMethods[$0] }
         ?? method(member, of: id, code)
     }
-    let implementations = declared.interfaces.compactMap { declarations[$0] }.map { make($0) }.map { interface in
+    let implementations = declared.interfaces.compactMap { declarations[$0] }.map { build($0) }.map { interface in
       JavaClass.Implementation(
         interface: interface.exported.type.id,
         tokens: declared.isInterface ? [] : interface.virtualMethods.compactMap(token).map(UInt8.init))
     }
+    let interfaceKind: JavaClass.Kind = declared.isShareable ? .shareableInterface : .interface
+    let kind = declared.isInterface ? interfaceKind : (declared.access.contains(.abstract) ? .abstract : .concrete)
     let type = JavaClass(
-      id: id, kind: JavaClass.Kind(declared), superclass: superclass?.exported.type, implementations: implementations,
+      id: id, kind: kind, superclass: superclass?.exported.type, implementations: implementations,
       tables: tables, cellCount: native?.cells.count ?? 0, referenceCells: 0..<(native?.references ?? 0), in: arena)
     let staticMethods = declared.directMethods.map { member -> (Method, Bool?) in
       var code = takeCode(of: member)
@@ -72,15 +73,5 @@ struct APIBuilder {
     return Method(
       name: member.name, owner: owner, argumentCount: cells.parameters + (member.isStatic ? 0 : 1),
       resultCount: cells.result, native: code, in: arena)
-  }
-}
-
-extension JavaClass.Kind {
-  fileprivate init(_ declared: ClassDeclaration) {
-    if declared.isInterface {
-      self = declared.isShareable ? .shareableInterface : .interface
-    } else {
-      self = declared.access.contains(.abstract) ? .abstract : .concrete
-    }
   }
 }

@@ -45,7 +45,9 @@ package struct JCRE {
   package func raise(_ reason: Reason, _ cause: String) -> Interruption { machine.raise(reason, cause) }
 
   /// Throws an `ISOException`.
-  package func raise(_ status: StatusWord, _ cause: String) -> Interruption { machine.raise(status, cause) }
+  package func raise(_ status: StatusWord, _ cause: String) -> Interruption {
+    raise(.isoException, cause, reason: Int(status.rawValue))
+  }
 
   package func raise(_ error: HeapError) -> Interruption { machine.raise(error) }
 

@@ -43,7 +43,7 @@ extension Heap {
     if services.applet.isInTransaction {
       record += repeatElement(0, count: min(footprint, Self.pageSize) - record.count)
     }
-    try write(record.span, at: start, .bookkeeping, place: "")
+    try write(record.span, at: start)
     try set(HeapLayout.entry, from: entryPlace(of: object.reference), to: start)
     try set(Header.firstFreeEntry, to: needed)
     if let owner = find(object.owner) { try set(InstanceRecord.memoryUsed, from: owner.place, to: quotaUsed) }
@@ -182,7 +182,7 @@ extension Heap {
     var old = shape(.bytes, length: tableCapacity * HeapLayout.entry.width)
     old.place = number(Header.tablePlace)
     let entries = bytes(0..<old.length, of: old)
-    try write(entries.span, at: place, .bookkeeping, place: "")
+    try write(entries.span, at: place)
     try set(Header.tablePlace, to: place)
     try set(Header.tableCapacity, to: capacity)
   }

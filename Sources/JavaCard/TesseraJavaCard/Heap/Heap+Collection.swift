@@ -113,7 +113,7 @@ extension Heap {
     let old = services.memory
     for number in 0..<new.count / Self.pageSize where old[page: number] != new[page: number] {
       let page = new[page: number]
-      try write(page.span, at: number * Self.pageSize, .bookkeeping, place: "")
+      try write(page.span, at: number * Self.pageSize)
     }
     workspace.forgetObjects()
   }

@@ -202,8 +202,7 @@ package struct Heap: ~Copyable {
     }
     let (program, writer) = (program, writer)
     try write(
-      bytes, at: object.place + offset, kind,
-      place: program.name(ofByte: offset, in: object) + program.mention(of: writer))
+      bytes, at: object.place + offset, kind, place: program.place(ofByte: offset, in: object, writtenAt: writer))
   }
 
   /// Writes the low `width` bytes of a number.
@@ -217,10 +216,13 @@ package struct Heap: ~Copyable {
   /// Writes to the machine's own records.
   mutating func set(_ field: HeapLayout.Field, from start: Int = 0, to value: Int) throws(HeapError) {
     let bytes = InlineArray<4, UInt8> { UInt8(truncatingIfNeeded: value >> (8 * (3 - $0))) }
-    try write(bytes.span.extracting(last: field.width), at: start + field.offset, .bookkeeping, place: "")
+    try write(bytes.span.extracting(last: field.width), at: start + field.offset)
   }
 
-  mutating func write(_ bytes: Span<UInt8>, at offset: Int, _ kind: CardMemoryWrite, place: @autoclosure () -> String)
+  mutating func write(
+    _ bytes: Span<UInt8>, at offset: Int, _ kind: CardMemoryWrite = .bookkeeping,
+    place: @autoclosure () -> MemoryPlace = MemoryPlace("")
+  )
     throws(HeapError)
   {
     guard !bytes.isEmpty else { return }

@@ -11,7 +11,7 @@ extension Machine {
       let array = try temporary(heap.shape(.bytes, length: Exchange.shortBufferSize), holding: parameters)
       let arguments: InlineArray = [Int16(bitPattern: array), 0, Int16(parameters.count)]
       _ = try call(method, arguments.span)
-      if abortOpenTransaction() { heap.services.report(.transactionLeftOpen) }
+      if abortOpenTransaction() { heap.services.applet.report(.transactionLeftOpen) }
       if activity.awaitsRegistration { heap.services.applet.explain("install returned without calling register") }
     } catch {
       let isShortOfMemory = [Reason.noResource, .noTransientSpace].contains { $0.isThrown(in: self) }
@@ -58,7 +58,7 @@ extension Machine {
     defer { _ = abortOpenTransaction() }
     guard heap.find(failure.exception)?.type.fits(.isoException) == true, let reason = failureReason else {
       let words = describeFailure()
-      heap.services.report(.stopped(words))
+      heap.services.applet.report(.stopped(words))
       return .unknownFault
     }
     let status = StatusWord(rawValue: UInt16(bitPattern: reason))
@@ -87,7 +87,7 @@ extension Machine {
 
   @inline(__always) mutating func collectIfRequested() {
     guard isCollectionRequested else { return }
-    do { try heap.collect(keeping: heap.program) } catch { heap.services.report(.stopped(error.reason)) }
+    do { try heap.collect(keeping: heap.program) } catch { heap.services.applet.report(.stopped(error.reason)) }
   }
 
   private var isPackageSelectedElsewhere: Bool {

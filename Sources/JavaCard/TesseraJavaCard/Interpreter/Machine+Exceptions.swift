@@ -49,11 +49,6 @@ extension Machine {
     raise(reason.exception, cause, reason: reason.code)
   }
 
-  /// Throws an `ISOException`.
-  mutating func raise(_ status: StatusWord, _ cause: String) -> Interruption {
-    raise(.isoException, cause, reason: Int(status.rawValue))
-  }
-
   mutating func raise(_ error: HeapError) -> Interruption {
     switch error {
     case .noSpace: raise(.noResource, error.reason)

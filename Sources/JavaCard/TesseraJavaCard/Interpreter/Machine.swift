@@ -166,7 +166,7 @@ struct Machine: ~Copyable {
 
   @inline(never) private mutating func lacking(_ method: Method) -> Interruption {
     guard method.apiClass != nil else { return halt("it calls an abstract method") }
-    return halt("it calls \(heap.program.place(in: method, at: 0)), which Tessera lacks")
+    return halt("it calls \(heap.program.place(StackPlace(method: method, next: nil))), which Tessera lacks")
   }
 }
 

@@ -14,17 +14,14 @@ final class LinkedPackage: Sendable {
   let exports: [ExportedPackage]
   private let arena: Arena
 
-  init(
-    code: PackageCode, slot: UInt8, libraries: [LinkedPackage], classes: [JavaClass], classOffsets: [Int],
-    methods: [CodeAddress: Method], exports: [ExportedPackage], arena: Arena
-  ) {
+  init(_ code: PackageCode, libraries: [LinkedPackage], by linker: Linker) {
     self.code = code
-    self.slot = slot
     self.libraries = libraries
-    self.classes = classes
-    self.classOffsets = classOffsets
-    self.methods = methods
-    self.exports = exports
-    self.arena = arena
+    slot = linker.slot
+    classes = linker.offsets.compactMap { linker.classes[$0] }
+    classOffsets = linker.offsets
+    methods = linker.methods
+    exports = linker.exports(named: code.name)
+    arena = linker.arena
   }
 }

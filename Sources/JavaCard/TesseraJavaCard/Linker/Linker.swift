@@ -7,15 +7,15 @@ struct Linker {
 
   private let api: API
   private let file: CAPFile
-  private let slot: UInt8
+  let slot: UInt8
   /// In the order of the Import component.
   private let imports: [ExportedPackage]
   /// The offsets of its classes, in order.
-  private let offsets: [Int]
+  let offsets: [Int]
   private let indices: [Int: Int]
-  private let arena: Arena = Arena()
-  private var methods: [CodeAddress: Method] = [:]
-  private var classes: [Int: JavaClass] = [:]
+  let arena: Arena = Arena()
+  private(set) var methods: [CodeAddress: Method] = [:]
+  private(set) var classes: [Int: JavaClass] = [:]
 
   static func link(
     _ code: PackageCode, in slot: UInt8, to imports: [ExportedPackage], from libraries: [LinkedPackage], _ api: API
@@ -32,12 +32,9 @@ struct Linker {
     }
     for checked in code.file.methods where checked.entry != nil {
       guard let method = linker.methods[checked.address] else { continue }
-      try MethodDecoder.decode(checked, of: code.file, pool: pool, api, into: method, in: linker.arena)
+      try MethodDecoder(checked, of: code.file, pool: pool, api).define(method, in: linker.arena)
     }
-    return LinkedPackage(
-      code: code, slot: slot, libraries: libraries, classes: linker.offsets.compactMap { linker.classes[$0] },
-      classOffsets: linker.offsets, methods: linker.methods, exports: linker.exports(named: code.name),
-      arena: linker.arena)
+    return LinkedPackage(code, libraries: libraries, by: linker)
   }
 
   private init(_ file: CAPFile, slot: UInt8, imports: [ExportedPackage], _ api: API) {
@@ -188,7 +185,7 @@ struct Linker {
       staticSlot: slot, place: offset, end: file.statics.size, references: 0..<2 * file.statics.referenceCount)
   }
 
-  private func exports(named name: String) -> [ExportedPackage] {
+  func exports(named name: String) -> [ExportedPackage] {
     zip(file.header.packages, file.exports).map { identity, exported in
       var byToken: [Int: ExportedPackage.Class] = [:]
       for (token, entry) in exported.enumerated() {

@@ -13,15 +13,7 @@ struct MethodDecoder {
   /// The index of each step, by its offset from the method's header.
   private var indices: [Int] = []
 
-  /// Gives `linked` its code.
-  static func decode(
-    _ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], _ api: API, into linked: Method, in arena: Arena
-  ) throws(TesseraError) {
-    let decoder = try MethodDecoder(method, of: file, pool: pool, api)
-    decoder.define(linked, checking: try decoder.unprovedInstructions(), in: arena)
-  }
-
-  private init(_ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], _ api: API) throws(TesseraError) {
+  init(_ method: CheckedMethod, of file: CAPFile, pool: [LinkedEntry], _ api: API) throws(TesseraError) {
     self.method = method
     self.pool = pool
     block = file.blocks[method.address.block]
@@ -80,7 +72,9 @@ struct MethodDecoder {
     return isUnproved
   }
 
-  private func define(_ linked: Method, checking isUnproved: [Bool], in arena: Arena) {
+  /// Gives `linked` its code.
+  func define(_ linked: Method, in arena: Arena) throws(TesseraError) {
+    let isUnproved = try unprovedInstructions()
     // Where each instruction starts, with the check that comes before it. One more marks the end.
     var starts = [0]
     for isChecked in isUnproved { starts.append(starts[starts.count - 1] + (isChecked ? 2 : 1)) }

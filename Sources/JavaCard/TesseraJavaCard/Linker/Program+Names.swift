@@ -1,4 +1,5 @@
 import TesseraCAP
+import TesseraRuntime
 
 /// What messages call classes, code and fields: their names if a file has them, and otherwise their places.
 extension Program {
@@ -23,34 +24,31 @@ extension Program {
   }
 
   /// The field or the elements that start at that byte of an object.
-  func name(ofByte offset: Int, in object: HeapObject) -> String {
-    switch object.kind {
-    case .statics:
+  func place(ofByte offset: Int, in object: HeapObject, writtenAt writer: StackPlace? = nil) -> MemoryPlace {
+    let name = object.isArray ? "\(typeName(of: object)) #\(object.reference)" : name(ofField: offset, in: object)
+    return MemoryPlace(name, index: object.isArray ? offset / object.kind.width : nil, source: mention(of: writer))
+  }
+
+  private func name(ofField offset: Int, in object: HeapObject) -> String {
+    guard object.kind == .instance else {
       let name = self[object.context]?.package.code.symbols.staticFields[offset]?.fullName
       return name ?? "byte \(offset) of \(typeName(of: object))"
-    case .instance:
-      let cell = offset / 2
-      let owner = object.type.lineage.first { $0.cells.contains(cell) } ?? object.type
-      let token = cell - owner.cells.lowerBound
-      let field =
-        owner.id.slot == 0
-        ? api.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.instanceField(token)?.name
-      return field.map { "\(name(of: owner.id)).\($0)" }
-        ?? "field \(token) of \(name(of: owner.id))"
-    default: return "\(typeName(of: object)) #\(object.reference) at \(offset / object.kind.width)"
     }
+    let owner = object.type.lineage.first { $0.cells.contains(offset / 2) } ?? object.type
+    let token = offset / 2 - owner.cells.lowerBound
+    let field =
+      owner.id.isAPI ? api.name(ofCell: token, in: owner.id) : symbol(of: owner.id)?.instanceField(token)?.name
+    return field.map { "\(name(of: owner.id)).\($0)" } ?? "field \(token) of \(name(of: owner.id))"
   }
 
-  /// One line of a stack trace. The offset is that of an instruction in its block.
-  func place(in method: Method, at offset: Int) -> String {
-    switch method.source {
-    case .api(let name, let owner): return "\(api.name(of: owner)).\(name)"
+  /// One line of a stack trace.
+  func place(_ place: StackPlace) -> String {
+    switch place.method.source {
+    case .api(let name, let owner): "\(api.name(of: owner)).\(name)"
     case .file(let slot, let address):
-      return self[slot]?.package.code.place(in: address, at: offset) ?? "a package that is gone"
+      self[slot]?.package.code.place(in: address, at: place.offset) ?? "a package that is gone"
     }
   }
-
-  func place(_ place: StackPlace) -> String { self.place(in: place.method, at: place.offset) }
 
   /// Such as " (Purse.java:26)", to follow what that code has done. It is empty if the line is not known.
   func mention(of place: StackPlace?) -> String {

@@ -80,8 +80,7 @@ final class Program: LinkedCode {
     let remaining = Program(api, residents.map { $0.flatMap { loadFiles.contains($0.package.code.aid) ? $0 : nil } })
     for user in remaining.packages {
       guard let gone = user.libraries.first(where: { remaining[$0.slot] == nil }) else { continue }
-      let reason = "load file \(gone.code.aid) cannot be deleted while \(user.code.aid) imports it"
-      throw .notNow(reason)
+      throw .notNow("load file \(gone.code.aid) cannot be deleted while \(user.code.aid) imports it")
     }
     try heap.collect(keeping: remaining)
     heap.services.linkedCode = remaining

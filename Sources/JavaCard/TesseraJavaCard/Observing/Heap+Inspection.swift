@@ -45,7 +45,7 @@ extension Heap {
 
   package func typeName(of object: HeapObject) -> String { program.typeName(of: object) }
 
-  package func name(ofByte offset: Int, in object: HeapObject) -> String { program.name(ofByte: offset, in: object) }
+  package func place(ofByte byte: Int, in object: HeapObject) -> MemoryPlace { program.place(ofByte: byte, in: object) }
 
   /// Whether its class's file has names.
   package func hasNames(_ object: HeapObject) -> Bool { program.symbol(of: object.type.id) != nil }

@@ -21,7 +21,7 @@ struct CVM: APIClass, Receiver {
   /// The try limit, and then the value.
   private static let valueKey: [UInt8] = Array("global-pin".utf8)
   private static let triesKey: [UInt8] = Array("global-pin-tries".utf8)
-  private static let submissionAddress: RunningStates.Address = RunningStates.Address(object: Int(object), slot: 0)
+  private static let submissionAddress: RunningStates.Address = RunningStates.address(ofPart: 0, of: Int(object))
 
   static var classes: [NativeClass] {
     [NativeClass("tessera.GlobalPIN", methods, permanentObjects: object..<object + 1)]

@@ -64,7 +64,7 @@ struct AEADCipher: APIClass, Receiver {
         try this.cipher(secret, adding: input.count, isLast: true), this.engine.state(.progress)
       )
       try this.jcre.spend(Effort.symmetric(this.engine.state(.associatedData).count + progress.count + input.count))
-      let (output, tag) = try this.jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+      let (output, tag) = try this.jcre.attempt(.illegalCryptoUse) {
         try cipher.finishWithoutTag(progress, with: input)
       }
       this.engine.reset()
@@ -103,7 +103,7 @@ struct AEADCipher: APIClass, Receiver {
 
   private func start(_ setup: Engine.Setup, nonce: [UInt8], _ lengths: Lengths? = nil) throws(Interruption) {
     let secret = try setup.key.secret(.aes)
-    _ = try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    _ = try jcre.attempt(.illegalCryptoValue) {
       try AuthenticatedCipher(
         mode, key: secret, nonce: nonce, associatedData: [], tagLength: lengths?.tag ?? Self.fullTagLength,
         isEncrypting: true)
@@ -141,7 +141,7 @@ struct AEADCipher: APIClass, Receiver {
       let stated = "\(lengths.associatedData) bytes of associated data and \(lengths.message) of message"
       throw jcre.raise(.illegalCryptoUse, "init stated \(stated), not \(header.count) and \(total)")
     }
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoValue) {
       try AuthenticatedCipher(
         mode, key: secret, nonce: nonce.isEmpty ? Self.zeroNonce : nonce, associatedData: header,
         tagLength: lengths?.tag ?? Self.fullTagLength, isEncrypting: isEncrypting)

@@ -111,7 +111,7 @@ struct Cipher: APIClass, Receiver {
       return WholeMessage()
     }
     let cipher = try key.blockCipher(algorithm.kind == .desCBC || algorithm.kind == .desECB ? .des : .aes)
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoValue) {
       try BlockMode(
         cipher, chaining, padding: algorithm.padding.block ?? .none, iv: iv, isEncrypting: mode == Self.encryptMode)
     }
@@ -124,7 +124,7 @@ struct Cipher: APIClass, Receiver {
     let scheme = padding.oaepHash.map { .oaep($0, label: []) } ?? (padding == .pkcs1 ? version1 : .none)
     try jcre.spend(Effort.rsa(rsa))
     let seed = isEncrypting && padding != .nothing ? try jcre.draw() : []
-    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoUse) {
       try isEncrypting ? rsa.encrypt(input, padding: scheme, seed: seed) : rsa.decrypt(input, padding: scheme)
     }
   }

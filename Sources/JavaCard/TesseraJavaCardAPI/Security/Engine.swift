@@ -136,9 +136,7 @@ struct Engine: Receiver, CellOwner {
     let progress = state(.progress)
     reset()
     try jcre.spend(Effort.symmetric(progress.count + input.count))
-    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
-      try operation.finish(progress, with: input)
-    }
+    return try jcre.attempt(.illegalCryptoUse) { try operation.finish(progress, with: input) }
   }
 
   func reset() { Self.forget(reference, jcre) }
@@ -160,7 +158,7 @@ struct Engine: Receiver, CellOwner {
   }
 
   private static func address(_ slot: Slot, of reference: Reference) -> RunningStates.Address {
-    RunningStates.Address(object: Int(reference), slot: slot.rawValue)
+    RunningStates.address(ofPart: slot.rawValue, of: Int(reference))
   }
 }
 
@@ -185,8 +183,8 @@ extension JCRE {
   }
 
   /// Runs some of the host's cryptography, whose failure becomes an exception with that reason.
-  func attempt<Value>(_ reason: Reason, _ body: () throws(TesseraError) -> Value) throws(Interruption) -> Value {
-    do { return try body() } catch { throw raise(reason, error.reason) }
+  func attempt<Value>(_ reason: Reason, _ body: () throws -> Value) throws(Interruption) -> Value {
+    do { return try body() } catch { throw raise(reason, "\(error)") }
   }
 
   /// The next bytes of the card's seeded stream: by default, as many as a key, a signature or a padding takes.

@@ -13,7 +13,7 @@ extension Key {
 
   func blockCipher(_ wanted: KeyKind) throws(Interruption) -> BlockCipher {
     let bytes = try secret(wanted)
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoValue) {
       try wanted == .aes ? BlockCipher(aes: bytes) : BlockCipher(des: bytes)
     }
   }
@@ -21,7 +21,7 @@ extension Key {
   func rsa() throws(Interruption) -> RSAKey {
     guard [.rsaPublic, .rsaPrivate, .rsaCRT].contains(kind) else { throw wrongKind() }
     let parts = try kind.parts.map(get)
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try RSAKey(parts: parts) }
+    return try jcre.attempt(.illegalCryptoValue) { try RSAKey(parts: parts) }
   }
 
   func rawKeyCurve(signs: Bool) throws(Interruption) -> RawKeyCurve {
@@ -32,22 +32,20 @@ extension Key {
   /// The curve of an EC key, or of an XEC key that names a prime curve.
   func curve() throws(Interruption) -> Curve {
     if case .prime(let name)? = namedCurve?.curve {
-      return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try Curve.named(name) }
+      return try jcre.attempt(.illegalCryptoValue) { try Curve.named(name) }
     }
     guard kind.hasDomain else { throw wrongKind() }
     let parameters = try Curve.Parameters(
       prime: get(.prime), a: get(.a), b: get(.b), generator: get(.generator),
       order: get(.order))
     try jcre.spend(Effort.curve / 2)
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try Curve.with(parameters) }
+    return try jcre.attempt(.illegalCryptoValue) { try Curve.with(parameters) }
   }
 
   /// A public key's point, as 04, X, Y.
   func point(on curve: Curve) throws(Interruption) -> [UInt8] {
     let encoded = try get(.value)
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
-      try curve.convert(encoded, isCompressed: false)
-    }
+    return try jcre.attempt(.illegalCryptoValue) { try curve.convert(encoded, isCompressed: false) }
   }
 
   /// A private key's number, as long as the curve's order unless it is larger.

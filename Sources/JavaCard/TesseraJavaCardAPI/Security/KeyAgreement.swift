@@ -49,7 +49,7 @@ enum KeyAgreement: APIClass {
       let agree = try agreement(Algorithm(this.algorithm, this.jcre), this.key())
       let peer = try publicData.bytes(publicOffset, publicLength)
       try this.jcre.spend(Effort.curve)
-      let result = try this.jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in try agree(peer) }
+      let result = try this.jcre.attempt(.illegalCryptoValue) { try agree(peer) }
       return try secret.write(result, at: secretOffset)
     },
   ]

@@ -72,7 +72,7 @@ struct KeyPair: APIClass, Receiver, CellOwner {
     let given = try publicKey.stored(.exponent)
     try jcre.spend(Effort.rsaGeneration(bits: publicKey.bits))
     let seed = try jcre.draw()
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoValue) {
       let exponent = given.isEmpty ? RSAKeyPair.usualExponent : given
       let pair = try RSAKeyPair(bits: publicKey.bits, exponent: exponent, from: seed)
       let secrets = try privateKey.kind == .rsaCRT ? pair.crtParts : [pair.modulus, pair.privateExponent]
@@ -86,7 +86,7 @@ struct KeyPair: APIClass, Receiver, CellOwner {
     try jcre.spend(Effort.curve)
     if case .raw(let curve)? = publicKey.namedCurve?.curve {
       let seed = try jcre.draw()
-      return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+      return try jcre.attempt(.illegalCryptoValue) {
         let secret = try curve.privateKey(from: seed)
         return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)])
       }
@@ -100,7 +100,7 @@ struct KeyPair: APIClass, Receiver, CellOwner {
       domain = try publicKey.domain().filter { !$0.bytes.isEmpty }
     }
     let (curve, seed) = try (publicKey.curve(), jcre.draw())
-    return try jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoValue) {
       let secret = try curve.privateKey(from: seed)
       return ([(.value, try curve.publicKey(of: secret))], [(.value, secret)] + domain)
     }
@@ -111,7 +111,7 @@ struct KeyPair: APIClass, Receiver, CellOwner {
     guard let name = Self.usualCurves[bits] else {
       throw jcre.raise(reason, "Tessera has no curve of its own with \(bits) bits")
     }
-    let curve = try jcre.attempt(reason) { () throws(TesseraError) in try Curve.named(name).parameters }
+    let curve = try jcre.attempt(reason) { try Curve.named(name).parameters }
     return [
       (.prime, curve.prime), (.a, curve.a), (.b, curve.b), (.generator, curve.generator), (.order, curve.order),
       (.cofactor, [0, 1]),

@@ -18,7 +18,7 @@ enum SignatureMessageRecovery: APIClass {
       let (signer, input) = try (this.signer(signs: true), inBuff.message(inOffset, inLength))
       let (key, hash) = try signer.recovery()
       let message = try this.engine.finish(signer.accumulator, with: input)
-      let (signature, recoverable) = try this.jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+      let (signature, recoverable) = try this.jcre.attempt(.illegalCryptoUse) {
         try key.signWithRecovery(message, hash: hash)
       }
       let counts = try this.jcre.array(recMsgLen.reference, of: .shorts, at: recMsgLenOffset)

@@ -83,7 +83,7 @@ struct Signer {
   func sign(_ accumulated: [UInt8]) throws(Interruption) -> [UInt8] {
     try jcre.spend(effort)
     let seed = signsAHash ? try jcre.draw() : []
-    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoUse) {
       switch scheme {
       case .mac(let length): Array(accumulated.prefix(length))
       case .ecdsa(let curve, let key, let format):
@@ -97,7 +97,7 @@ struct Signer {
 
   func verify(_ signature: [UInt8], of accumulated: [UInt8]) throws(Interruption) -> Bool {
     try jcre.spend(effort)
-    return try jcre.attempt(.illegalCryptoUse) { () throws(TesseraError) in
+    return try jcre.attempt(.illegalCryptoUse) {
       switch scheme {
       case .mac(let length): constantTimeEqual(signature, Array(accumulated.prefix(length)))
       case .ecdsa(let curve, let key, let format):
@@ -130,7 +130,7 @@ struct Signer {
     let isDES = algorithm.kind == .desMAC4 || algorithm.kind == .desMAC8
     let secret = try key.secret(algorithm.kind == .hmac ? .hmac : (isDES ? .des : .aes))
     let padding = algorithm.padding.block ?? .none
-    return try key.jcre.attempt(.illegalCryptoValue) { () throws(TesseraError) -> any SteppedOperation in
+    return try key.jcre.attempt(.illegalCryptoValue) { () -> any SteppedOperation in
       if let hash = algorithm.hash { return try HMAC(hash, key: secret) }
       if algorithm.padding.isRetail { return try BlockMAC.retail(key: secret, padding: padding, iv: iv) }
       let cipher = try isDES ? BlockCipher(des: secret) : BlockCipher(aes: secret)

@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraRuntime
+import TesseraSupport
 
 extension SecureElement {
   /// Calls one of an instance's test hooks, without selecting it. Its writes are saved and can be torn like any others.
@@ -41,7 +42,7 @@ extension RegistryRights {
   fileprivate func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue {
     let (index, hook): (InstanceIndex, Hook) = try (index(of: aid), hook(name, of: aid))
     let packed: [[UInt8]] = try hook.convert(arguments) { type, value throws(TesseraError) in try type.pack(value) }
-    do throws(TesseraError) {
+    return try TesseraError.at("hook \(name) of \(aid)") {
       let bytes: [UInt8] = try ask(index, announcing: .hook(name), else: .hookFailed) { applet, value, services in
         (applet as? any AppletWithHooks)?.call(hook, packed: packed.flatMap { $0 }, value: &value, services: services)
           ?? .unknownFault
@@ -49,8 +50,6 @@ extension RegistryRights {
       guard let type = hook.value else { return .nothing }
       if let value = type.unpack(bytes) { return value }
       throw TesseraError(.hookFailed, "it gave \(bytes.count) bytes, which are no \(type)")
-    } catch {
-      throw error.at("hook \(name) of \(aid)")
     }
   }
 }

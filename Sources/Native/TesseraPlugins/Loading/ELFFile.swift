@@ -29,7 +29,7 @@ struct ELFFile {
     let start = try file.read(MemoryLayout<Elf64_Ehdr>.size)
     let type = FileType(startingWith: start)
     guard type == .elf else {
-      throw TesseraError(.notALibrary, type?.explanation ?? "it is neither a shared library, a CAP file nor a product")
+      throw TesseraError(.notALibrary, type?.rawValue ?? "it is neither a shared library, a CAP file nor a product")
     }
     let cutShort = TesseraError(.notALibrary, "the library is cut short")
     guard let header = [Elf64_Ehdr](packed: start).first else { throw cutShort }

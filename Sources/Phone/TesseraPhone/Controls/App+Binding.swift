@@ -67,11 +67,7 @@ extension Phone.App {
     let phone: Phone = Phone(clock: VirtualClock(followingRealTimeFrom: .now))
     for item in list.split(separator: ",") {
       let name: String = String(item.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
-      do throws(TesseraError) {
-        phone.register(try Loadable(name).product(named: name))
-      } catch {
-        throw error.at("TESSERA_LOAD")
-      }
+      try TesseraError.at("TESSERA_LOAD") { phone.register(try Loadable(name).product(named: name)) }
     }
     if let socket = Invocation.variable("TESSERA_READER"), !socket.isEmpty {
       do throws(TesseraError) { try phone.stayInReader(at: socket) } catch { throw error.at("TESSERA_READER") }

@@ -6,7 +6,6 @@ import TesseraProducts
 import TesseraScenes
 
 extension Phone {
-
   /// An app on a phone, as its test sees it.
   public struct App: Sendable {
     /// The user's answer to an app's first request, which Settings can change later.

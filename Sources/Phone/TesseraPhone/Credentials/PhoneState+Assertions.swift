@@ -1,12 +1,5 @@
 import TesseraCredentials
 
-/// The `PresentmentIntentAssertion` that an app holds. A phone has at most one.
-struct HeldAssertion: Sendable {
-  let id: Int
-  let session: Int
-  let app: AppID
-}
-
 struct AssertionHistory: Sendable {
   var acquisitions: [Duration] = []
   var availableAt: Duration = .zero
@@ -28,7 +21,7 @@ extension PhoneState {
     if let obstacle { throw refuse(ErrorCode.resourceUnavailable, obstacle) }
 
     let id: Int = newID()
-    assertion = HeldAssertion(id: id, session: session, app: app)
+    assertion = (id, session, app)
     apps[app].assertionHistory.acquisitions = recent + [now]
     start(.assertion, after: timing.lifetime)
     return id

@@ -33,7 +33,8 @@ struct PhoneState: Sendable {
   var register: [UUID: Product] = [:]
   var credentials: [Phone.StoredCredential] = []
   var credentialSessions: [Int: CredentialSessionState] = [:]
-  var assertion: HeldAssertion?
+  /// The `PresentmentIntentAssertion` that an app holds. A phone has at most one.
+  var assertion: (id: Int, session: Int, app: AppID)?
   var billableEvents: [Phone.BillableEvent] = []
 
   var cardSessions: [Int: CardSessionState] = [:]

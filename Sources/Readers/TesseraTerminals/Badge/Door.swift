@@ -1,6 +1,7 @@
 import TesseraCrypto
 import TesseraISO7816
 import TesseraReaders
+import TesseraSupport
 
 /// A door's reader. It opens for a PIV badge whose card authentication key, on P-256, its issuer has certified.
 public struct Door: Sendable {
@@ -20,10 +21,8 @@ public struct Door: Sendable {
   public init(trustedIssuer: [UInt8]? = nil, seed: UInt64? = nil) throws(TesseraError) {
     let bytes: [UInt8] = trustedIssuer ?? PackageResources.issuer_pem
     let derSequence: UInt8 = 0x30
-    do throws(TesseraError) {
-      issuer = try bytes.first == derSequence ? Certificate(der: bytes) : Certificate(pem: bytes)
-    } catch {
-      throw error.at("the door's trusted issuer")
+    issuer = try TesseraError.at("the door's trusted issuer") {
+      try bytes.first == derSequence ? Certificate(der: bytes) : Certificate(pem: bytes)
     }
     random = TerminalRandom(seed: seed, name: "door")
   }
