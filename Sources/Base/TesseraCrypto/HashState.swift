@@ -45,7 +45,7 @@ struct HashState: Sendable {
     guard chain.count == chainSize, count.isMultiple(of: UInt64(blockSize)), count.leadingZeroBitCount >= 3 else {
       return nil
     }
-    return state(chain: chain, count: count, rest: [])
+    return count.bigEndianBytes + chain
   }
 
   func hash(_ message: [UInt8]) -> [UInt8] { resume([], with: message, digest) }
@@ -56,7 +56,7 @@ struct HashState: Sendable {
     let chain = resume(state, with: Array(rest[..<whole])) { context in
       reordered(Array(UnsafeRawBufferPointer(start: context, count: chainSize)))
     }
-    return self.state(chain: chain, count: count(in: state) &+ UInt64(input.count), rest: rest[whole...])
+    return (count(in: state) &+ UInt64(input.count)).bigEndianBytes + chain + rest[whole...]
   }
 
   func finish(_ state: [UInt8], with input: [UInt8]) throws(TesseraError) -> [UInt8] {
@@ -67,10 +67,6 @@ struct HashState: Sendable {
     var digest = [UInt8](repeating: 0, count: digestSize)
     end(context, &digest)
     return digest
-  }
-
-  private func state(chain: [UInt8], count: UInt64, rest: ArraySlice<UInt8>) -> [UInt8] {
-    count.bigEndianBytes + chain + rest
   }
 
   private func count(in state: [UInt8]) -> UInt64 { UInt64(bigEndianBytes: state.prefix(Self.chainOffset)) ?? 0 }

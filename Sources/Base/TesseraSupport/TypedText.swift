@@ -18,8 +18,7 @@ extension String {
 extension UInt64 {
   /// In decimal, or with `0x`.
   package init?(typed word: some StringProtocol) {
-    self.init(
-      word.lowercased().hasPrefix("0x") ? word.dropFirst(2) : word[...],
-      radix: word.lowercased().hasPrefix("0x") ? 16 : 10)
+    let isHex = word.lowercased().hasPrefix("0x")
+    self.init(word.dropFirst(isHex ? 2 : 0), radix: isHex ? 16 : 10)
   }
 }

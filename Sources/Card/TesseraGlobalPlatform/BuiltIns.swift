@@ -21,6 +21,11 @@ extension AppletServices {
     do { return try body() } catch { throw refusal(error.status ?? .wrongData, error.reason) }
   }
 
+  /// The file control information of the running instance.
+  func selectResponse(details: [TLV]) -> ResponseAPDU {
+    ResponseAPDU(TLV(.fci, children: [TLV(.dfName, aid.bytes), TLV(.fciProprietary, children: details)]))
+  }
+
   func noteIgnored(_ objects: [TLV], of place: String) {
     guard !objects.isEmpty else { return }
     let tags = objects.prefix(10).map(\.tag.description).joined(separator: ", ")
@@ -45,9 +50,11 @@ extension AppletCommand {
   var apdu: CommandAPDU {
     CommandAPDU(
       cla: header.cla.rawValue, ins: header.ins, p1: header.p1, p2: header.p2, data: Array(copying: data),
-      ne: header.ne,
-      isExtended: header.isExtended)
+      ne: header.ne, isExtended: header.isExtended)
   }
+
+  /// A SELECT that reaches the applet that is selected already has found no other.
+  var unknownInstruction: StatusWord { header.ins == .select ? .notFound : .instructionNotSupported }
 }
 
 extension CommandAPDU {

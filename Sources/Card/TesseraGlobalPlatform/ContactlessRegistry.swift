@@ -15,32 +15,26 @@ struct ContactlessRegistry: BuiltInApplet {
       applet: ContactlessRegistry()))
 
   func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
-    if command.isSelecting {
-      return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.services.aid.bytes), details(host)]))
-    }
+    if command.isSelecting { return host.services.selectResponse(details: details(host)) }
     let apdu: CommandAPDU = command.apdu
-    guard [.getData, .getStatus, .setStatus].contains(apdu.ins) else {
-      throw apdu.ins == .select ? .notFound : .instructionNotSupported
-    }
+    guard [.getData, .getStatus, .setStatus].contains(apdu.ins) else { throw command.unknownInstruction }
     guard command.header.cla.base == globalPlatformClass else { throw .classNotSupported }
     return try host.domain.withSession { session throws(StatusWord) in
       if apdu.ins == .getStatus { return try getStatus(apdu, &session.pages, host) }
       session.pages = nil
       if apdu.ins == .setStatus { return try setStatus(apdu, host) }
       guard [apdu.p1, apdu.p2] == [0] + TLV.Tag.fciProprietary.bytes else { throw .referencedDataNotFound }
-      return ResponseAPDU(details(host))
+      return ResponseAPDU(TLV(.fciProprietary, children: details(host)))
     }
   }
 
-  private func details(_ host: borrowing BuiltInHost) -> TLV {
+  private func details(_ host: borrowing BuiltInHost) -> [TLV] {
     let (version, updateCounter): (TLV.Tag, TLV.Tag) = (0x9F08, 0x80)
-    return TLV(
-      .fciProprietary,
-      children: [TLV(version, [1, 0]), TLV(updateCounter, host.rights.registry.activationCount.bigEndianBytes)])
+    return [TLV(version, [1, 0]), TLV(updateCounter, host.rights.registry.activationCount.bigEndianBytes)]
   }
 
   private func applications(_ host: borrowing BuiltInHost) -> [Registry.Entry] {
-    host.rights.registry.entries.filter { !$0.isBuiltIn && !$0.installation.privileges.contains(.securityDomain) }
+    host.rights.registry.entries.filter { !$0.isBuiltIn && !$0.installation.isDomain }
   }
 
   private func getStatus(_ apdu: CommandAPDU, _ pages: inout Pages?, _ host: borrowing BuiltInHost) throws(StatusWord)

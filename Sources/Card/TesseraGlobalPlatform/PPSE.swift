@@ -11,7 +11,7 @@ package struct PPSE: BuiltInApplet {
     module: Module(name: "PPSE", aid: aid, packageAID: "325041592E", flags: .multiSelectable, applet: PPSE()))
 
   package func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
-    guard command.isSelecting else { throw command.header.ins == .select ? .notFound : .instructionNotSupported }
+    guard command.isSelecting else { throw command.unknownInstruction }
     let interface = command.channel.interface
     let entries: [TLV] = host.rights.registry.entries.enumerated().compactMap { index, entry in
       guard let details = entry.installation.directoryEntry, entry.isActivated,
@@ -20,7 +20,6 @@ package struct PPSE: BuiltInApplet {
       return TLV(.applicationTemplate, children: [TLV(.aid, entry.aid.bytes)] + details)
     }
     guard !entries.isEmpty else { throw .notFound }
-    let directory: TLV = TLV(.fciProprietary, children: [TLV(.fciDiscretionary, children: entries)])
-    return ResponseAPDU(TLV(.fci, children: [TLV(.dfName, host.services.aid.bytes), directory]))
+    return host.services.selectResponse(details: [TLV(.fciDiscretionary, children: entries)])
   }
 }

@@ -37,15 +37,13 @@ package final class CardImage: CardStore, @unchecked Sendable {
   package convenience init(creating path: String, of card: CardState, storedPath: @escaping (String) -> String)
     throws(TesseraError)
   {
-    let digest: Checksum
-    do throws(TesseraError) {
-      let draft = try Database.inMemory()
-      digest = try draft.transaction { () throws(TesseraError) in
+    let digest = try TesseraError.at(path) {
+      let draft = try Database()
+      let digest = try draft.transaction { () throws(TesseraError) in
         try ImageWriter.write([.everything], of: card, to: draft, holding: nil, storedPath: storedPath)
       }
       try ImageFile.create(path, holding: draft.bytes())
-    } catch {
-      throw error.at(path)
+      return digest
     }
     try self.init(opening: path, storedPath: storedPath)
     guard contents.digest == digest else { throw TesseraError.openElsewhere.at(path) }

@@ -35,14 +35,12 @@ package struct TextFile: Sendable {
   }
 
   package init(_ file: borrowing InputFile, kind: String) throws(TesseraError) {
-    do throws(TesseraError) {
+    self = try TesseraError.at(file.path) {
       let bytes = try file.read(Self.sizeLimit + 1)
       guard bytes.count <= Self.sizeLimit else {
-        throw .invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
+        throw TesseraError.invalid(.overLimit, "a \(kind) has at most \(Self.sizeLimit >> 20) MiB")
       }
-      try self.init(bytes: bytes)
-    } catch {
-      throw error.at(file.path)
+      return try TextFile(bytes: bytes)
     }
   }
 

@@ -115,19 +115,16 @@ extension DomainCommand {
     var changed: Installation = host.rights.registry[index].installation
     if !fields.source.isEmpty {
       let domain: InstanceIndex = try host.governedInstance(fields.source)
-      guard host.rights.registry[domain].installation.privileges.contains(.securityDomain),
-        !changed.privileges.contains(.securityDomain)
-      else {
+      guard host.rights.registry[domain].installation.isDomain, !changed.isDomain else {
         throw host.services.refusal(.conditionsNotSatisfied, "only an application can move, and only to a domain")
       }
       changed.domain = domain == host.rights.registry.cardManager ? nil : host.rights.registry[domain].aid
     }
     if let privileges = fields.privileges {
-      guard changed.privileges.contains(.securityDomain) || !privileges.contains(.securityDomain) else {
+      guard changed.isDomain || !privileges.contains(.securityDomain) else {
         throw host.services.refusal(.conditionsNotSatisfied, "an application cannot become a domain")
       }
-      changed.privileges = privileges.subtracting(.securityDomain).union(
-        changed.privileges.intersection(.securityDomain))
+      changed.privileges = privileges.union(changed.isDomain ? .securityDomain : [])
     }
     changed.isActivated = host.rights.registry[index].isActivated
     try changed.applySettings(fields.parameters, services: host.services)

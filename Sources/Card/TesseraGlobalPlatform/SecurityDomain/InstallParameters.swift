@@ -19,7 +19,7 @@ extension Installation {
     guard let position = objects.firstIndex(where: { $0.tag == .appletParameters }) else { throw .wrongData }
     var others = objects
     parameters = others.remove(at: position).value
-    if privileges.contains(.securityDomain), !parameters.isEmpty {
+    if isDomain, !parameters.isEmpty {
       services.noteIgnored("a domain's own parameters (C9); every domain has SCP03, and takes extradition")
     }
     try applySettings(others, services: services)

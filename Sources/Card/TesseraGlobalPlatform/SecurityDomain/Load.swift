@@ -40,7 +40,7 @@ struct LoadSequence: Sendable {
       throw host.services.refusal(.conditionsNotSatisfied, "the card has \(aid) already; delete it first")
     }
     let owner = fields[1].isEmpty ? host.index : try host.governedInstance(fields[1])
-    guard registry[owner].installation.privileges.contains(.securityDomain) else {
+    guard registry[owner].installation.isDomain else {
       throw host.services.refusal(.conditionsNotSatisfied, "\(registry[owner].aid) is not a security domain")
     }
     guard fields[2].isEmpty || Self.hashFunctions[fields[2].count] != nil else {

@@ -30,22 +30,14 @@ package struct SecurityDomain: BuiltInApplet {
   ]
 
   package func install(_ installation: Installation, services: borrowing AppletServices) -> StatusWord {
-    installation.privileges.contains(.securityDomain)
-      ? .success : services.refusal(.wrongData, "a domain needs the Security Domain privilege")
+    installation.isDomain ? .success : services.refusal(.wrongData, "a domain needs the Security Domain privilege")
   }
 
   package func respond(to command: AppletCommand, host: borrowing BuiltInHost) throws(StatusWord) -> ResponseAPDU {
     let header: CommandHeader = command.header
     guard host.rights.cardLifeCycle != .terminated || header.ins == .getData else { throw .functionNotSupported }
-    if command.isSelecting {
-      return ResponseAPDU(
-        TLV(
-          .fci,
-          children: [TLV(.dfName, host.services.aid.bytes), TLV(.fciProprietary, children: [Self.maximumDataLength])]))
-    }
-    guard Self.instructions.contains(header.ins) else {
-      throw header.ins == .select ? .notFound : .instructionNotSupported
-    }
+    if command.isSelecting { return host.services.selectResponse(details: [Self.maximumDataLength]) }
+    guard Self.instructions.contains(header.ins) else { throw command.unknownInstruction }
     let classes: [UInt8] = [0x80, 0x84] + (header.ins == .getData ? [0x00, 0x04] : [])
     guard classes.contains(header.cla.unchained.base) else { throw .classNotSupported }
 

@@ -38,7 +38,7 @@ extension DomainCommand {
 
   private func lockDomain(_ domain: InstanceIndex, _ host: borrowing BuiltInHost) throws(StatusWord) {
     let (registry, isLocked): (Registry, Bool) = (host.rights.registry, LifeCycle(rawValue: apdu.p2).isLocked)
-    guard registry[domain].installation.privileges.contains(.securityDomain), domain != registry.cardManager,
+    guard registry[domain].installation.isDomain, domain != registry.cardManager,
       registry[domain].lifeCycle.isLocked != isLocked, isLocked || domain != host.index
     else { throw .conditionsNotSatisfied }
     try host.atomically {

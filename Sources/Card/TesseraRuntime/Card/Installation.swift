@@ -29,6 +29,8 @@ package struct Installation: Sendable {
     self.aid = aid ?? module.defaultInstanceAID
   }
 
+  package var isDomain: Bool { privileges.contains(.securityDomain) }
+
   /// `defaultOn`, with channel 0 of both interfaces for the Card Reset privilege.
   package var claimedChannels: [Channel] {
     defaultOn + (privileges.contains(.cardReset) ? CardInterface.allCases.map { Channel(basicOf: $0) } : [])

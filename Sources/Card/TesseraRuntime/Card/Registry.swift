@@ -35,7 +35,7 @@ package struct Registry: Sendable {
     package var module: Module { installation.module }
 
     var isMultiSelectable: Bool {
-      code.flags.contains(.multiSelectable) || installation.privileges.contains(.securityDomain)
+      code.flags.contains(.multiSelectable) || installation.isDomain
     }
   }
 
@@ -56,7 +56,7 @@ package struct Registry: Sendable {
 
   /// The issuer's security domain, which is the first instance of every card that has one.
   package var cardManager: InstanceIndex? {
-    entries.first?.installation.privileges.contains(.securityDomain) == true ? 0 : nil
+    entries.first?.installation.isDomain == true ? 0 : nil
   }
 
   /// The instance that a locked card still serves: the last to have claimed the privilege.
@@ -75,7 +75,7 @@ package struct Registry: Sendable {
 
   /// The security domain whose keys cover an instance. A domain's own keys cover itself.
   package func domain(of index: InstanceIndex) -> InstanceIndex? {
-    if entries[index].installation.privileges.contains(.securityDomain) { return index }
+    if entries[index].installation.isDomain { return index }
     return entries[index].installation.domain.flatMap(self.index) ?? cardManager
   }
 

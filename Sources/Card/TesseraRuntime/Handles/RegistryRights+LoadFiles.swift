@@ -14,7 +14,7 @@ extension RegistryRights {
   package func load(_ aid: AID, from origin: LoadFile.Origin, modules: [Module], domain: AID? = nil)
     throws(TesseraError)
   {
-    if let domain, try !registry[index(of: domain)].installation.privileges.contains(.securityDomain) {
+    if let domain, try !registry[index(of: domain)].installation.isDomain {
       throw .refusal(.conditionsNotSatisfied, "\(domain) is not a security domain")
     }
     try add([(aid, origin, modules)], domain: domain)

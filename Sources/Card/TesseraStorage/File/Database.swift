@@ -15,19 +15,16 @@ final class Database {
   private var connection: OpaquePointer?
   private var statements: [String: OpaquePointer] = [:]
 
-  /// A file's path must be absolute, so that SQLite can take it neither for a URI nor for `:memory:`.
-  init(path: String) throws(TesseraError) {
+  /// Without a path it is empty, and has no file. A path must be absolute, so that SQLite cannot take it for a URI.
+  init(path: String = ":memory:") throws(TesseraError) {
     try check(sqlite3_open_v2(path.forSystem, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
     // Only a program that does not know our own locks can be in the way.
     sqlite3_busy_timeout(connection, 5_000)
   }
 
-  /// An empty database that has no file.
-  static func inMemory() throws(TesseraError) -> Database { try Database(path: ":memory:") }
-
   /// A database that has no file, made from the bytes of one.
   convenience init(copyOf bytes: [UInt8]) throws(TesseraError) {
-    try self.init(path: ":memory:")
+    try self.init()
     let count = Int64(bytes.count)
     guard let copy = sqlite3_malloc64(UInt64(count))?.assumingMemoryBound(to: UInt8.self) else {
       throw .cannotSave("out of memory")

@@ -33,24 +33,21 @@ struct ImageWriter {
 
   private mutating func write(_ changes: Set<Change>) throws(TesseraError) -> Checksum {
     let before = digest
-    var hasCardChanged = false
     for change in changes {
       switch change {
       case .record(let aid, let key): try writeRecord(key, of: aid)
       case .cardMemory(let range): try writeCardMemory(range)
-      // A change to an instance can also load a module, or count an activation.
-      case .instance(let aid):
-        try writeInstance(aid)
-        hasCardChanged = true
-      case .card: hasCardChanged = true
+      case .instance(let aid): try writeInstance(aid)
+      case .card: break
       case .everything:
         let entries = (old?.registry.entries ?? []) + new.registry.entries
         for aid in Set(entries.map(\.aid)).sorted() { try writeInstance(aid) }
         try writeCardMemory(0..<max(old?.cardMemory.count ?? 0, new.cardMemory.count))
-        hasCardChanged = true
       }
     }
-    if hasCardChanged { try writeCard() }
+    // A change to an instance can also load a module, or count an activation.
+    let hasInstanceChanged = changes.contains { if case .instance = $0 { true } else { false } }
+    if hasInstanceChanged || !changes.isDisjoint(with: [.card, .everything]) { try writeCard() }
     if digest != before { try ImageFormat.digest.put([.integer(1), .blob(digest.bigEndianBytes)], in: database) }
     return digest
   }

@@ -98,7 +98,7 @@ final class PluginTrail: TrailPart {
   private var places: Set<Int> = []
 
   init(of path: String, units: [Instrumentation.Unit]) {
-    name = String(path.split(separator: "/").last ?? "")
+    name = Path.fileName(of: path)
     self.units = units
   }
 

@@ -82,8 +82,7 @@ final class IsolatedLibrary: Sendable {
       forks.original = copy == nil ? nil : original
       return copy
     }
-    if let copy { return copy }
-    return try start().worker
+    return if let copy { copy } else { try start().worker }
   }
 
   private func start(forking: Bool = false) throws(TesseraError) -> (

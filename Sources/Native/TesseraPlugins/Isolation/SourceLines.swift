@@ -18,25 +18,7 @@ final class SourceLines: Sendable {
 
   /// A crashed worker's output, with a place after each of the plugin's frames that has one, and the first such place.
   func annotate(_ output: [String]) -> (output: [String], source: String?) {
-    let allFrames = output.indices.filter { Self.isFrame(output[$0]) }.suffix(Self.frameLimit)
-    guard !allFrames.isEmpty else { return annotate(sanitizerReport: output) }
-    var addresses: [Int: String] = [:]
-    for index in allFrames { addresses[index] = address(in: output[index], isInnermost: index == allFrames.first) }
-    return annotate(output, at: addresses)
-  }
-
-  /// Its frames are such as `#1 0x7f...  (/path/counter.so+0x11f3)`.
-  private func annotate(sanitizerReport output: [String]) -> (output: [String], source: String?) {
-    var addresses: [Int: String] = [:]
-    for (index, line) in output.enumerated() where addresses.count < Self.frameLimit {
-      guard let mark = line.firstRange(of: "(\(library)+0x") else { continue }
-      addresses[index] = "0x" + line[mark.upperBound...].prefix(while: \.isHexDigit)
-    }
-    return annotate(output, at: addresses)
-  }
-
-  /// The addresses are by the number of their line.
-  private func annotate(_ output: [String], at addresses: [Int: String]) -> (output: [String], source: String?) {
+    let addresses = addresses(in: output)
     let places = lookUp(Set(addresses.values))
     var annotated = output
     var source: String?
@@ -49,7 +31,19 @@ final class SourceLines: Sendable {
     return (annotated, source)
   }
 
-  private static func isFrame(_ line: String) -> Bool { line.hasSuffix("]") && line.firstRange(of: ")[0x") != nil }
+  /// The addresses of the plugin's frames, by the number of their line.
+  private func addresses(in output: [String]) -> [Int: String] {
+    let frames = output.indices.filter { output[$0].hasSuffix("]") && output[$0].firstRange(of: ")[0x") != nil }
+      .suffix(Self.frameLimit)
+    var addresses: [Int: String] = [:]
+    for index in frames { addresses[index] = address(in: output[index], isInnermost: index == frames.first) }
+    // A sanitizer's report has other frames, such as `#1 0x7f...  (/path/counter.so+0x11f3)`.
+    for (index, line) in output.enumerated() where frames.isEmpty && addresses.count < Self.frameLimit {
+      guard let mark = line.firstRange(of: "(\(library)+0x") else { continue }
+      addresses[index] = "0x" + line[mark.upperBound...].prefix(while: \.isHexDigit)
+    }
+    return addresses
+  }
 
   /// From a frame such as `counter.so(+0x11f3)[0x7f...]` or `counter.so(verify+0x1c)[0x7f...]`.
   private func address(in frame: String, isInnermost: Bool) -> String? {

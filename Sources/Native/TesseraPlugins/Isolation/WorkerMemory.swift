@@ -65,11 +65,7 @@ final class WorkerMemory: PluginMemory {
 
   /// The longest run of bytes that is known to start there.
   private func known(at address: PluginAddress) -> UnsafeBufferPointer<UInt8>? {
-    var longest: UnsafeMutableBufferPointer<UInt8>?
-    for region in regions where region.address == address && region.bytes.count > longest?.count ?? 0 {
-      longest = region.bytes
-    }
-    return longest.map(UnsafeBufferPointer.init)
+    regions.lazy.filter { $0.address == address }.map { UnsafeBufferPointer($0.bytes) }.max { $0.count < $1.count }
   }
 
   private func keep(_ bytes: ArraySlice<UInt8>, at address: PluginAddress) -> UnsafeBufferPointer<UInt8> {

@@ -77,8 +77,7 @@ struct Descriptor {
     for case (let name, let callback?) in callbacks(of: module) {
       guard try isInLibrary(callback) else { throw invalid("\(place).\(name) does not point to a function") }
     }
-    var instanceAID: AID?
-    if module.instance_aid != nil { instanceAID = try aid(module.instance_aid, "\(place).instance_aid") }
+    let instanceAID = try module.instance_aid == nil ? nil : aid(module.instance_aid, "\(place).instance_aid")
     return Module(
       name: try text(module.name, "\(place).name"), aid: try aid(module.aid, "\(place).aid"), packageAID: packageAID,
       origin: origin, defaultInstanceAID: instanceAID, dataVersion: module.data_version, flags: flags,

@@ -2,27 +2,9 @@ internal import CTesseraABI
 import TesseraISO7816
 import TesseraRuntime
 
-/// An optional table of services, which a plugin asks for by its versioned name.
-struct Extension {
-  let name: String
-  /// Whether it needs a provider in the card, which says who is offered it. Without one, every instance is.
-  var hasProvider: Bool = false
-  /// In the order of its header.
-  let services: [Service]
-}
-
-/// Every extension. A new one is added to this list, with its functions below.
-func allExtensions() -> [Extension] {
-  [
-    Extension(name: BrokerExtension.name, hasProvider: true, services: BrokerExtension.services()),
-    Extension(name: SecureChannelExtension.name, hasProvider: true, services: SecureChannelExtension.services()),
-    Extension(name: TESSERA_CRYPTO_OPTIONS, services: CryptoServices.services()),
-  ]
-}
-
 /// The C face of the broker. Its calls go to whatever provider of that name the card holds.
 extension BrokerExtension {
-  fileprivate static func services() -> [Service] {
+  static func services() -> [Service] {
     [
       Service(\tessera_broker.consume_token) { call throws(ServiceError) in
         _ = try call.services.callExtension(name, function: Function.consumeToken.rawValue, input: [])
@@ -45,7 +27,7 @@ extension SecureChannelExtension {
   private static let firstResponseSize: Int = 24
   private static let lengthOffset: Int = MemoryLayout.offset(of: \tessera_response.length) ?? 0
 
-  fileprivate static func services() -> [Service] {
+  static func services() -> [Service] {
     let fault = UInt32(StatusWord.unknownFault.rawValue)
     return [
       Service(\tessera_secure_channel.authenticate, failure: fault) { call throws(ServiceError) in

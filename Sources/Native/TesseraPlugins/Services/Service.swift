@@ -95,10 +95,14 @@ package struct ServiceTables: Sendable {
   private init() {
     host = ServiceTable(hostServices(), secondNumber: Library.abiVersion, first: 0)
     services = host.services
-    for table in allExtensions() {
-      extensions[table.name] = ServiceTable(
-        table.services, secondNumber: 0, first: services.count, hasProvider: table.hasProvider)
-      services += table.services
-    }
+    add(BrokerExtension.name, BrokerExtension.services(), hasProvider: true)
+    add(SecureChannelExtension.name, SecureChannelExtension.services(), hasProvider: true)
+    add(TESSERA_CRYPTO_OPTIONS, CryptoServices.services(), hasProvider: false)
+  }
+
+  /// Adds an extension: an optional table, which a plugin asks for by its name.
+  private mutating func add(_ name: String, _ own: [Service], hasProvider: Bool) {
+    extensions[name] = ServiceTable(own, secondNumber: 0, first: services.count, hasProvider: hasProvider)
+    services += own
   }
 }
