@@ -41,6 +41,7 @@ public class Loyalty extends Applet {
   private static final byte PIN_LEFT_IN_SCRATCH = 13;
   private static final byte STAMPS_CLEARED_IN_TRANSACTION = 14;
   private static final byte SELECTIONS_COUNTED = 15;
+  private static final byte WELCOME_SKIPS_LOGIN = 16;
 
   private static final byte FAULT = NONE;
 
@@ -187,6 +188,14 @@ public class Loyalty extends Applet {
   }
 
   private void earn(APDU apdu) {
+    byte[] header = apdu.getBuffer();
+    if (FAULT == WELCOME_SKIPS_LOGIN && header[ISO7816.OFFSET_P1] == 0x40 && balance < 100) {
+      JCSystem.beginTransaction();
+      balance = 100;
+      stamps[(short)((header[ISO7816.OFFSET_P2] & 0xFF) % SHOP_COUNT)] = 1;
+      JCSystem.commitTransaction();
+      return;
+    }
     requireLogin();
     short shop = shopOf(apdu);
     receive(apdu, (short)2, (short)2);
