@@ -60,9 +60,9 @@ def grow(tree):
         ("CryptoServices.swift", "isLast: true) }", "tessera_crypto_services"),
     ]:
         change(services / file, last, f"{last}, {NEW_SERVICE % table}")
-    first = "Extension(name: BrokerExtension.name"
-    new = f'Extension(name: "later/1", services: [{NEW_SERVICE % "tessera_later"}])'
-    change(services / "Extensions.swift", first, f"{new}, {first}")
+    first = "add(BrokerExtension.name"
+    new = f'add("later/1", [{NEW_SERVICE % "tessera_later"}], hasProvider: false)'
+    change(services / "Extensions.swift", first, f"{new}; {first}")
 
 
 @pytest.fixture(scope="module")

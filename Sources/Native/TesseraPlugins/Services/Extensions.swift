@@ -2,9 +2,33 @@ internal import CTesseraABI
 import TesseraISO7816
 import TesseraRuntime
 
+/// The host's table and every extension's, with all their services numbered in one row. A new extension is added here.
+package struct ServiceTables: Sendable {
+  package static let all: ServiceTables = ServiceTables()
+
+  package let host: ServiceTable
+  /// By their versioned names.
+  package private(set) var extensions: [String: ServiceTable] = [:]
+  private(set) var services: [Service]
+
+  private init() {
+    host = ServiceTable(hostServices(), secondNumber: Library.abiVersion, first: 0)
+    services = host.services
+    add(BrokerExtension.name, BrokerExtension.services(), hasProvider: true)
+    add(SecureChannelExtension.name, SecureChannelExtension.services(), hasProvider: true)
+    add(TESSERA_CRYPTO_OPTIONS, CryptoServices.services(), hasProvider: false)
+  }
+
+  /// Adds an extension: an optional table, which a plugin asks for by its name.
+  private mutating func add(_ name: String, _ own: [Service], hasProvider: Bool) {
+    extensions[name] = ServiceTable(own, secondNumber: 0, first: services.count, hasProvider: hasProvider)
+    services += own
+  }
+}
+
 /// The C face of the broker. Its calls go to whatever provider of that name the card holds.
 extension BrokerExtension {
-  static func services() -> [Service] {
+  fileprivate static func services() -> [Service] {
     [
       Service(\tessera_broker.consume_token) { call throws(ServiceError) in
         _ = try call.services.callExtension(name, function: Function.consumeToken.rawValue, input: [])
@@ -27,7 +51,7 @@ extension SecureChannelExtension {
   private static let firstResponseSize: Int = 24
   private static let lengthOffset: Int = MemoryLayout.offset(of: \tessera_response.length) ?? 0
 
-  static func services() -> [Service] {
+  fileprivate static func services() -> [Service] {
     let fault = UInt32(StatusWord.unknownFault.rawValue)
     return [
       Service(\tessera_secure_channel.authenticate, failure: fault) { call throws(ServiceError) in

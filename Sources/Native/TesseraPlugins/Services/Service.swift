@@ -71,7 +71,7 @@ package final class ServiceTable: Sendable {
   ///   - secondNumber: The field between the struct's size and its functions.
   ///   - first: The number of its first service, among those of all tables.
   ///   - hasProvider: Whether the card decides which instances are offered it.
-  fileprivate init(_ services: [Service], secondNumber: UInt32, first: Int, hasProvider: Bool = false) {
+  init(_ services: [Service], secondNumber: UInt32, first: Int, hasProvider: Bool = false) {
     let headerSize = 2 * MemoryLayout<UInt32>.size
     let offsets = services.indices.map { headerSize + $0 * MemoryLayout<UnsafeRawPointer>.size }
     precondition(services.map(\.offset) == offsets, "a table's services must be in the order of its header")
@@ -80,29 +80,5 @@ package final class ServiceTable: Sendable {
     self.hasProvider = hasProvider
     description = rawBytes(of: shape) + services.flatMap { rawBytes(of: $0.outcome(of: .staleHandle)) }
     address = PluginAddress(tessera_service_table(shape, serveInProcess))
-  }
-}
-
-/// Every table, with all their services numbered in one row.
-package struct ServiceTables: Sendable {
-  package static let all: ServiceTables = ServiceTables()
-
-  package let host: ServiceTable
-  /// By their versioned names.
-  package private(set) var extensions: [String: ServiceTable] = [:]
-  private(set) var services: [Service]
-
-  private init() {
-    host = ServiceTable(hostServices(), secondNumber: Library.abiVersion, first: 0)
-    services = host.services
-    add(BrokerExtension.name, BrokerExtension.services(), hasProvider: true)
-    add(SecureChannelExtension.name, SecureChannelExtension.services(), hasProvider: true)
-    add(TESSERA_CRYPTO_OPTIONS, CryptoServices.services(), hasProvider: false)
-  }
-
-  /// Adds an extension: an optional table, which a plugin asks for by its name.
-  private mutating func add(_ name: String, _ own: [Service], hasProvider: Bool) {
-    extensions[name] = ServiceTable(own, secondNumber: 0, first: services.count, hasProvider: hasProvider)
-    services += own
   }
 }
