@@ -8,7 +8,7 @@ struct OperandStack {
   /// The lowest of the top `count` cells.
   ///
   /// Swift 6.3's optimizer takes cells at a negative constant offset from a pointer for one another, and drops stores to
-  /// them (swiftlang/swift issue 77558). So this subtracts from the address as a number, which it does not analyze.
+  /// them. So this subtracts from the address as a number, which it does not analyze.
   @inline(__always) func base(ofTop count: Int) -> UnsafeMutablePointer<Int16> {
     UnsafeMutablePointer(bitPattern: Int(bitPattern: top) &- count &* MemoryLayout<Int16>.stride).unsafelyUnwrapped
   }
