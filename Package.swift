@@ -144,8 +144,8 @@ let package: Package = Package(
     Part.readers.module(
       "TesseraReaders",
       imports: [
-        "TesseraISO7816", "TesseraJavaTools", "TesseraPlugins", "TesseraProducts", "TesseraRuntime", "TesseraSupport",
-        "TesseraTrace",
+        "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaTools", "TesseraPlugins", "TesseraProducts",
+        "TesseraRuntime", "TesseraSupport", "TesseraTrace",
       ]),
     Part.readers.module(
       "TesseraTerminals",
@@ -185,8 +185,9 @@ let package: Package = Package(
     Part.tools.module(
       "TesseraChecks",
       imports: [
-        "TesseraCrypto", "TesseraISO7816", "TesseraJavaTools", "TesseraPlugins", "TesseraProducts", "TesseraReaders",
-        "TesseraRuntime", "TesseraScripts", "TesseraSupport", "TesseraTrace",
+        "TesseraCAP", "TesseraCrypto", "TesseraGlobalPlatform", "TesseraISO7816", "TesseraJavaCard", "TesseraJavaTools",
+        "TesseraPlugins", "TesseraProducts", "TesseraReaders", "TesseraRuntime", "TesseraScripts", "TesseraSupport",
+        "TesseraTrace",
       ]),
     Part.tools.module(
       "TesseraTemplates",

@@ -27,7 +27,6 @@ import Testing
   func findings(in file: String) throws -> [Finding] {
     var settings = Check.Settings()
     settings.randomCommands = 0
-    settings.dropsSlowInstructions = false
     return try Check(Loadable.all([file], isolation: nil, variables: [:])[0], scripts: [], settings: settings).findings
   }
 

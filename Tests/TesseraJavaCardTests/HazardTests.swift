@@ -68,7 +68,9 @@ import Testing
     let card = try echo(.standard)
     try card.manage { rights throws(TesseraError) in
       try rights.visit(AID(hex: "F00000000101")) { services in
-        for line in 1...101 { MachineServices(services).notice(Hazard(.int, at: "line \(line)", "")) }
+        for line in 1...101 {
+          MachineServices(services).notice(Hazard(.int, at: SourcePlace(function: "line \(line)"), ""))
+        }
       }
     }
     #expect(card.hazards.count == 100 && card.hazards.last?.place == "line 100")

@@ -118,9 +118,9 @@ struct JavaApplet: InterpretedApplet {
     }
   }
 
-  func placeOfProcess(services: borrowing AppletServices) -> String {
+  func placeOfProcess(services: borrowing AppletServices) -> SourcePlace? {
     let heap = Heap(services)
-    return heap.name(of: heap.calledInstance()?.process.map { StackPlace(method: $0, next: $0.entry) })
+    return heap.program.source(of: heap.calledInstance()?.process.map { StackPlace(method: $0, next: $0.entry) })
   }
 
   func personalize(_ command: AppletCommand, reply: inout ReplyBuffer, services: borrowing AppletServices) -> StatusWord

@@ -36,10 +36,14 @@ final class JavaTrail: TrailPart {
   }
 }
 
+extension Trail {
+  /// The observer that adds Java Card code to this trail. It follows each instruction, and so is slow.
+  package var javaCoverage: any MachineObserver { JavaTrail.of(self).moves }
+}
+
 extension Watch {
-  /// A watch of both kinds of applet.
-  package init(filling: UInt8, trail: Trail?) {
-    self.init(
-      filling: filling, trail: trail, observers: [SecretWatch()] + (trail.map { [JavaTrail.of($0).moves] } ?? []))
+  /// A watch of both kinds of applet, with further observers of Java Card code.
+  package init(filling: UInt8, trail: Trail? = nil, adding observers: [any CodeObserver] = []) {
+    self.init(filling: filling, trail: trail, observers: [SecretWatch()] + observers)
   }
 }

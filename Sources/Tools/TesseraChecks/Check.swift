@@ -12,9 +12,8 @@ package struct Check: Sendable {
     package var interface: CardInterface = .contact
     package var randomCommands: Int = 20_000
     package var ignored: Set<Finding.Kind> = []
+    /// Only with this does the clock steer the search.
     package var timeLimit: Duration?
-    /// Whether an instruction that takes long is sent no more. Only with this or a time limit does the clock steer the search.
-    package var dropsSlowInstructions: Bool = true
     package var progress: (String) -> Void = { _ in }
     /// Called with each finding and each warning, as it is made.
     package var announce: (Finding) -> Void = { _ in }
@@ -22,8 +21,8 @@ package struct Check: Sendable {
     package init() {}
   }
 
-  /// The part of an instance's time that its sweep may take, so that some is left to look at what that has found.
-  private static let sweepShare: Double = 0.6
+  /// The work that the check of one instance may do, with the default number of random commands.
+  private static let usualBudget: Int = 45 * Meter.second
 
   /// With the warnings.
   package private(set) var findings: [Finding] = []
@@ -34,111 +33,83 @@ package struct Check: Sendable {
   /// The plugins must be isolated: a crash must not end the check, and a restart must clear their globals.
   package init(_ load: Loadable, scripts: [Script], settings: Settings) throws(TesseraError) {
     let end = settings.timeLimit.map { ContinuousClock.now + $0 }
-    let card = try SecureElement(settings.chip, seed: settings.seed)
-    let builtIns = card.instances.count
-    try card.install([load])
-    let instances = Array(card.instances.dropFirst(builtIns))
-    guard let first = instances.first else {
-      throw .invalid(.nothingToTest, "it is a library with no applet; name a product that has it and an applet")
-    }
-    for script in scripts where !settings.ignored.contains(.script) {
-      guard let finding = try Self.run(script, on: load, settings, blaming: first.aid) else { continue }
-      findings.append(finding)
-      settings.announce(finding)
+    let found = Findings(announce: settings.announce)
+    var subjects: [(instance: SecureElement.Instance, setup: Bench.Setup, scripts: [Script])] = []
+    let groups = try Self.group(scripts, on: load, settings, noting: found)
+    for (setup, scripts) in groups {
+      subjects += try Self.instances(of: load, setup, settings).map { ($0, setup, scripts) }
     }
 
     let trail = Trail()
-    let paths = scripts.filter(\.aliases.isEmpty).map(Self.path)
-    for (index, instance) in instances.enumerated() {
-      let bench = try Bench(instance, load: load, settings: settings, trail: trail)
-      let share = end.map { ($0 - .now) / (instances.count - index) }
-      reaches.append(try Self.examine(bench, paths: paths, within: share))
-      findings += bench.findings
+    let scale = min(max(1, settings.randomCommands / Settings().randomCommands), 1_000_000)
+    for (index, subject) in subjects.enumerated() {
+      let bench = try Bench(
+        subject.instance, load: load, setup: subject.setup, settings: settings, trail: trail, findings: found)
+      try bench.adopt(subject.scripts)
+      let deadline = end.map { ContinuousClock.now + ContinuousClock.now.duration(to: $0) / (subjects.count - index) }
+      try Examination(bench: bench, budget: Self.usualBudget / groups.count * scale, deadline: deadline).run()
+      reaches.append(bench.reach)
     }
+    findings = found.all
     coverage = trail.parts.sorted { $0.key < $1.key }.flatMap(\.value.summary)
   }
 
-  private static func examine(_ bench: Bench, paths: [[Action]], within time: Duration?) throws(TesseraError) -> Reach {
-    let start = ContinuousClock.now
-    func say(_ activity: String) { bench.activity = "\(bench.instance.module.name): \(activity)" }
-    bench.deadline = time.map { start + $0 * sweepShare }
-    var sweep = try Sweep(bench) { say("\($0) commands") }
-    guard try sweep.follow(scripts: paths) else {
-      sweep.reach.notes = ["Its SELECT fails, so nothing else was checked."]
-      return sweep.reach
+  private static func instances(of load: Loadable, _ setup: Bench.Setup, _ settings: Settings) throws(TesseraError)
+    -> [SecureElement.Instance]
+  {
+    let card = try SecureElement(settings.chip, seed: setup.seed)
+    let builtIns = card.instances.count
+    try card.install([load], aliases: setup.aliases)
+    guard card.instances.count > builtIns else {
+      throw .invalid(.nothingToTest, "it is a library with no applet; name a product that has it and an applet")
     }
-
-    say("trying the scripts' logins")
-    let logins = try bench.learnLogins(from: paths)
-    for login in logins {
-      try bench.remember(login.preparation)
-      try bench.checkGuesses(at: login)
-      try bench.checkSession(of: login)
-    }
-    for path in paths { try sweep.disturb([bench.select] + path) }
-    try sweep.run(randomCommands: bench.settings.randomCommands)
-
-    bench.deadline = time.map { start + $0 }
-    say("repeating \(sweep.episodes.count) sequences, to see what they leave in memory")
-    for login in logins {
-      try bench.remember(login.preparation)
-      try bench.checkWaysAround(login, in: sweep.contexts, scripts: paths)
-      try bench.checkOtherCommands(near: login, in: sweep.contexts, scripts: paths)
-      try bench.checkRefusals(sweep.refusalsThatWrote, near: login)
-    }
-    try bench.checkMemory(of: sweep.episodes)
-    try bench.checkWear()
-    say("driving counters to their ends")
-    try bench.checkCounters(in: sweep.contexts)
-    say("repeating \(sweep.episodes.count) sequences, to see whether they answer alike")
-    try bench.checkRepetition(of: sweep.episodes, successes: sweep.contexts)
-    say("repeating them on another channel and under another AID")
-    try bench.checkPlacement(of: sweep.episodes)
-
-    var reach = sweep.reach
-    for login in logins {
-      let header = Array(login.command.prefix(4))
-      guard !reach.logins.contains(where: { $0.header == header.hex }) else { continue }
-      let guarded = logins.filter { $0.command.starts(with: header) }.flatMap(\.guarded)
-      reach.logins.append(
-        Reach.Login(header: header.hex, guards: Set(guarded.map { $0.command.prefix(2).hex }).sorted()))
-    }
-    if !paths.isEmpty, logins.isEmpty {
-      reach.notes = ["The scripts show no login with a fixed PIN, so no PIN was checked."]
-    }
-    reach.ranOutOfTime = bench.ranOutOfTime
-    return reach
+    return Array(card.instances.dropFirst(builtIns))
   }
 
-  private static func run(_ script: Script, on load: Loadable, _ settings: Settings, blaming aid: AID)
-    throws(TesseraError) -> Finding?
+  /// Runs each script as `tessera run` would, and sorts the scripts by the card that they need.
+  ///
+  /// A script whose statuses do not depend on its own seed shares the card of an earlier one.
+  private static func group(_ scripts: [Script], on load: Loadable, _ settings: Settings, noting findings: Findings)
+    throws(TesseraError) -> [(setup: Bench.Setup, scripts: [Script])]
   {
-    // A budget is no fault of the applet's on a chip that nobody has timed.
-    var script = settings.chip.profile.timings.isEmpty ? script.withoutTiming : script
-    script.seed = script.seed ?? settings.seed
-    let runner = ScriptRunner(
-      try SecureElement(for: script, loads: [load], chip: settings.chip, seed: nil), interface: settings.interface)
-    guard let outcome = try runner.run(script).first, let failure = outcome.failure else { return nil }
+    var groups: [(setup: Bench.Setup, scripts: [Script])] = []
+    for original in scripts {
+      // A budget is no fault of the applet's on a chip that nobody has timed.
+      var script = settings.chip.profile.timings.isEmpty ? original.withoutTiming : original
+      let setup = Bench.Setup(seed: script.seed ?? settings.seed, aliases: script.aliases)
+      script.seed = setup.seed
+      let outcomes = try run(script, seed: setup.seed, on: load, settings)
+      if let failed = outcomes.first(where: { $0.failure != nil }), !settings.ignored.contains(.script) {
+        let aid = try instances(of: load, setup, settings)[0].aid
+        findings.add(finding(failed, of: script, blaming: aid, settings), in: failed.step.action)
+      }
+      var index = groups.firstIndex { $0.setup == setup }
+      if index == nil, let first = groups.first?.setup, first.aliases == setup.aliases,
+        try run(script, seed: first.seed, on: load, settings).map(\.status) == outcomes.map(\.status)
+      {
+        index = 0
+      }
+      if let index { groups[index].scripts.append(script) } else { groups.append((setup, [script])) }
+    }
+    return groups.isEmpty ? [(Bench.Setup(seed: settings.seed, aliases: [:]), [])] : groups
+  }
+
+  private static func run(_ script: Script, seed: UInt64, on load: Loadable, _ settings: Settings)
+    throws(TesseraError) -> [Outcome]
+  {
+    let card = try SecureElement(for: script, loads: [load], chip: settings.chip, seed: seed)
+    var outcomes: [Outcome] = []
+    try ScriptRunner(card, interface: settings.interface).run(script, keepingOn: true) { outcomes.append($0) }
+    return outcomes
+  }
+
+  private static func finding(_ failed: Outcome, of script: Script, blaming aid: AID, _ settings: Settings) -> Finding {
+    var (script, line) = (script, failed.step.line)
     script.steps =
       (settings.interface == .contact ? [] : [Script.Step(.use(settings.interface))])
-      + script.steps.prefix { $0.line <= outcome.step.line }
+      + script.steps.prefix { $0.line <= line }
     return Finding(
-      kind: .script, instance: aid, summary: "\(script.name):\(outcome.step.line): \(failure)".printable, script: script
-    )
-  }
-
-  /// The steps by which a script gets somewhere, up to its first fault or snapshot.
-  private static func path(of script: Script) -> [Action] {
-    var actions: [Action] = []
-    for step in script.steps {
-      switch step.action {
-      case .send, .reset, .powerOff, .call, .advance: actions.append(step.action)
-      case .wait(let time): actions.append(.advance(time))
-      case .readRecord, .readField, .echo, .use, .watch, .measureMemory, .search, .startTiming, .total, .countHazards:
-        continue
-      default: return actions
-      }
-    }
-    return actions
+      kind: .script, instance: aid, summary: "\(script.name):\(line): \(failed.failure ?? "")".printable,
+      place: SourcePlace(function: "script", file: script.name, line: line), script: script)
   }
 }

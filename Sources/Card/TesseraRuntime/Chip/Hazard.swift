@@ -34,9 +34,10 @@ public struct Hazard: Hashable, Sendable, CustomStringConvertible {
   public let place: String
   /// What the code did, and what a chip may do then.
   public let reason: String
+  package let source: SourcePlace
 
-  package init(_ kind: Kind, at place: String, _ reason: String) {
-    (self.kind, self.place, self.reason) = (kind, place, reason)
+  package init(_ kind: Kind, at source: SourcePlace, _ reason: String) {
+    (self.kind, self.place, self.reason, self.source) = (kind, source.description, reason, source)
   }
 
   /// Its place, reason and kind, on one line.

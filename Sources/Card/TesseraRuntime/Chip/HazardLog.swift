@@ -35,7 +35,7 @@ extension CardEngine {
   ///
   /// - Parameter number: Tells its place from the others in the card's linked code.
   mutating func notice(
-    _ kind: Hazard.Kind, site number: Int, by rule: Hazard.Rule, words: () -> (place: String, reason: String)
+    _ kind: Hazard.Kind, site number: Int, by rule: Hazard.Rule, words: () -> (place: SourcePlace, reason: String)
   ) -> Bool {
     let verdicts = card.profile.verdicts(on: kind, by: rule)
     let isPunished = verdicts.contains(where: \.isRefused)
@@ -98,13 +98,13 @@ extension MachineServices {
   ///   - site: Tells its place from the others in the card's linked code, as an instruction's address does.
   ///   - words: Called only the first time at that site.
   package func notice(
-    _ kind: Hazard.Kind, site: Int, by rule: Hazard.Rule, words: () -> (place: String, reason: String)
+    _ kind: Hazard.Kind, site: Int, by rule: Hazard.Rule, words: () -> (place: SourcePlace, reason: String)
   ) -> Bool {
     engine.notice(kind, site: site, by: rule, words: words)
   }
 
   /// The same for a hazard that is met once, such as at a load.
   @discardableResult package func notice(_ hazard: Hazard) -> Bool {
-    notice(hazard.kind, site: hazard.place.hashValue, by: .list) { (hazard.place, hazard.reason) }
+    notice(hazard.kind, site: hazard.place.hashValue, by: .list) { (hazard.source, hazard.reason) }
   }
 }

@@ -2,8 +2,8 @@ import TesseraISO7816
 
 /// An applet whose code a virtual machine runs.
 package protocol InterpretedApplet: Applet {
-  /// Where the instance's code for a command begins, as in ``Hazard/place``.
-  func placeOfProcess(services: borrowing AppletServices) -> String
+  /// Where the instance's code for a command begins.
+  func placeOfProcess(services: borrowing AppletServices) -> SourcePlace?
 }
 
 /// Classes that name a logical channel on some chips, and not on others.
@@ -63,7 +63,7 @@ extension Dispatcher {
       _ = MachineServices(services).notice(.channelClass, site: serial, by: rule) {
         let place = code.withApplet { ($0 as? any InterpretedApplet)?.placeOfProcess(services: services) }
         return (
-          place ?? services.module.name,
+          place ?? SourcePlace(function: services.module.name),
           "it is sent class \([cla.rawValue].hex), which names logical channel \(cla.channel) on most chips, and gets 6881 there"
         )
       }

@@ -3,7 +3,7 @@ package struct Watch: Sendable {
   package static let usualFilling: UInt8 = 0xA5
 
   /// What memory holds that a plugin has not written.
-  package let filling: UInt8
+  package var filling: UInt8
   /// Where to note the code that runs, if anywhere.
   package let trail: Trail?
   /// What does the same for the code of a virtual machine.
@@ -24,6 +24,8 @@ package final class Trail: @unchecked Sendable {
 
   /// It grows whenever anything runs for the first time.
   package var length: Int = 0
+  /// How much applets have done on those cards, in bytecodes or what takes as long. It does not depend on the clock.
+  package var work: Int = 0
   /// High byte first, in the order in which they were met.
   package private(set) var constants: [[UInt8]] = []
   /// What each kind of code keeps of its own places.

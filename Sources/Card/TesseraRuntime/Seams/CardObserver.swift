@@ -86,8 +86,9 @@ package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
   case transactionLeftOpen
   case malformedStatus(StatusWord)
   case responseOverflow
-  /// A virtual machine's account of an exception that nothing caught, or of code that it had to stop.
-  case stopped(String)
+  /// A virtual machine's account of an exception that nothing caught, or of code that it had to stop. The place is
+  /// the innermost one in an applet.
+  case stopped(String, at: SourcePlace?)
   /// Where a key has been left. Only a card that is watched looks for that.
   case secretLeft(String)
 
@@ -101,7 +102,7 @@ package enum AppletFault: Equatable, Sendable, CustomStringConvertible {
 
   package var description: String {
     switch self {
-    case .serviceFailed(_, let sentence), .stopped(let sentence): sentence
+    case .serviceFailed(_, let sentence), .stopped(let sentence, _): sentence
     case .secretLeft(let place): "a key is left in \(place)"
     case .transactionLeftOpen: "the callback returned with a transaction open"
     case .malformedStatus(let status): "\(status) is not a status word: SW1 must be 61 to 6F or 90 to 9F"
@@ -116,12 +117,16 @@ package struct MemoryPlace: Equatable, Sendable, CustomStringConvertible {
   package let name: String
   /// The first element that was written. Nil for a field.
   package let index: Int?
-  /// Such as " (Purse.java:26)". It is empty if the line is not known.
-  private let source: String
+  /// The machine's number for the object or the array.
+  package let object: Int
+  /// The code that has written it.
+  package let writer: SourcePlace?
 
-  package init(_ name: String, index: Int? = nil, source: String = "") {
-    (self.name, self.index, self.source) = (name, index, source)
+  package init(_ name: String, index: Int? = nil, object: Int = 0, writer: SourcePlace? = nil) {
+    (self.name, self.index, self.object, self.writer) = (name, index, object, writer)
   }
 
-  package var description: String { name + (index.map { " at \($0)" } ?? "") + source }
+  package var description: String {
+    name + (index.map { " at \($0)" } ?? "") + (writer?.fileAndLine.map { " (\($0))" } ?? "")
+  }
 }

@@ -58,7 +58,6 @@ enum CheckCommand: Subcommand {
       guard let seconds = Double(text), seconds > 0, seconds <= 1_000_000 else { return nil }
       return .seconds(seconds)
     }
-    settings.dropsSlowInstructions = isolation?.deadline != nil
     let progress = CheckProgress(isQuiet: arguments.has(.json))
     settings.progress = progress.show
     settings.announce = progress.announce

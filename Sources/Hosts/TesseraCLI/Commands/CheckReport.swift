@@ -6,6 +6,8 @@ struct CheckReport: Report {
     let kind: String
     let instance: String
     let summary: String
+    let place: String?
+    let fields: [String]
     let advice: String
     let script: String
 
@@ -13,12 +15,15 @@ struct CheckReport: Report {
       kind = finding.kind.rawValue
       instance = "\(finding.instance)"
       summary = finding.summary
+      (place, fields) = (finding.place?.description, finding.fields)
       advice = finding.kind.advice
       script = finding.text + "\n"
     }
 
     func lines(asWarning: Bool) -> [String] {
-      ["\(asWarning ? "warning: " : "")\(kind) in \(instance): \(summary)", "  " + advice, ""]
+      ["\(asWarning ? "warning: " : "")\(kind) in \(instance): \(summary)"]
+        + (place.map { ["  At \($0.printable)"] } ?? [])
+        + (fields.isEmpty ? [] : ["  Fields: " + fields.joined(separator: ", ").printable]) + ["  " + advice, ""]
         + script.split(separator: "\n").dropFirst().map { "    " + $0.printable } + [""]
     }
   }
@@ -78,9 +83,7 @@ extension Reach {
     lines += logins.map {
       "  \($0.header) logs in" + ($0.guards.isEmpty ? "." : ", and guards \($0.guards.joined(separator: " ")).")
     }
-    if !slowInstructions.isEmpty {
-      lines.append("  Slow, and so sent only a few times: INS \(slowInstructions.joined(separator: " ")).")
-    }
+    if !unfinished.isEmpty { lines.append("  Unfinished: the checks of \(unfinished.joined(separator: ", ")).") }
     if wasCutShort { lines.append("  The sweep stopped early, because so many instructions crash or hang.") }
     if ranOutOfTime { lines.append("  --time cut this short, so another run may reach other commands.") }
     return lines + notes.map { "  " + $0 }

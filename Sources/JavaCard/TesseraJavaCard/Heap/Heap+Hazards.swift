@@ -11,7 +11,9 @@ extension Heap {
   @discardableResult func notice(
     _ kind: Hazard.Kind, at place: StackPlace?, by rule: Hazard.Rule = .list, _ reason: @autoclosure () -> String
   ) -> Bool {
-    services.notice(kind, site: Int(bitPattern: place?.next), by: rule) { (name(of: place), reason()) }
+    services.notice(kind, site: Int(bitPattern: place?.next), by: rule) {
+      (program.source(of: place) ?? SourcePlace(function: name(of: place)), reason())
+    }
   }
 
   /// Notes that the card refuses something because of a setting of its profile.

@@ -19,7 +19,7 @@ package struct Heap: ~Copyable {
   let workspace: Workspace
   private(set) var program: Program
   /// How much of the budget of instructions is spent.
-  var effort: Int = 0
+  package internal(set) var effort: Int = 0
   var temporaryCount: Int = 0
   /// The bytes of the temporary block that are in use.
   var temporaryBytesUsed: Int = 0

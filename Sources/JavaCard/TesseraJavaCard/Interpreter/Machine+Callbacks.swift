@@ -62,7 +62,7 @@ extension Machine {
       if exchange?.pointee.isBroken == true {
         heap.services.applet.explain(words)
       } else {
-        heap.services.applet.report(.stopped(words))
+        heap.services.applet.report(.stopped(words, at: failurePlace))
       }
       return .unknownFault
     }
@@ -92,7 +92,9 @@ extension Machine {
 
   @inline(__always) mutating func collectIfRequested() {
     guard isCollectionRequested else { return }
-    do { try heap.collect(keeping: heap.program) } catch { heap.services.applet.report(.stopped(error.reason)) }
+    do { try heap.collect(keeping: heap.program) } catch {
+      heap.services.applet.report(.stopped(error.reason, at: nil))
+    }
   }
 
   private var isPackageSelectedElsewhere: Bool {

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraRuntime
 
 /// Why code has stopped running. The machine's ``Machine/failure`` has the rest.
 package enum Interruption: Error {
@@ -126,6 +127,12 @@ extension Machine {
     }
     if trace.count > Self.traceLimit { text += ", and \(trace.count - Self.traceLimit) calls more" }
     return text
+  }
+
+  /// The innermost place in an applet, of a failure that has been described.
+  var failurePlace: SourcePlace? {
+    let trace = UnsafeBufferPointer(start: heap.workspace.stackTrace, count: failure.traceLength ?? 0)
+    return trace.last { $0.next != nil }.flatMap(heap.program.source)
   }
 
   private mutating func traceFailure() {

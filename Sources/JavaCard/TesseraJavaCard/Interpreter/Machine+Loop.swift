@@ -27,7 +27,7 @@ extension Machine {
       while true {
         let instruction = next
         next += 1
-        if _slowPath(fuel <= 0) { fuel += try refuel(for: instruction) }
+        if _slowPath(fuel <= 0) { fuel += try refuel(for: instruction, stack) }
         fuel &-= 1
         var index: Int { Int(instruction.pointee.index) }
         var count: Int { Int(instruction.pointee.count) }
@@ -199,13 +199,17 @@ extension Machine {
     guard heap.effort < budget else { throw halt("it has used up the budget of \(budget) instructions") }
   }
 
-  /// For an observer it gives fuel for one step only. So the loop itself needs no test for one.
-  @inline(never) private mutating func refuel(for instruction: UnsafePointer<Instruction>) throws(Interruption) -> Int {
+  /// For an observer it gives fuel for one step or one block only. So the loop itself needs no test for one.
+  @inline(never) private mutating func refuel(for instruction: UnsafePointer<Instruction>, _ stack: OperandStack)
+    throws(Interruption) -> Int
+  {
     try spend(0)
     var fuel = min(Self.slice, heap.services.instructionBudget - heap.effort)
     if let observation, observation.followsSteps {
-      observation.step(instruction, of: frame.method, depth: depth, heap)
+      observation.step(instruction, in: frame, stack, depth: depth, heap)
       fuel = instruction.pointee.operation.instructionCount
+    } else if let observation, observation.followsBranches {
+      fuel = min(fuel, observation.enterBlock(at: instruction, of: frame.method, stack))
     }
     heap.effort += fuel
     return fuel

@@ -158,7 +158,7 @@ struct Machine: ~Copyable {
   }
 
   @inline(never) private func observeCall(of method: Method, arguments: UnsafePointer<Int16>) {
-    observation?.call(method, UnsafeBufferPointer(start: arguments, count: method.argumentCount), depth: depth, heap)
+    observation?.call(method, arguments, from: depth > 0 ? frame : nil, depth: depth, heap)
   }
 
   @inline(never) private func observeReturn() { observation?.endCall(hasThrown: runningNative != nil, heap) }

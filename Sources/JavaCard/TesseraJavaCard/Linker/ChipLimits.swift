@@ -25,12 +25,12 @@ struct ChipLimits {
       if shortfall.isRefused { throw .refusal(.wrongData, shortfall.reason) }
     }
     guard code.file.header.flags.contains(.usesInt) else { return }
-    let place: String = firstUseOfInt
-    let hazard = Hazard(.int, at: place, "it uses the int type, which many chips lack")
+    let hazard = Hazard(.int, at: firstUseOfInt, "it uses the int type, which many chips lack")
+    let place: String = hazard.place
     let isPunished: Bool = services.notice(hazard)
     guard profile.hasInt else {
       let reason: String = "it uses the int type, which the card's profile lacks"
-      services.applet.noteRefusal(by: "hasInt", at: place, reason)
+      services.applet.noteRefusal(by: "hasInt", at: hazard.place, reason)
       throw .refusal(.wrongData, "\(reason), at \(place)")
     }
     guard !isPunished else { throw .refusal(.wrongData, "\(hazard.reason), at \(place)") }
@@ -78,12 +78,12 @@ struct ChipLimits {
   }
 
   /// A file may have only a field of that type, and then this is its name.
-  private var firstUseOfInt: String {
+  private var firstUseOfInt: SourcePlace {
     for method in code.file.methods {
       let first: Bytecode? = code.file.code(of: method).first(where: \.usesInt)
-      if let first { return code.place(in: method.address, at: first.offset) }
+      if let first { return code.source(in: method.address, at: first.offset) }
     }
-    return code.name
+    return SourcePlace(function: code.name)
   }
 }
 

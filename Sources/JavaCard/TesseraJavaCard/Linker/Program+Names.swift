@@ -26,7 +26,9 @@ extension Program {
   /// The field or the elements that start at that byte of an object.
   func place(ofByte offset: Int, in object: HeapObject, writtenAt writer: StackPlace? = nil) -> MemoryPlace {
     let name = object.isArray ? "\(typeName(of: object)) #\(object.reference)" : name(ofField: offset, in: object)
-    return MemoryPlace(name, index: object.isArray ? offset / object.kind.width : nil, source: mention(of: writer))
+    return MemoryPlace(
+      name, index: object.isArray ? offset / object.kind.width : nil, object: Int(object.reference),
+      writer: source(of: writer))
   }
 
   private func name(ofField offset: Int, in object: HeapObject) -> String {
@@ -51,10 +53,11 @@ extension Program {
   }
 
   /// Such as " (Purse.java:26)", to follow what that code has done. It is empty if the line is not known.
-  func mention(of place: StackPlace?) -> String {
-    guard let place, case .file(let slot, let address) = place.method.source,
-      let line = self[slot]?.package.code.symbols.methods[address]?.place(at: place.offset)
-    else { return "" }
-    return " (\(line))"
+  func mention(of place: StackPlace?) -> String { source(of: place)?.fileAndLine.map { " (\($0))" } ?? "" }
+
+  /// Nil for a place in the API.
+  func source(of place: StackPlace?) -> SourcePlace? {
+    guard let place, case .file(let slot, let address) = place.method.source else { return nil }
+    return self[slot]?.package.code.source(in: address, at: place.offset)
   }
 }

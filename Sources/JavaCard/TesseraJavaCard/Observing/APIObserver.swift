@@ -4,7 +4,9 @@ import TesseraCAP
 package protocol APIObserver: CallbackObserver {
   func willRun(_ call: APICall, _ heap: borrowing Heap)
   /// The latest call that has not ended has returned or thrown.
-  func didRunCall(hasThrown: Bool, _ heap: borrowing Heap)
+  ///
+  /// - Parameter result: Its first cell, if it has one. Nil if it has thrown.
+  func didRunCall(result: Int?, _ heap: borrowing Heap)
 }
 
 /// All the overloads of one of the API's methods.
@@ -20,6 +22,8 @@ package struct APICall {
   package let arguments: [Int]
   /// How many frames there are below it.
   package let depth: Int
+  /// The instruction that calls it. Nil if the runtime does.
+  package let site: Site?
 }
 
 /// What a call of the API has to do, as far as that decides how long a chip takes. Lengths are in bytes.

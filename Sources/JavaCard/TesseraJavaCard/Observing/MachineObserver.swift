@@ -49,6 +49,12 @@ package struct Move {
   package let to: Site
   /// How many frames there are, with this instruction's.
   package let depth: Int
+  /// Where its frame's first variable is among the cells of all frames.
+  package let variablesStart: Int32
+  /// Where the first free cell is among those, above its operands.
+  package let stackEnd: Int32
+  /// The cells at the top of the stack, with the top one first. Those that its frame lacks mean nothing.
+  package let operands: InlineArray<3, Int16>
 }
 
 /// What the card has called an applet for.

@@ -109,11 +109,11 @@ private final class CommandTally: APIObserver {
     stack.append(Call(place: place, depth: call.depth, cost: cost))
   }
 
-  func didRunCall(hasThrown: Bool, _ heap: borrowing Heap) {
+  func didRunCall(result: Int?, _ heap: borrowing Heap) {
     addWrites(heap)
     leaveCalls(above: -1)
     guard let call = stack.popLast(), let cost = call.cost else { return }
-    let time = max(0, cost.time - (cost.includesWrites ? call.writes : 0)) + (hasThrown ? speed.exception : 0)
+    let time = max(0, cost.time - (cost.includesWrites ? call.writes : 0)) + (result == nil ? speed.exception : 0)
     sums.api += time
     tree.add(time, at: call.place)
   }

@@ -13,6 +13,8 @@ package enum Action: Sendable, CustomStringConvertible {
   case reset
   case powerOff
   case use(CardInterface)
+  /// Whether the reader protects commands for the card's open secure channel, so that a script has them in the clear.
+  case secureMessaging(Bool)
   case remove
   case present
   case snapshot(String)
@@ -84,7 +86,10 @@ package enum Action: Sendable, CustomStringConvertible {
     case .countHazards: return .value(HookValue(reader.card.hazards.count))
     case .startTiming: try reader.startStopwatch()
     case .total: _ = try reader.total
-    case .watch(let filling): reader.card.watch = Watch(filling: filling, trail: reader.card.watch?.trail)
+    case .watch(let filling):
+      var watch = reader.card.watch ?? Watch(filling: filling)
+      watch.filling = filling
+      reader.card.watch = watch
     case .reset: return .value(HookValue(try reader.reset().bytes))
     case .call(let aid, let hook, let arguments): return .value(try reader.card.call(hook, on: aid, words: arguments))
     case .readRecord(let aid, let key):
@@ -96,6 +101,7 @@ package enum Action: Sendable, CustomStringConvertible {
       return value == .nothing ? .missing("it is null") : .value(value)
     case .powerOff: try reader.powerDown()
     case .use(let interface): reader.interface = interface
+    case .secureMessaging(let isOn): reader.securesCommands = isOn
     case .remove: try reader.remove()
     case .present: reader.present()
     case .snapshot(let name): try reader.snapshot(name)
@@ -127,6 +133,7 @@ package enum Action: Sendable, CustomStringConvertible {
     case .reset: "reset"
     case .powerOff: "power off"
     case .use(let interface): "\(interface)"
+    case .secureMessaging(let isOn): "secure messaging " + (isOn ? "on" : "off")
     case .remove: "remove"
     case .present: "present"
     case .snapshot(let name): "snapshot" + (name.isEmpty ? "" : " " + name)

@@ -1,3 +1,4 @@
+import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraRuntime
 import TesseraSupport
@@ -8,7 +9,13 @@ import TesseraSupport
 public final class FaultyReader: CardConnection {
   package typealias DelayedResponse = (response: ResponseAPDU, delay: Duration)
 
-  private struct State {
+  /// A reader and its card at one moment.
+  package struct Moment {
+    fileprivate let reader: State
+    fileprivate let card: SecureElement.Snapshot
+  }
+
+  fileprivate struct State {
     var interface: CardInterface
     var isPresent: Bool = true
     var removals: Int = 0
@@ -17,6 +24,7 @@ public final class FaultyReader: CardConnection {
     /// Whether a device has had a command since it came into the field.
     var isInDialogue: Bool = false
     var completesT0: Bool = false
+    var securesCommands: Bool = false
     /// The last one that was started, or why it could not be.
     var stopwatch: Result<Stopwatch, TesseraError>?
   }
@@ -26,6 +34,7 @@ public final class FaultyReader: CardConnection {
     let command: [UInt8]
     let interface: CardInterface
     let fault: Fault?
+    let isSecured: Bool
     /// The answer, if the card is not to see the command.
     var ownAnswer: ResponseAPDU?
   }
@@ -67,6 +76,12 @@ public final class FaultyReader: CardConnection {
   package var completesT0: Bool {
     get { state.withLock { $0.completesT0 } }
     set { state.withLock { $0.completesT0 = newValue } }
+  }
+
+  /// Whether it protects commands for the card's open secure channel, and takes the protection off the replies.
+  package var securesCommands: Bool {
+    get { state.withLock { $0.securesCommands } }
+    set { state.withLock { $0.securesCommands = newValue } }
   }
 
   /// The commands since ``startStopwatch()``.
@@ -164,6 +179,18 @@ public final class FaultyReader: CardConnection {
     try card.restore(snapshot)
   }
 
+  /// All that the steps of a script have set, but for a power cut that has no pattern.
+  package func moment() throws(TesseraError) -> Moment {
+    Moment(reader: state.withLock { $0 }, card: try card.snapshot())
+  }
+
+  /// The moment may be another reader's.
+  package func resume(_ moment: Moment) throws(TesseraError) {
+    try card.cutPower(nil)
+    try card.restore(moment.card)
+    state.withLock { $0 = moment.reader }
+  }
+
   /// Makes one command go wrong: the next that starts with `pattern`, or else the very next.
   ///
   /// A pattern is hex, with `?` for any digit and `*` for any bytes. A command takes the first fault that matches it. A
@@ -224,7 +251,8 @@ public final class FaultyReader: CardConnection {
       if command.first != Reader.ownClass { state.isInDialogue = true }
       let position = state.faults.firstIndex { $0.pattern?.matchesStart(of: command) != false }
       return Exchange(
-        command: command, interface: state.interface, fault: position.map { state.faults.remove(at: $0).fault })
+        command: command, interface: state.interface, fault: position.map { state.faults.remove(at: $0).fault },
+        isSecured: state.securesCommands)
     }
     if answeringClassFF, command.first == Reader.ownClass {
       exchange.ownAnswer = try Reader(card, interface: exchange.interface).transmit(command)
@@ -257,7 +285,10 @@ public final class FaultyReader: CardConnection {
   }
 
   private func ask(_ exchange: Exchange) throws(TesseraError) -> ResponseAPDU {
-    let response = try card.transmit(exchange.command, over: exchange.interface)
+    let response =
+      exchange.isSecured
+      ? try card.transmit(securing: exchange.command, over: exchange.interface)
+      : try card.transmit(exchange.command, over: exchange.interface)
     guard response.status != .success, exchange.interface == .contact, completesT0,
       let fetch = card.fetchOfHeldReply(to: exchange.command, answered: response)
     else { return response }

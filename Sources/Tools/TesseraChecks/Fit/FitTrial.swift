@@ -126,7 +126,7 @@ extension ScriptRunner.Outcome {
   fileprivate var explanation: String? {
     instanceEvents.reversed().lazy.compactMap { event in
       switch event {
-      case .explanation(let words), .fault(.stopped(let words)): words
+      case .explanation(let words), .fault(.stopped(let words, _)): words
       default: nil
       }
     }.first

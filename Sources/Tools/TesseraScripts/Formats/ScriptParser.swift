@@ -32,6 +32,7 @@ enum ScriptParser {
   private static let plainActions: [String: Action] = [
     Action.reset, .powerOff, .use(.contact), .use(.contactless), .remove, .present, .restart,
     .watch(Watch.usualFilling), .measureMemory, .clearFaults, .countHazards, .startTiming, .total,
+    .secureMessaging(true), .secureMessaging(false),
   ].reduce(into: ["remove card": .remove, "present card": .present]) { $0[$1.description] = $1 }
   private static let usage: [String: String] = [
     "reset": "reset", "exit": "exit", "power": "power off", "contact": "contact", "contactless": "contactless",
@@ -45,6 +46,7 @@ enum ScriptParser {
     "force": "force status SW [on PATTERN]", "clear": "clear faults", "wait": "wait N ms", "echo": "echo TEXT",
     "advance": "advance N us|ms|s|min|h|d", "upgrade": "upgrade FILE.cap...", "seed": "seed N",
     "install": "install AID as AID", "hazards": "hazards", "start": "start timing", "total": "total [within TIME]",
+    "secure": "secure messaging on|off",
   ]
 
   static func parse(_ text: String, into script: inout Script) throws(TesseraError) {

@@ -15,11 +15,11 @@ extension Bench {
   /// `successes` are those of the episodes that end in one.
   func checkRepetition(of episodes: [[Action]], successes: [[Action]]) throws(TesseraError) {
     // Java Card code has no globals, no clock and no randomness but the card's.
-    guard !isJava, !isOutOfTime else { return }
+    guard !isJava, !isSpent else { return }
     try checkInstallation()
     // A reply that is made of stale memory has been reported as that.
     func isWorthRepeating(_ episode: [Action]) -> Bool {
-      !episode.contains { isSlow($0) || has(.unwrittenReply, in: $0) }
+      !episode.contains { has(.unwrittenReply, in: $0) }
     }
     let (episodes, successes) = (episodes.filter(isWorthRepeating), successes.filter(isWorthRepeating))
     // Each command that succeeded is also tried alone, straight after each sequence that may have left something behind.
@@ -30,14 +30,14 @@ extension Bench {
 
     let runner = try runner().after(start)
     let used: [[Reply]] = try order.map { index throws(TesseraError) in
-      isOutOfTime ? [] : try runner.run([.restore("")] + all[index]).dropFirst().map(\.reply)
+      isSpent ? [] : try runner.run([.restore("")] + all[index]).dropFirst().map(\.reply)
     }
     _ = try runner.run([Self.tick])
     let fresh: [[Reply]] = try all.map { episode throws(TesseraError) in
-      isOutOfTime ? [] : try runner.run([.restore(""), .restart] + episode).dropFirst(2).map(\.reply)
+      isSpent ? [] : try runner.run([.restore(""), .restart] + episode).dropFirst(2).map(\.reply)
     }
     var tried: Set<[UInt8]> = []
-    for (position, index) in order.enumerated() where !isOutOfTime {
+    for (position, index) in order.enumerated() where !isSpent {
       guard let step = all[index].indices.first(where: { used[position][$0] != fresh[index][$0] }), tried.count < 6,
         tried.insert(Array(all[index][step].command?.dropFirst().prefix(1) ?? [])).inserted
       else { continue }
@@ -50,7 +50,7 @@ extension Bench {
   private func checkRestarts(within successes: [[Action]]) throws(TesseraError) {
     guard !hasRAM else { return }
     var tried: Set<[UInt8]> = []
-    for episode in successes where tried.count < Self.restartLimit && !isOutOfTime {
+    for episode in successes where tried.count < Self.restartLimit && !isSpent {
       guard let last = episode.last, let command = last.command, wants(.hiddenState, in: last),
         !has(.foreignRandomness, in: last), tried.insert(Array(command.prefix(4))).inserted
       else { continue }

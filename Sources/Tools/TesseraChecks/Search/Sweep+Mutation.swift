@@ -11,10 +11,10 @@ extension Sweep {
 
   /// Where code can say what has run, each command that ran more of it is varied in turn, the newest first.
   mutating func followLeads(budget: Int) throws(TesseraError) {
-    let end = reach.commands + budget
+    let end = commands + budget
     var exhausted: [[UInt8]: Int] = [:]
     var waiting: [[Action]] = []
-    while !isStopped, reach.commands < end {
+    while !isStopped, commands < end {
       // Constants are few and likely, so every lead gets those before any gets every byte.
       let isNew = !leads.isEmpty
       guard let lead = isNew ? leads.popLast() : waiting.popLast() else { return }

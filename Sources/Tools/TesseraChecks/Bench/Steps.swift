@@ -16,7 +16,7 @@ extension ScriptRunner {
   }
 }
 
-extension ScriptRunner.Outcome {
+extension Outcome {
   var status: StatusWord? { reply.response?.status }
   /// Whether the step has run to its end. A key that it leaves behind is a fault, and stops nothing.
   var isWhole: Bool { if case .secretLeft = watchedFault { true } else { failure == nil } }
@@ -30,6 +30,8 @@ extension StatusWord {
 }
 
 extension Action {
+  var isInjection: Bool { if case .inject = self { true } else { false } }
+
   var onChannel1: Action { command.map { .send([$0[0] | 1] + $0.dropFirst()) } ?? self }
 }
 
@@ -73,5 +75,13 @@ extension Array {
       size = Swift.min(size == 1 ? 0 : (size + 1) / 2, best.count)
     }
     return best
+  }
+}
+
+extension Sequence where Element: Hashable {
+  /// Each element once, in order.
+  var distinct: [Element] {
+    var seen: Set<Element> = []
+    return filter { seen.insert($0).inserted }
   }
 }

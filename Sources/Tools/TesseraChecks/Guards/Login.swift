@@ -75,7 +75,7 @@ extension Bench {
   func learnLogins(from paths: [[Action]]) throws(TesseraError) -> [Login] {
     var kept: [Login] = []
     for path in paths {
-      for login in try logins(in: [select] + path) where login.teachesMore(than: kept) {
+      for login in try logins(in: path) where login.teachesMore(than: kept) {
         let countsTries = try trial(login.context + [.send(login.wrongGuess)]).last?.status?.sw1 == 0x63
         if login.isVerify || !login.guarded.isEmpty || countsTries { kept.append(login) }
       }
@@ -89,7 +89,7 @@ extension Bench {
     var found: [Login] = []
     var uses: [(step: Int, login: Int)] = []
     var (tried, usedInSession): (Set<[UInt8]>, Set<[UInt8]>) = ([], [])
-    for (step, outcome) in outcomes.enumerated() where !isOutOfTime {
+    for (step, outcome) in outcomes.enumerated() where !isSpent {
       if endsSession(outcome) { usedInSession = [] }
       guard outcome.isAccepted, let command = path[step].command, Self.loginLengths.contains(command.dataField.count),
         command[1] != Instruction.select.rawValue, !Self.changesOfPIN.contains(command[1]),
@@ -101,22 +101,20 @@ extension Bench {
       if let index = found.firstIndex(where: { $0.command == command }) { uses.append((step, index)) }
     }
     let commands = found.map(\.command)
-    for use in uses where !isOutOfTime {
+    for use in uses where !isSpent {
       try learnGuarded(by: &found[use.login], in: outcomes.dropFirst(use.step + 1), besides: commands)
     }
     return found
   }
 
-  private func endsSession(_ outcome: ScriptRunner.Outcome) -> Bool {
+  private func endsSession(_ outcome: Outcome) -> Bool {
     outcome.step.action.command == nil || outcome.events.contains(where: isSelection)
   }
 
-  private func login(_ command: [UInt8], after earlier: ArraySlice<ScriptRunner.Outcome>) throws(TesseraError) -> Login?
-  {
+  private func login(_ command: [UInt8], after earlier: ArraySlice<Outcome>) throws(TesseraError) -> Login? {
     let presented = Action.send(command)
     let isChanged = earlier.contains { $0.isAccepted && $0.hasWritten && $0.step.action.command?[1] != command[1] }
     let preparation = isChanged ? earlier.map(\.step.action) + [.reset] : []
-    try remember(preparation)
     let session = earlier.reversed().prefix { !$0.events.contains(where: isSelection) }.reversed()
     let passing = session.filter { !$0.hasWritten }.map(\.step.action)
     guard try succeeds(preparation + [select] + passing + [presented, presented]) else { return nil }
@@ -155,7 +153,7 @@ extension Bench {
 
   /// `later` is how the script went on after the login.
   private func learnGuarded(
-    by login: inout Login, in later: ArraySlice<ScriptRunner.Outcome>, besides logins: [[UInt8]]
+    by login: inout Login, in later: ArraySlice<Outcome>, besides logins: [[UInt8]]
   ) throws(TesseraError) {
     let session = later.prefix { !endsSession($0) }.filter { $0.step.action.command != login.command }
     let actions = session.map(\.step.action)
@@ -194,7 +192,7 @@ extension Bench {
   }
 }
 
-extension ScriptRunner.Outcome {
+extension Outcome {
   /// ISO has statuses for a wrong guess. Any other counts if the applet notes the attempt, or the data is plainly a PIN.
   fileprivate func isRefusedGuess(ofPlainPIN isPlainPIN: Bool) -> Bool {
     guard let status, !isAccepted, failure == nil else { return false }

@@ -8,6 +8,15 @@ extension Bench {
   /// How many of a command's writes are tried.
   static let cutLimit: Int = 32
 
+  func checkTears(_ corpus: Corpus) throws(TesseraError) {
+    for episode in corpus.episodes where !isSpent {
+      guard let last = episode.last, wants(.tornWrites, in: last), let outcome = try trial(episode).last,
+        Writes(in: outcome, of: aid).isDivided
+      else { continue }
+      try investigateWrites(in: last, after: episode.dropLast())
+    }
+  }
+
   func investigateWrites(in last: Action, after history: [Action]) throws(TesseraError) {
     guard try tear(last, after: history) != nil else { return }
     let short = try history.shrunk { history throws(TesseraError) in try tear(last, after: history) != nil }
@@ -18,10 +27,10 @@ extension Bench {
 
   /// The card as a power cut after each of those writes of `last` leaves it. The numbers rise.
   func tornCards(after writes: [Int], of last: Action, history: [Action]) throws(TesseraError) -> [SecureElement] {
-    let series = TearSeries(by: .rehearsal) { [self] () throws(TesseraError) in try runner().after(history).reader.card
+    let series = TearSeries(by: .rehearsal) { [self] () throws(TesseraError) in try fork(after: history).reader.card
     }
     func scenario(_ card: SecureElement) throws(TesseraError) {
-      _ = try last.perform(on: FaultyReader(card, interface: interface))
+      _ = try watching(card).run([last])
     }
     var cards: [SecureElement] = []
     do {
@@ -39,8 +48,8 @@ extension Bench {
   ///
   /// - Returns: That write, the torn state in words, and a step that fails on the torn card.
   private func tear(_ last: Action, after history: [Action]) throws(TesseraError) -> (Int, String, Script.Step)? {
-    let whole = try runner()
-    guard try whole.run(history).allSatisfy({ $0.isWhole }) else { return nil }
+    guard try trial(history).allSatisfy({ $0.isWhole }) else { return nil }
+    let whole = try fork(after: history)
     let old = whole.reader.card.read { $0 }
     let writes = Writes(in: try whole.run(Script.Step(last)), of: aid)
     let new = whole.reader.card.read { $0 }

@@ -9,21 +9,20 @@ extension Bench {
   private static let crashRepeats: Int = 5000
 
   /// What is wrong with the step. All but the first may be only suspicions, which `investigate` must confirm.
-  func symptoms(of outcome: ScriptRunner.Outcome) -> [Finding.Kind] {
+  func symptoms(of outcome: Outcome) -> [Finding.Kind] {
     if let kind = failure(of: outcome) { return [kind] }
     guard outcome.step.action.command != nil else { return [] }
     var kinds: [Finding.Kind] = []
     if isForeignSelection(outcome), outcome.isAccepted { kinds.append(.foreignAID) }
     if !isJava, outcome.reply.response?.data.contains(Watch.usualFilling) == true { kinds.append(.unwrittenReply) }
     guard outcome.hasWritten else { return kinds }
-    if Writes(in: outcome, of: aid).isDivided { kinds.append(.tornWrites) }
     if isJava, outcome.largestTransaction > CardProfile.strict.commitCapacity { kinds.append(.commitCapacity) }
     let hasAllocated = outcome.instanceEvents.contains { if case .changedCardMemory = $0 { true } else { false } }
     if isJava, hasAllocated { kinds.append(.allocation) }
     return kinds
   }
 
-  private func failure(of outcome: ScriptRunner.Outcome) -> Finding.Kind? {
+  private func failure(of outcome: Outcome) -> Finding.Kind? {
     switch outcome.crash?.kind {
     case .hang: return .hang
     case .outOfBounds: return .outOfBounds
@@ -35,18 +34,17 @@ extension Bench {
     switch outcome.watchedFault {
     case .secretLeft: return .secretLeft
     case .responseOverflow: return .outOfBounds
-    case .stopped(let words) where words.contains("BUFFER_FULL"): return .commitCapacity
-    case .stopped(let words) where words.hasPrefix("uncaught"): return .uncaughtException
-    case .stopped(let words): return words.contains("used up the budget") ? .hang : .crash
+    case .stopped(let words, _) where words.contains("BUFFER_FULL"): return .commitCapacity
+    case .stopped(let words, _) where words.hasPrefix("uncaught"): return .uncaughtException
+    case .stopped(let words, _): return words.contains("used up the budget") ? .hang : .crash
     default: return nil
     }
   }
 
   /// Shrinks what led to a symptom in a step, and reports it.
-  func investigate(_ kind: Finding.Kind, in first: ScriptRunner.Outcome, after history: [Action]) throws(TesseraError) {
+  func investigate(_ kind: Finding.Kind, in first: Outcome, after history: [Action]) throws(TesseraError) {
     let last = first.step.action
     switch kind {
-    case .tornWrites: return try investigateWrites(in: last, after: history)
     case .unwrittenReply: return try investigateFilling(in: last, after: history)
     case .allocation: return try investigateGrowth(by: [last.command ?? []], after: history)
     default: break
@@ -74,11 +72,11 @@ extension Bench {
     let needsWatch = try !failsAtEnd(reproducer, watched: false)
     report(
       kind, in: last, Self.predicate(for: seen),
-      (needsWatch ? [Script.Step(.watch(Watch.usualFilling))] : []) + reproducer)
+      (needsWatch ? [Script.Step(.watch(Watch.usualFilling))] : []) + reproducer, at: seen.placeOfFailure)
   }
 
   /// A crash that a new worker does not repeat came of what the old one had been through. It is a fault all the same.
-  private func investigateRareCrash(_ kind: Finding.Kind, in outcome: ScriptRunner.Outcome, after history: [Action])
+  private func investigateRareCrash(_ kind: Finding.Kind, in outcome: Outcome, after history: [Action])
     throws(TesseraError)
   {
     let last = outcome.step.action
@@ -94,14 +92,14 @@ extension Bench {
     report(kind, in: last, Self.predicate(for: outcome) + circumstance, reproducer)
   }
 
-  private static func predicate(for outcome: ScriptRunner.Outcome) -> String {
+  private static func predicate(for outcome: Outcome) -> String {
     if let crash = outcome.crash { return crash.cause + (crash.source.map { ", at " + $0 } ?? "") }
     if outcome.leftTransactionOpen { return "returns with a transaction open" }
     if case .secretLeft(let place) = outcome.watchedFault { return "leaves a key in \(place)" }
     return outcome.watchedFault.map { "fails: \($0)" } ?? "succeeds, though no instance has that AID"
   }
 
-  private func isForeignSelection(_ outcome: ScriptRunner.Outcome) -> Bool {
+  private func isForeignSelection(_ outcome: Outcome) -> Bool {
     guard let command = outcome.step.action.command, let header = CommandHeader(parsing: command.span),
       header.isAppletSelection, header.nc >= 5, !command[header.dataRange].starts(with: aid.bytes)
     else { return false }
@@ -109,7 +107,10 @@ extension Bench {
   }
 }
 
-extension ScriptRunner.Outcome {
+extension Outcome {
+  /// Where an exception was thrown that nothing has caught, or where the machine has stopped.
+  var placeOfFailure: SourcePlace? { if case .stopped(_, let place) = watchedFault { place } else { nil } }
+
   /// The most commit capacity that one of a Java Card applet's transactions has taken.
   fileprivate var largestTransaction: Int {
     var largest = 0

@@ -9,7 +9,7 @@ extension Bench {
 
   func checkSession(of login: Login) throws(TesseraError) {
     let (context, presented) = (login.context, Action.send(login.command))
-    for guarded in login.guarded where !isOutOfTime {
+    for guarded in login.guarded where !isSpent {
       let again = login.entry + guarded.actions
       let ways: [(kind: Finding.Kind, predicate: String, actions: [Action])] = [
         (.loginKept, "needs no new login after a reset", context + [presented, .reset] + again),
@@ -74,7 +74,7 @@ extension Bench {
     let setting = needsLogin ? prepared : login.context + guarded.approach
     guard try !succeeds(setting + [.send(command)]) else { return }
     let runner = try fork(after: start)
-    for variant in variants where wants(.noLogin, in: .send(variant)) && !isOutOfTime {
+    for variant in variants where wants(.noLogin, in: .send(variant)) && !isSpent {
       let attempt = setting + [.send(variant)]
       guard let outcome = try runner.run([.restore("")] + attempt).last, outcome.isAccepted,
         outcome.hasEffect(of: usual), try succeeds(attempt)
@@ -87,10 +87,10 @@ extension Bench {
   /// Something else that the sweep has found may open the guard. What presents any of the scripts' secrets may do so.
   func checkWaysAround(_ login: Login, in contexts: [[Action]], scripts: [[Action]]) throws(TesseraError) {
     for guarded in login.guarded
-    where guarded.command[1] != login.command[1] && !guarded.actions.contains(where: isSlow) {
+    where guarded.command[1] != login.command[1] {
       try checkVariants(of: guarded, login)
     }
-    guard let guarded = login.guarded.first, !guarded.actions.contains(where: isSlow) else { return }
+    guard let guarded = login.guarded.first else { return }
     let bearers = Set(
       (scripts.joined().compactMap(\.command).filter { $0.dataField.count >= 4 } + [login.command]).map { $0[1] }
     ).subtracting([Instruction.select.rawValue] + login.guarded.map { $0.command[1] }).union([login.command[1]])
@@ -98,7 +98,7 @@ extension Bench {
       $0.allSatisfy { $0.command.map { $0.count > 1 && !bearers.contains($0[1]) } == true }
     }
     // The sweep starts from a fresh card, which may be open until it has been prepared.
-    for context in innocent where login.preparation.isEmpty && !has(.noLogin) && !isOutOfTime {
+    for context in innocent where login.preparation.isEmpty && !has(.noLogin) && !isSpent {
       guard try succeeds(context + guarded.actions) else { continue }
       let short = try context.shrunk { steps throws(TesseraError) in try succeeds(steps + guarded.actions) }
       report(
@@ -108,9 +108,9 @@ extension Bench {
   }
 }
 
-extension ScriptRunner.Outcome {
+extension Outcome {
   /// Whether it has given the same data as the other step, or written to all the places that it did.
-  fileprivate func hasEffect(of other: ScriptRunner.Outcome) -> Bool {
+  fileprivate func hasEffect(of other: Outcome) -> Bool {
     let places = other.writtenPlaces
     if !places.isEmpty { return writtenPlaces.isSuperset(of: places) }
     guard let data = other.reply.response?.data, !data.isEmpty else { return false }

@@ -11,9 +11,15 @@ extension Bench {
   private static let settlingRepeats: Int = 300
   private static let fewRepeats: Int = 4
 
-  func checkMemory(of episodes: [[Action]]) throws(TesseraError) {
+  func checkMemory(_ corpus: Corpus) throws(TesseraError) {
+    try checkWear()
+    try checkGrowth(of: corpus.episodes)
+    try checkRepetition(of: corpus.episodes, successes: corpus.successes)
+  }
+
+  private func checkGrowth(of episodes: [[Action]]) throws(TesseraError) {
     let runner = try fork(after: start)
-    for episode in episodes where !isOutOfTime && !episode.contains(where: isSlow) {
+    for episode in episodes where !isSpent {
       guard let last = episode.last, let command = last.command else { continue }
       let history = Array(episode.dropLast())
       if !isJava, wants(.unwrittenReply, in: last) {

@@ -13,7 +13,7 @@ extension Bench {
   func checkGuesses(at login: Login) throws(TesseraError) {
     try checkLengths(of: login)
     try checkCopies(of: login)
-    guard login.secret.count <= Self.longestPIN, !isOutOfTime, let (limit, blocked) = try checkLimit(of: login) else {
+    guard login.secret.count <= Self.longestPIN, !isSpent, let (limit, blocked) = try checkLimit(of: login) else {
       return
     }
     let right = Action.send(login.command)
@@ -55,8 +55,8 @@ extension Bench {
     var tried: Set<[UInt8]> = []
     let logOuts = [0xFF, 0x80, 0x01].map { [login.command[0], login.command[1], $0, login.command[3]] }
     for command in logOuts + contexts.compactMap(\.last?.command)
-    where command.dataField.count < 4 && !has(.pinLimit) && !isOutOfTime {
-      guard command.count >= 4, tried.insert(Array(command.prefix(3))).inserted, !isSlow(.send(command)) else {
+    where command.dataField.count < 4 && !has(.pinLimit) && !isSpent {
+      guard command.count >= 4, tried.insert(Array(command.prefix(3))).inserted else {
         continue
       }
       let attempt = login.context + wrongGuesses(20, at: login) + [.send(command), right]
@@ -77,7 +77,7 @@ extension Bench {
   func checkRefusals(_ commands: [[UInt8]], near login: Login) throws(TesseraError) {
     let (blocking, right) = (login.context + wrongGuesses(20, at: login), Action.send(login.command))
     guard login.secret.count <= Self.longestPIN, !has(.pinLimit), try !succeeds(blocking + [right]) else { return }
-    for command in commands.map(Action.send) where !isOutOfTime && !isSlow(command) {
+    for command in commands.map(Action.send) where !isSpent {
       let outcomes = try trial(blocking + [command, right]).suffix(2)
       guard outcomes.map(\.isAccepted) == [false, true] else { continue }
       let reproducer = try steps(blocking + [command, right], expecting: Self.anyRefusal)
@@ -88,7 +88,7 @@ extension Bench {
   /// A command that stores its data once, and after which the login fails, has changed the PIN.
   private func checkNewPINs(replacing login: Login, in contexts: [[Action]]) throws(TesseraError) {
     var tried: Set<[UInt8]> = []
-    for context in contexts where !has(.secretLeft) && !isOutOfTime && !context.contains(where: isSlow) {
+    for context in contexts where !has(.secretLeft) && !isSpent {
       guard let model = context.last?.command, (4...2 * Self.longestPIN).contains(model.dataField.count),
         tried.insert(Array(model.prefix(4))).inserted
       else { continue }
@@ -149,7 +149,7 @@ extension Bench {
   }
 
   private func checkLengths(of login: Login) throws(TesseraError) {
-    for (data, difference) in Self.nearMisses(of: login) where !isOutOfTime {
+    for (data, difference) in Self.nearMisses(of: login) where !isSpent {
       let guess = Action.send(login.command.with(data: data))
       let attempt = login.context + [guess] + (login.guarded.first?.actions ?? [])
       // With nothing to show a login by, success for no data may only report the PIN's state.

@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraJavaTools
 import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
@@ -32,12 +33,9 @@ struct Sweep {
   private static let episodeLimit: Int = 150
   /// How many commands are sent before the card is put back.
   static let batchSize: Int = 16
-  /// An instruction whose commands take longer than the first, and together longer than the second, is sent no more.
-  private static let slowCommand: Duration = .milliseconds(10)
-  private static let slowInstruction: Duration = .seconds(1)
   private static let leadLimit: Int = 400
 
-  var reach: Reach
+  var commands: Int = 0
   private(set) var episodes: [[Action]] = []
   let bench: Bench
   private let runner: ScriptRunner
@@ -50,7 +48,6 @@ struct Sweep {
   /// The episodes whose last command ran code for the first time, and that have not been varied yet.
   var leads: [[Action]] = []
   private var leadCount: Int = 0
-  private var slowTime: [UInt8: Duration] = [:]
   private var known: [Header] = []
   /// The first four bytes of commands whose lengths were varied.
   private var heads: [[UInt8]] = []
@@ -62,7 +59,7 @@ struct Sweep {
 
   init(_ bench: Bench, progress: @escaping (Int) -> Void) throws(TesseraError) {
     (self.bench, self.progress, runner) = (bench, progress, try bench.runner().after(bench.start))
-    reach = Reach(aid: bench.aid.description, module: bench.instance.module.name)
+    runner.reader.card.watch = bench.watch(adding: [bench.trail.javaCoverage])
     random = SweepRandom(seed: bench.settings.seed, name: bench.aid.bytes)
   }
 
@@ -71,12 +68,12 @@ struct Sweep {
   /// - Returns: Whether the instance can be selected at all.
   mutating func follow(scripts: [[Action]]) throws(TesseraError) -> Bool {
     guard try walk([bench.select], isAuthors: true) else {
-      guard bench.findings.isEmpty else { return false }
+      guard bench.findings.all.isEmpty else { return false }
       let reproducer = try bench.steps([bench.select], expecting: "* 9000")
       bench.report(.script, in: bench.select, "does not select the instance, so nothing could be checked", reproducer)
       return false
     }
-    for script in scripts { try walk([bench.select] + script, isAuthors: true) }
+    for script in scripts { try walk(script, isAuthors: true) }
     return true
   }
 
@@ -86,7 +83,7 @@ struct Sweep {
   /// How many times as long a batch may be while nothing is written. Putting firmware back takes a new process.
   private var stretch: Int { bench.hasRAM ? 3 : 1 }
 
-  var isStopped: Bool { reach.wasCutShort || bench.isOutOfTime }
+  var isStopped: Bool { bench.reach.wasCutShort || bench.isSpent }
 
   mutating func run(randomCommands: Int) throws(TesseraError) {
     let starts: [[Action]] = [[bench.select]] + contexts.dropFirst().suffix(3)
@@ -125,10 +122,12 @@ struct Sweep {
       try send((0..<Self.batchSize * stretch).map { _ in mutation() }, after: context)
     }
     try followLeads(budget: min(randomCommands, .max / 4))
-    reach.slowInstructions = bench.slowInstructions.sorted().map { [$0].hex }
+  }
+
+  func summarize() {
     for (header, answers) in seen.sorted(by: { $0.key.lexicographicallyPrecedes($1.key) }) where known.contains(header)
     {
-      reach.instructions.append(
+      bench.reach.instructions.append(
         Reach.Instruction(
           header: header.hex, statuses: answers.statuses.map(\.description).sorted(),
           hasSucceeded: answers.hasSucceeded,
@@ -139,7 +138,7 @@ struct Sweep {
   /// Takes the actions on the fresh card after `context`. Returns whether all ran whole and left the instance selected.
   @discardableResult
   mutating func walk(_ actions: [Action], after context: [Action] = [], isAuthors: Bool) throws(TesseraError) -> Bool {
-    _ = try runner.run([.restore("")] + context)
+    guard try enter(context) else { return false }
     for index in actions.indices {
       guard try take(actions[index], after: context + actions[..<index], isAuthors: isAuthors).isWhole else {
         return false
@@ -194,13 +193,12 @@ struct Sweep {
   ) throws(TesseraError) -> [(command: [UInt8], status: StatusWord)] {
     var statuses: [([UInt8], StatusWord)] = []
     var history: [Action] = []
-    var snapshot: SecureElement.Snapshot?
     var load = 0
     for command in commands
-    where command.count >= 2 && deadly[command[1]] == nil && !bench.slowInstructions.contains(command[1]) {
+    where command.count >= 2 && deadly[command[1]] == nil {
       guard !isStopped else { break }
       if history.isEmpty {
-        guard try enter(context, &snapshot) else { break }
+        guard try enter(context) else { break }
         history = context
       }
       let outcome = try take(.send(command), after: history, keeping: keeping)
@@ -209,50 +207,29 @@ struct Sweep {
       load += outcome.hasWritten ? stretch : 1
       if !outcome.isWhole || !isSelected || load / stretch >= batchSize { (history, load) = ([], 0) }
     }
-    progress(reach.commands)
+    progress(self.commands)
     return statuses
   }
 
   /// Puts the card where the context leaves it. Java Card keeps nothing outside the card, so there a snapshot will do.
-  private mutating func enter(_ context: [Action], _ snapshot: inout SecureElement.Snapshot?) throws(TesseraError)
-    -> Bool
-  {
-    if let snapshot {
-      try runner.reader.card.restore(snapshot)
-      return true
-    }
-    guard bench.isJava || !context.contains(where: bench.isSlow) else { return false }
-    _ = try runner.run([.restore("")])
-    for action in context where try !timed(action).isWhole { return false }
-    if bench.isJava { snapshot = try? runner.reader.card.snapshot() }
+  private func enter(_ context: [Action]) throws(TesseraError) -> Bool {
+    guard bench.isJava else { return try runner.run([.restore("")] + context).allSatisfy(\.isWhole) }
+    try runner.reader.resume(bench.trials.runner(after: context).reader.moment())
     return true
   }
 
-  private mutating func timed(_ action: Action) throws(TesseraError) -> ScriptRunner.Outcome {
-    let start = ContinuousClock.now
-    let outcome = try runner.run(Script.Step(action))
-    let time = .now - start
-    if bench.settings.dropsSlowInstructions, time > Self.slowCommand, let ins = action.command?.dropFirst().first,
-      ins != Instruction.select.rawValue
-    {
-      slowTime[ins, default: .zero] += time
-      if slowTime[ins, default: .zero] > Self.slowInstruction { bench.slowInstructions.insert(ins) }
-    }
-    return outcome
-  }
-
   private mutating func take(_ action: Action, after history: [Action], isAuthors: Bool = false, keeping: Bool = true)
-    throws(TesseraError) -> ScriptRunner.Outcome
+    throws(TesseraError) -> Outcome
   {
     let known = bench.trail.length
-    let outcome = try timed(action)
+    let outcome = try runner.run(Script.Step(action))
     let isLead = bench.trail.length > known && leadCount < Self.leadLimit
     for kind in bench.symptoms(of: outcome) { try look(into: kind, of: outcome, after: history) }
     note(outcome, after: history, isAuthors: isAuthors, keeping: keeping, isLead: isLead)
     return outcome
   }
 
-  private mutating func look(into kind: Finding.Kind, of outcome: ScriptRunner.Outcome, after history: [Action])
+  private mutating func look(into kind: Finding.Kind, of outcome: Outcome, after history: [Action])
     throws(TesseraError)
   {
     let header = Array(outcome.step.action.command?.prefix(2) ?? [])
@@ -260,25 +237,25 @@ struct Sweep {
     let length = kind == .unwrittenReply ? (outcome.reply.response?.data.count ?? 0).leadingZeroBitCount : 0
     let key = Array(kind.rawValue.utf8) + header.dropFirst() + [UInt8(length)]
     suspicions[key, default: 0] += 1
-    if bench.wants(kind, in: outcome.step.action), suspicions[key, default: 0] <= 8 {
+    if bench.wants(kind, in: outcome.step.action, at: outcome.placeOfFailure), suspicions[key, default: 0] <= 8 {
       try bench.investigate(kind, in: outcome, after: history)
     }
     if outcome.crash != nil || kind == .hang, let ins = header.last {
       // A native frame may be a single byte, which is no header to vary.
       if header.count == 2 { learn(header) }
       deadly[ins] = kind
-      reach.wasCutShort = deadly.count > 20 || deadly.values.count { $0 == .hang } > 2
+      bench.reach.wasCutShort = deadly.count > 20 || deadly.values.count { $0 == .hang } > 2
     }
   }
 
   private mutating func note(
-    _ outcome: ScriptRunner.Outcome, after history: [Action], isAuthors: Bool, keeping: Bool, isLead: Bool
+    _ outcome: Outcome, after history: [Action], isAuthors: Bool, keeping: Bool, isLead: Bool
   ) {
     let action = outcome.step.action
     let header = Array(action.command?.prefix(2) ?? [])
     guard let response = outcome.reply.response, header.count == 2 else { return }
     let hasWritten: Bool = outcome.hasWritten
-    reach.commands += 1
+    commands += 1
     let isNew = seen[header, default: Answers()].statuses.insert(response.status).inserted
     if hasWritten { seen[header]?.hasWritten = true }
     if isNew, hasWritten, !response.status.isAcceptance, let command = action.command {
@@ -310,11 +287,7 @@ struct Sweep {
     if !known.contains(header) { known.append(header) }
   }
 
-  private var isSelected: Bool {
-    runner.reader.card.read { [aid = bench.aid, interface = runner.reader.interface] card in
-      card.channels[Channel(basicOf: interface)].map { card.registry[$0].aid } == aid
-    }
-  }
+  private var isSelected: Bool { bench.isSelected(on: runner.reader) }
 
   /// The commands whose status is not the commonest.
   private static func unusual(_ results: [(command: [UInt8], status: StatusWord)]) -> [[UInt8]] {

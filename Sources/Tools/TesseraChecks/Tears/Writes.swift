@@ -37,7 +37,7 @@ struct Writes {
 
   var isDivided: Bool { boundaries.count > 1 }
 
-  init(in outcome: ScriptRunner.Outcome, of aid: AID) {
+  init(in outcome: Outcome, of aid: AID) {
     var number = 0
     var isInTransaction = false
     for case .instance(let owner, _, let event) in outcome.events {

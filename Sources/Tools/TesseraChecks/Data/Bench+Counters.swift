@@ -43,15 +43,15 @@ extension Bench {
 
   func checkCounters(in contexts: [[Action]]) throws(TesseraError) {
     var tries: [UInt8: Int] = [:]
-    for context in contexts where !context.contains(where: isSlow) {
-      guard let command = context.last?.command, command.count >= 4, tries[command[1], default: 0] < 3, !isOutOfTime,
+    for context in contexts {
+      guard let command = context.last?.command, command.count >= 4, tries[command[1], default: 0] < 3, !isSpent,
         try trial(context).last?.hasWritten == true
       else { continue }
       tries[command[1], default: 0] += 1
       let history = Array(context.dropLast())
       try checkSign(ofAmountIn: command, after: history)
       for variant in Self.withLargeAmounts(command) + [command]
-      where wants(.overflow, in: .send(command)) && !isOutOfTime {
+      where wants(.overflow, in: .send(command)) && !isSpent {
         let isRepeatable = try drive([variant], after: history)
         // It may work only once for each selection.
         if !isRepeatable, variant == command { try drive(context.compactMap(\.command), after: []) }

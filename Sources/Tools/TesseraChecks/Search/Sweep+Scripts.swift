@@ -80,7 +80,7 @@ extension Sweep {
       // The script's own further pieces would undo these.
       let later = change.count == 1 ? rest : rest.filter { $0.command?.starts(with: model.prefix(2)) != true }
       let (context, actions) = (Array(script[..<index]), change.map(Action.send) + later)
-      if !(context + actions).contains(where: bench.isSlow) { try walk(actions, after: context, isAuthors: false) }
+      try walk(actions, after: context, isAuthors: false)
     }
   }
 }

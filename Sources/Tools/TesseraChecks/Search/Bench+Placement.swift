@@ -7,9 +7,9 @@ extension Bench {
   /// As long as the instance's own AID, so that it can take its place in a command.
   private var alias: AID { (try? AID(bytes: [0xF7] + aid.bytes.dropFirst().map { ~$0 })) ?? aid }
 
-  func checkPlacement(of episodes: [[Action]]) throws(TesseraError) {
+  func checkPlacement(_ corpus: Corpus) throws(TesseraError) {
     // A MAC may cover the class byte, and a script may manage its own channels.
-    let movable: [[Action]] = episodes.map { episode in
+    let movable: [[Action]] = corpus.episodes.map { episode in
       Array(
         episode.prefix { action in
           guard let header = action.command.flatMap({ CommandHeader(parsing: $0.span) }) else { return false }
@@ -37,7 +37,7 @@ extension Bench {
     typealias Difference = (length: Int, expected: StatusWord, found: StatusWord)
     func difference(_ episode: [Action], _ home: ScriptRunner, _ away: ScriptRunner) throws(TesseraError) -> Difference?
     {
-      let pairs: [(ScriptRunner.Outcome, ScriptRunner.Outcome)] = Array(
+      let pairs: [(Outcome, Outcome)] = Array(
         zip(try home.run(episode), try away.run(moved(episode)).suffix(episode.count)))
       for (index, (usual, other)) in pairs.enumerated() {
         guard let expected = usual.reply.response, let found = other.reply.response, usual.isWhole else { break }
@@ -54,7 +54,7 @@ extension Bench {
     }
 
     let (home, away) = try (runner().after(start), runner(aliases: aliases).after(start))
-    for episode in episodes where !isOutOfTime && !episode.contains(where: isSlow) {
+    for episode in episodes where !isSpent {
       _ = try (home.run([.restore("")]), away.run([.restore("")]))
       guard try difference(episode, home, away) != nil, let length = try confirmed(episode)?.length else { continue }
       let last: Action = episode[length - 1]

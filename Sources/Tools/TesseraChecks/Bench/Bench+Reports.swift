@@ -1,0 +1,109 @@
+import TesseraGlobalPlatform
+import TesseraISO7816
+import TesseraJavaCard
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+import TesseraTrace
+
+/// Turns a trial that has gone wrong into a finding, with its script, its place and its fields.
+extension Bench {
+  /// How many fields a finding names.
+  private static let fieldLimit: Int = 6
+
+  /// The actions, of which the last has the expectation.
+  func steps(_ actions: [Action], expecting text: String? = nil) throws(TesseraError) -> [Script.Step] {
+    var steps: [Script.Step] = actions.map { Script.Step($0) }
+    if let text, let last = actions.last { steps[steps.count - 1].expectation = try Expectation(text, of: last) }
+    return steps
+  }
+
+  func has(_ kind: Finding.Kind) -> Bool { findings.has(kind, of: aid) }
+
+  func has(_ kind: Finding.Kind, in action: Action) -> Bool { findings.has(kind, of: aid, in: action) }
+
+  /// Whether a finding of this kind would be a new one: at that place if it is known, and else in that instruction.
+  func wants(_ kind: Finding.Kind, in action: Action, at place: SourcePlace? = nil) -> Bool {
+    guard !settings.ignored.contains(kind) else { return false }
+    return place.map { !findings.has(kind, at: $0) } ?? !has(kind, in: action)
+  }
+
+  /// Makes a finding, unless there is one of its kind at its place.
+  ///
+  /// - Parameters:
+  ///   - action: The step that has the fault.
+  ///   - predicate: What is wrong with it, to follow its name in a sentence.
+  ///   - steps: A script that fails until the fault is mended.
+  ///   - place: Where the fault is. By default, where the step first writes, or else where it answers.
+  ///   - fields: The fields or records that it concerns. By default, those that the step writes.
+  func report(
+    _ kind: Finding.Kind, in action: Action, _ predicate: String, _ steps: [Script.Step], at place: SourcePlace? = nil,
+    fields: [String]? = nil, aliases: [AID: AID] = [:], isWarning: Bool = false
+  ) {
+    guard !settings.ignored.contains(kind), place.map({ findings.has(kind, at: $0) }) != true else { return }
+    let path = aliases.isEmpty ? Self.path(to: action, in: steps) : []
+    let guess = try? meter.withoutLimit { () throws(TesseraError) in
+      place == nil || fields == nil ? try locate(path) : (place: nil, fields: [])
+    }
+    let subject = action.command.map { "\(CommandNames.name(of: $0)) (\($0.prefix(4).hex))" } ?? "\(action)"
+    let finding = Finding(
+      kind: kind, instance: aid, summary: "\(subject) \(predicate)".printable, place: place ?? guess?.place,
+      fields: Array((fields ?? guess?.fields ?? []).prefix(Self.fieldLimit)), script: script(steps, aliases: aliases),
+      isWarning: isWarning)
+    findings.add(finding, in: action)
+  }
+
+  /// The names of the fields and records that a path's last step writes, in order.
+  func fields(writtenBy path: [Action]) throws(TesseraError) -> [String] {
+    guard let outcome = try trial(path).last else { return [] }
+    let names = try isJava ? inspect(trials.runner(after: path).reader.card) { $0.objectNames() } : [:]
+    return outcome.instanceEvents.compactMap { $0.nameOfWritten(among: names) }.distinct
+  }
+
+  private func locate(_ path: [Action]) throws(TesseraError) -> (place: SourcePlace?, fields: [String]) {
+    guard let outcome = try trial(path).last else { return (nil, []) }
+    let fields = try fields(writtenBy: path)
+    if let writer = outcome.instanceEvents.lazy.compactMap(\.writer).first { return (writer, fields) }
+    let footprint = try footprint(of: path)
+    return ((footprint.calls.last?.site ?? footprint.sites.last).flatMap(footprint.place), fields)
+  }
+
+  /// The steps up to the last that sends the action's command, which is then sent whole and once.
+  private static func path(to action: Action, in steps: [Script.Step]) -> [Action] {
+    let actions = steps.map(\.action)
+    let end = actions.lastIndex { other in
+      if case .repeating(_, let commands) = other, let command = action.command { return commands.contains(command) }
+      return other.description == action.description
+    }
+    guard let end else { return [] }
+    let history = actions[..<end].last?.isInjection == true ? actions[..<(end - 1)] : actions[..<end]
+    return history + [action]
+  }
+
+  private func script(_ steps: [Script.Step], aliases: [AID: AID]) -> Script {
+    let opensChannel = steps.contains { $0.action.command?.dropFirst().first == Instruction.initializeUpdate.rawValue }
+    let start: [Action] =
+      (interface == .contact ? [] : [.use(interface)]) + (opensChannel ? [.secureMessaging(true)] : [])
+    var script: Script = Script(name: "check", steps: start.map { Script.Step($0) } + steps)
+    (script.seed, script.aliases) = (setup.seed, allAliases(with: aliases))
+    return script
+  }
+}
+
+extension InstanceEvent {
+  /// The code that has made this write.
+  var writer: SourcePlace? { if case .wroteCardMemory(let place, _, _, _) = self { place.writer } else { nil } }
+
+  /// The field or the record that this writes. An array, a key or a PIN goes by the field that holds it.
+  func nameOfWritten(among names: [Reference: Heap.ObjectName]) -> String? {
+    switch self {
+    case .wrote(let key, _, _, _), .resized(let key, _), .deletedRecord(let key):
+      return String(decoding: key, as: UTF8.self).printable
+    case .wroteCardMemory(let place, _, _, _):
+      let isInAPI = ["javacard", "tessera."].contains { place.name.hasPrefix($0) }
+      guard place.index != nil || isInAPI else { return place.name }
+      return names[Reference(truncatingIfNeeded: place.object)]?.field ?? place.name
+    default: return nil
+    }
+  }
+}

@@ -1,0 +1,29 @@
+/// How far a check got with one instance. The properties' names are the keys of `tessera check --json`, and bytes are in hex.
+package struct Reach: Encodable, Sendable {
+  package struct Instruction: Encodable, Sendable {
+    /// The class and the instruction.
+    package let header: String
+    let statuses: [String]
+    package let hasSucceeded: Bool
+    package let hasWritten: Bool
+  }
+
+  package struct Login: Encodable, Sendable {
+    package let header: String
+    package let guards: [String]
+  }
+
+  package let aid: String
+  package let module: String
+  package var commands: Int = 0
+  /// Those that the applet tells from unknown ones.
+  package var instructions: [Instruction] = []
+  /// Whether so many commands crashed or hung that the sweep stopped early.
+  package var wasCutShort: Bool = false
+  package var ranOutOfTime: Bool = false
+  /// The stages that used up their budgets.
+  package var unfinished: [String] = []
+  package var logins: [Login] = []
+  /// What else the reader should know of how far the check got.
+  package var notes: [String] = []
+}
