@@ -11,6 +11,14 @@ package struct Reach: Encodable, Sendable {
   package struct Login: Encodable, Sendable {
     package let header: String
     package let guards: [String]
+    /// What proves the right, to follow "logs in with": such as "a PIN", "a secure channel" or "an answer to a challenge".
+    package var kind: String = "a PIN"
+  }
+
+  /// The most data that an instruction has accepted.
+  package struct Input: Encodable, Sendable {
+    package let header: String
+    package let length: Int
   }
 
   package let aid: String
@@ -23,7 +31,12 @@ package struct Reach: Encodable, Sendable {
   package var ranOutOfTime: Bool = false
   /// The stages that used up their budgets.
   package var unfinished: [String] = []
+  /// Whether the search had tried all that it tries in turn, before its random commands.
+  package var isSweptWhole: Bool = true
+  /// Whether the search still came upon new code shortly before it ended.
+  package var isStillFinding: Bool = false
   package var logins: [Login] = []
+  package var longestInputs: [Input] = []
   /// What else the reader should know of how far the check got.
   package var notes: [String] = []
 }
