@@ -194,7 +194,7 @@ extension Machine {
 
   /// Takes from the budget before slow work, which so never starts once that is used up.
   mutating func spend(_ effort: Int) throws(Interruption) {
-    let budget = heap.services.instructionBudget
+    let budget = min(heap.services.instructionBudget, observation?.effortLimit ?? .max)
     heap.effort += effort
     guard heap.effort < budget else { throw halt("it has used up the budget of \(budget) instructions") }
   }

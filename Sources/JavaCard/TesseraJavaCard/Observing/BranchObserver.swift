@@ -6,6 +6,13 @@ package protocol BranchObserver: CallbackObserver {
   func enter(_ site: Site)
   /// A conditional jump or a switch is about to test a number.
   func test(_ test: BranchTest, at site: Site)
+  /// The machine gives up on the callback at this effort, as it does at the end of the chip's budget. So a search can
+  /// see the way to a key generation without paying for it. No other observer can change an answer.
+  var effortLimit: Int { get }
+}
+
+extension BranchObserver {
+  package var effortLimit: Int { .max }
 }
 
 package struct BranchTest {

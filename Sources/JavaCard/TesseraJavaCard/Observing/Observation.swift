@@ -6,6 +6,7 @@ import TesseraRuntime
 final class Observation {
   let observers: [any CallbackObserver]
   let followsSteps: Bool
+  let effortLimit: Int
   private let callObservers: [any APIObserver]
   private let branchObservers: [any BranchObserver]
   /// For each call of the API that has not ended, where its result will be.
@@ -23,6 +24,7 @@ final class Observation {
     followsSteps = observers.contains { $0.followsSteps }
     callObservers = observers.compactMap { $0 as? any APIObserver }
     branchObservers = observers.compactMap { $0 as? any BranchObserver }
+    effortLimit = branchObservers.reduce(.max) { min($0, $1.effortLimit) }
     writeCount = heap.services.writeCount
   }
 
