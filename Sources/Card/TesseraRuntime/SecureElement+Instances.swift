@@ -24,7 +24,7 @@ extension SecureElement {
   public func install(_ module: Module, as aid: AID? = nil, parameters: [UInt8] = []) throws(TesseraError) {
     var installation: Installation = Installation(module: module, aid: aid)
     installation.parameters = parameters
-    try manage { rights throws(TesseraError) in try rights.install(installation) }
+    try setUp { rights throws(TesseraError) in try rights.install(installation) }
   }
 
   /// Gives an instance data groups as STORE DATA does, one command for each. Those before a refused one stay.

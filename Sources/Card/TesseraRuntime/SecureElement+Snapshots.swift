@@ -10,18 +10,29 @@ extension SecureElement {
     fileprivate let lineage: Lineage
     /// Where the card was kept, if it had an image.
     fileprivate let location: String?
+    /// What the card's recorders know it by, if it had any.
+    fileprivate var number: UInt64?
   }
 
   /// The card as it is now. It throws while a module whose globals are RAM has run since the last reset.
   public func snapshot() throws(TesseraError) -> Snapshot {
     try withEngine { engine throws(TesseraError) in
-      guard !engine.workers.holdRAM else {
-        throw TesseraError(
-          .conditionsNotSatisfied,
-          "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
-      }
-      return Snapshot(state: engine.card, lineage: engine.lineage, location: engine.journal.store?.location)
+      var snapshot = try Self.snapshot(of: &engine)
+      guard engine.recording.isOn else { return snapshot }
+      let number = UInt64.random(in: 0 ... .max)
+      snapshot.number = number
+      engine.recording.note(.snapshot(number))
+      return snapshot
     }
+  }
+
+  private static func snapshot(of engine: inout CardEngine) throws(TesseraError) -> Snapshot {
+    guard !engine.workers.holdRAM else {
+      throw TesseraError(
+        .conditionsNotSatisfied,
+        "a module keeps its RAM in globals, which cannot be copied; reset the card, or take its power away, first")
+    }
+    return Snapshot(state: engine.card, lineage: engine.lineage, location: engine.journal.store?.location)
   }
 
   /// Makes the card exactly what it was, so that the same commands give the same bytes again.
@@ -47,6 +58,7 @@ extension SecureElement {
       dispatcher.engine.machineWorkspace = nil
       dispatcher.engine.workers.endThoseWithRAM()
       dispatcher.engine.trace(.restored)
+      dispatcher.engine.recording.note(.restore(snapshot.number))
     }
   }
 
@@ -54,11 +66,15 @@ extension SecureElement {
   ///
   /// It draws the same random bytes as this card would, unless it is given a seed of its own.
   public func fork(seed: UInt64? = nil) throws(TesseraError) -> SecureElement {
-    let now = try snapshot()
+    let (now, recording) = try withEngine { engine throws(TesseraError) in
+      (try Self.snapshot(of: &engine), engine.recording.forFork(isReseeded: seed != nil))
+    }
     var state = now.state
     if let seed { state.random = CardRandom(seed: seed) }
     let (observers, hazards) = withEngine { ($0.forksObservers, $0.incidents.hazards.inherited) }
-    return SecureElement(state: state, lineage: now.lineage, codeObservers: observers, hazards: hazards)
+    let fork = SecureElement(state: state, lineage: now.lineage, codeObservers: observers, hazards: hazards)
+    fork.withEngine { $0.recording = recording }
+    return fork
   }
 }
 

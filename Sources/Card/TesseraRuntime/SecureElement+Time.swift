@@ -12,6 +12,7 @@ extension SecureElement {
     guard duration >= .zero else { throw .invalid(.outOfRange, "a card's time cannot go back; a reset makes it zero") }
     withEngine { engine in
       engine.card.uptime += min(duration, .microseconds(Int64.max) - engine.card.uptime)
+      engine.recording.note(.advance(duration))
     }
   }
 }

@@ -70,7 +70,10 @@ public final class SecureElement: Sendable {
 
   /// Makes the power fail at a coming write, once. Nil cancels a cut that has not happened yet.
   public func cutPower(_ cut: PowerCut?) throws(TesseraError) {
-    try dispatcher.withLock { dispatcher throws(TesseraError) in try dispatcher.engine.power.schedule(cut) }
+    try withEngine { engine throws(TesseraError) in
+      try engine.power.schedule(cut)
+      if engine.recording.isOn { engine.recording.note(.cut(cut)) }
+    }
   }
 
   /// Cancels a cut that has not happened yet, with a warning: whoever set it has not tested what they meant to.
@@ -78,6 +81,7 @@ public final class SecureElement: Sendable {
     withEngine { engine in
       guard let warning = engine.power.unmetCut else { return }
       try? engine.power.schedule(nil)
+      engine.recording.note(.cut(nil))
       engine.warn(warning)
     }
   }
@@ -107,6 +111,7 @@ public final class SecureElement: Sendable {
     try perform { dispatcher throws(TesseraError) in
       _ = try dispatcher.engine.card.registry.requireIndex(of: aid)
       dispatcher.engine.card.random.supply(bytes, to: aid)
+      dispatcher.engine.recording.note(.unrepeatable("the card was given its random bytes"))
     }
   }
 
@@ -128,9 +133,37 @@ public final class SecureElement: Sendable {
   package func manage<Value: Sendable>(_ body: (borrowing RegistryRights) throws(TesseraError) -> Value)
     throws(TesseraError) -> Value
   {
-    try perform { dispatcher throws(TesseraError) in
-      try dispatcher.engine.lend { address throws(TesseraError) in try body(RegistryRights(address: address)) }
+    try manage(body) { _, hasWritten in
+      hasWritten ? .unrepeatable("the card's owner personalized, upgraded, activated or deleted something") : nil
     }
+  }
+
+  /// The same, for an operation that a script can repeat. `entry` says what it was, if it has done anything.
+  package func manage<Value: Sendable>(
+    _ body: (borrowing RegistryRights) throws(TesseraError) -> Value,
+    noting entry: (_ failure: TesseraError?, _ hasWritten: Bool) -> CardHistory.Entry?
+  ) throws(TesseraError) -> Value {
+    try perform { dispatcher throws(TesseraError) in
+      let writeCount = dispatcher.engine.power.writeCount
+      var failure: TesseraError?
+      defer {
+        let hasWritten = dispatcher.engine.power.writeCount > writeCount || dispatcher.engine.power.hasFailed
+        if let entry = entry(failure, hasWritten) { dispatcher.engine.recording.note(entry) }
+      }
+      do throws(TesseraError) {
+        return try dispatcher.engine.lend { address throws(TesseraError) in try body(RegistryRights(address: address)) }
+      } catch {
+        failure = error
+        throw error
+      }
+    }
+  }
+
+  /// Loads or installs as the card's owner. A script's card gets its loads too, but only before the first step.
+  package func setUp(aliases: [AID: AID] = [:], _ body: (borrowing RegistryRights) throws(TesseraError) -> Void)
+    throws(TesseraError)
+  {
+    try manage(body) { _, hasWritten in hasWritten ? .install(aliases: aliases) : nil }
   }
 
   /// Deselects on every channel, with no reset, as a phone does when its mode changes.
@@ -142,7 +175,12 @@ public final class SecureElement: Sendable {
   }
 
   /// Ends every plugin's process, so that what it kept in globals is gone. The next callback starts another.
-  package func restartWorkers() { withEngine { $0.workers = Workers(needsNewProcess: true) } }
+  package func restartWorkers() {
+    withEngine { engine in
+      engine.workers = Workers(needsNewProcess: true)
+      engine.recording.note(.restart)
+    }
+  }
 
   /// Makes the card count its writes from 0, and ends its workers, as if this object were new. It keeps its warnings.
   package func startAfresh() {
@@ -179,7 +217,12 @@ public final class SecureElement: Sendable {
     dispatcher.withLock { dispatcher in
       let (seed, uid) = (dispatcher.engine.card.random.seed, dispatcher.engine.card.uid)
       let profile = dispatcher.engine.card.profile
+      let recorder = observer.recorder
+      if let recorder {
+        dispatcher.engine.recording.add(recorder, isFromImage: dispatcher.engine.card.random.epoch > 0)
+      }
       observer.record(.card(seed: seed, uid: uid, chip: profile.name, profile.channelEncoding))
+      recorder?.note(.cut(dispatcher.engine.power.waitingCut))
       for warning in dispatcher.engine.incidents.warnings { observer.record(.warning(warning)) }
       dispatcher.engine.observers.append(observer)
       dispatcher.engine.quietWrites = 0
@@ -190,6 +233,7 @@ public final class SecureElement: Sendable {
   package func remove(_ observer: any CardObserver) {
     withEngine { engine in
       engine.observers.removeAll { $0 === observer }
+      engine.recording.remove(observer)
       if let own = observer.codeObserver { engine.replaceCodeObservers([own], with: []) }
     }
   }
@@ -205,7 +249,14 @@ public final class SecureElement: Sendable {
 
   /// Changes what is not persistent, which can neither tear nor fail to be saved.
   package func configure<Value: Sendable>(_ body: (inout Surroundings) -> Value) -> Value {
-    dispatcher.withLock { body(&$0.engine.card.surroundings) }
+    withEngine { engine in
+      let hadOwnPower = engine.card.surroundings.hasOwnPower
+      let value = body(&engine.card.surroundings)
+      if engine.card.surroundings.hasOwnPower, !hadOwnPower {
+        engine.recording.note(.unrepeatable("the card was put in a phone"))
+      }
+      return value
+    }
   }
 
   /// This is saved like a write, but is none, so no power cut falls on it.

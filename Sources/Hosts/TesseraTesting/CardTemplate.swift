@@ -18,8 +18,11 @@ public final class CardTemplate: Sendable {
       let seed = try DrawnSeeds.next(unless: seed, in: "\(fileID):\(line)")
       let card: SecureElement = try SecureElement(
         names: names, profile: profile, seed: seed, isolation: isolation, coverage: coverage)
+      // So that the script of a test's trace starts with the personalization.
+      let trace = Trace(of: card)
       try await personalize(card)
       try card.loseField()
+      card.remove(trace)
       return card
     }
   }

@@ -33,7 +33,7 @@ extension Plugin {
 extension SecureElement {
   /// Makes a plugin a load file of the card, from which GlobalPlatform's INSTALL can make instances.
   public func load(_ plugin: Plugin) throws(TesseraError) {
-    try manage { rights throws(TesseraError) in try rights.load([plugin]) }
+    try setUp { rights throws(TesseraError) in try rights.load([plugin]) }
   }
 
   /// Deletes the load file with a plugin's package AID, and its instances: all of them, or none.
@@ -60,7 +60,7 @@ extension SecureElement {
 
   /// Installs each module of a plugin under its default AID: all of them, or none.
   public func install(_ plugin: Plugin) throws(TesseraError) {
-    try manage { rights throws(TesseraError) in try rights.install(plugin) }
+    try setUp { rights throws(TesseraError) in try rights.install(plugin) }
   }
 }
 

@@ -86,7 +86,7 @@ extension SecureElement {
 
   /// All of them, or none. An instance whose AID is in `aliases` gets the other one.
   package func install(_ loads: [Loadable], aliases: [AID: AID] = [:]) throws(TesseraError) {
-    try manage { rights throws(TesseraError) in
+    try setUp(aliases: aliases) { rights throws(TesseraError) in
       try rights.installing { () throws(TesseraError) in
         for load in loads {
           switch load {

@@ -43,12 +43,14 @@ extension Dispatcher {
   mutating func reset(over interface: CardInterface) -> ATR {
     let atr: ATR = engine.card.atr(on: interface)
     powerDown()
+    engine.recording.hasMovedOn = true
     engine.trace(.reset(interface, atr))
     wake(interface)
     return atr
   }
 
   mutating func loseField() {
+    engine.recording.hasMovedOn = true
     engine.trace(.fieldLost)
     if engine.card.surroundings.hasOwnPower { shutDown(.contactless, reason: .fieldLost) } else { powerDown() }
   }

@@ -16,6 +16,7 @@ struct Dispatcher: ~Copyable, Sendable {
     -> StatusWord
   {
     engine.beginOperation()
+    engine.recording.hasMovedOn = true
     if !engine.card.channels.isOpen(Channel(basicOf: interface)) { wake(interface) }
     let taker = frameTaker(for: bytes, over: interface)
     engine.trace(.command(interface, Array(copying: bytes), mayBeFrame: taker != nil))

@@ -23,6 +23,7 @@ struct CardEngine: Sendable {
   var pageCacheOwner: PageCache.Owner?
   var incidents: Incidents = Incidents()
   var observers: [any CardObserver] = []
+  var recording: Recording = Recording()
   /// Until this many writes have been made, no observer needs the instances' events, which are costly to put into words.
   var quietWrites: Int = 0
   var codeObservers: [any CodeObserver]

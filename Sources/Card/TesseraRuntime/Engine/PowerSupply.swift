@@ -48,6 +48,13 @@ struct PowerSupply: Sendable {
     request = cut.map { ($0, writeCount) }
   }
 
+  /// The cut that is set, counted from now.
+  var waitingCut: PowerCut? {
+    guard let (cut, start) = request else { return nil }
+    let write = cut.write - (writeCount - start)
+    return cut == .afterWrite(cut.write) ? .afterWrite(write) : .beforeWrite(write)
+  }
+
   /// What to say if the cut that is set were dropped now.
   var unmetCut: CardWarning? {
     guard let request, case let writes = writeCount - request.start else { return nil }

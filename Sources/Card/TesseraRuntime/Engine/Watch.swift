@@ -41,6 +41,12 @@ package final class Trail: @unchecked Sendable {
 package protocol TrailPart: AnyObject {
   /// How much has run, and what never has, in a few lines.
   var summary: [String] { get }
+  /// The same as numbers, with a noun such as "line". Nil if the whole is not known.
+  var extent: (ran: Int, all: Int, unit: String)? { get }
+}
+
+extension TrailPart {
+  package var extent: (ran: Int, all: Int, unit: String)? { nil }
 }
 
 /// A process that runs a plugin.

@@ -4,12 +4,15 @@ import TesseraISO7816
 package protocol CardObserver: AnyObject, Sendable {
   /// What follows the card's code for it, for as long as it is the card's.
   var codeObserver: (any CodeObserver)? { get }
+  /// Itself, if it is one. That is quicker to ask than a cast.
+  var recorder: (any Recorder)? { get }
 
   func record(_ event: CardEvent)
 }
 
 extension CardObserver {
   package var codeObserver: (any CodeObserver)? { nil }
+  package var recorder: (any Recorder)? { nil }
 }
 
 package enum CardEvent: Equatable, Sendable {

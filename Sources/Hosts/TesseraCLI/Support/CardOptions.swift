@@ -37,7 +37,10 @@ extension Option {
     name: "--no-sandbox", help: "Run workers without their sandbox, on a system that cannot set it up.")
   static let isolation: [Option] = [.inProcess, .deadline, .memoryLimit, .noSandbox]
   static let trace: Option = Option(
-    name: "--trace", value: "FILE", help: "Write a trace to FILE, whose name ends in .txt, .jsonl, .pcapng or .html.")
+    name: "--trace", value: "FILE",
+    help:
+      "Write a trace to FILE, whose name ends in .txt, .jsonl, .pcapng or .html. With .apdu it is a script, PINs and all."
+  )
   static let showLines: Option = Option(name: "--show-lines", help: "Put each Java source line that runs in the trace.")
   static let showSecrets: Option = Option(name: "--show-secrets", help: "Leave PINs and keys unmasked in the trace.")
   static let junit: Option = Option(
@@ -140,7 +143,7 @@ extension Arguments {
 
   func trace() throws(TesseraError) -> TraceFile? {
     try value(of: .trace).map { path throws(TesseraError) in
-      try TraceFile(path: path, showingSecrets: has(.showSecrets), showingLines: has(.showLines))
+      try TraceFile(path: path, showingSecrets: has(.showSecrets), showingLines: has(.showLines), warn: Output.warn(_:))
     }
   }
 

@@ -22,7 +22,7 @@ struct Output: Sendable {
     try? standardError.write("tessera: " + message.printable)
   }
 
-  static func warn(_ message: String) { complain("warning: " + message) }
+  @Sendable static func warn(_ message: String) { complain("warning: " + message) }
 
   @Sendable static func warn(of warning: CardWarning) { warn(warning.description) }
 

@@ -24,6 +24,9 @@ struct CoverageReport {
   /// Of the source files, below their root.
   var paths: [String] { files.keys.sorted() }
 
+  /// For each line, how often it has run.
+  var lineCounts: [Int] { files.values.flatMap(\.lines.values) }
+
   mutating func add(_ counted: MoveCounts.File) {
     let (file, symbols) = (counted.code.file, counted.code.symbols.methods.filter { !$0.value.lines.isEmpty })
     if symbols.isEmpty { packagesWithoutLines.insert(counted.code.name) }

@@ -15,7 +15,13 @@ extension SecureElement {
   /// The same, with the arguments in an array.
   @discardableResult
   public func call(_ name: String, on aid: AID, arguments: [HookValue]) throws(TesseraError) -> HookValue {
-    try manage { rights throws(TesseraError) in try rights.call(name, on: aid, arguments: arguments) }
+    try manage { rights throws(TesseraError) in
+      try rights.call(name, on: aid, arguments: arguments)
+    } noting: { failure, _ in
+      // After any other failure, the hook has not run.
+      guard failure == nil || failure?.code == .hookFailed else { return nil }
+      return .hook(aid, name: name, arguments: arguments, hasFailed: failure != nil)
+    }
   }
 
   /// The same, with the arguments as people type them.

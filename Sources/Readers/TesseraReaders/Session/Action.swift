@@ -4,6 +4,7 @@ import TesseraJavaTools
 import TesseraPlugins
 import TesseraProducts
 import TesseraRuntime
+import TesseraTrace
 
 /// One verb of a script or of the control socket.
 package enum Action: Sendable, CustomStringConvertible {
@@ -122,8 +123,9 @@ package enum Action: Sendable, CustomStringConvertible {
   /// As a script says it.
   package var description: String {
     switch self {
-    case .send(let bytes): Self.spaced(bytes)
-    case .repeating(let count, let commands): "repeat \(count) " + commands.map(Self.spaced).joined(separator: " then ")
+    case .send(let bytes): CommandHeader.spaced(bytes)
+    case .repeating(let count, let commands):
+      "repeat \(count) " + commands.map(CommandHeader.spaced).joined(separator: " then ")
     case .watch(let filling): "watch" + (filling == Watch.usualFilling ? "" : " " + [filling].hex)
     case .measureMemory: "memory"
     case .search(let bytes): "search \(bytes.hex)"
@@ -149,13 +151,6 @@ package enum Action: Sendable, CustomStringConvertible {
     case .wait(let time): "wait \(time.words)"
     case .echo(let text): "echo \(text)"
     }
-  }
-
-  /// The header, Lc, the data and Le.
-  private static func spaced(_ bytes: [UInt8]) -> String {
-    guard let data = CommandHeader(parsing: bytes.span)?.dataRange else { return bytes.hex }
-    return [bytes[..<4], bytes[4..<data.lowerBound], bytes[data], bytes[data.upperBound...]].filter { !$0.isEmpty }
-      .map(\.hex).joined(separator: " ")
   }
 
   /// A key as text, unless a script could not hold it as one word.
