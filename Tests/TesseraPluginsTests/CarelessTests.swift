@@ -50,7 +50,7 @@ private let modes = [nil, Isolation()]
       #include <stdio.h>
       int main(int count, char **words) {
         int has_read = fopen("\(scratch.path)/tool.c", "r") != 0, has_written = fopen("\(scratch.path)/new", "w") != 0;
-        for (int i = 3; i < count; i++) printf("read-%d-wrote-%d:1\\n", has_read, has_written);
+        for (int i = 3; i < count; i++) printf("0x1\\nfunction\\nread-%d-wrote-%d:1\\n", has_read, has_written);
       }
       """)
     let crash = try "tessera apdu \(options.joined()) --load '\(Careless.path)' \(Careless.select) 80050000"

@@ -23,14 +23,14 @@ public struct PluginCrash: Hashable, Sendable, CustomStringConvertible {
   public let output: [String]
 
   package let kind: Kind
-  /// The file and line of the plugin's innermost frame, if its debug data tell.
-  package let source: String?
+  /// The innermost place in the plugin's own code, if there is a backtrace.
+  package let source: SourcePlace?
 
   /// Room for a backtrace and what came just before it.
   private static var lineLimit: Int { 40 }
 
   package init(
-    plugin: String, instance: AID, activity: String, cause: String, kind: Kind, output: [String], source: String?
+    plugin: String, instance: AID, activity: String, cause: String, kind: Kind, output: [String], source: SourcePlace?
   ) {
     self.plugin = plugin
     self.instance = instance
@@ -44,6 +44,6 @@ public struct PluginCrash: Hashable, Sendable, CustomStringConvertible {
 
   /// One sentence, without the output.
   public var description: String {
-    "\(plugin) \(cause), in \(activity) of \(instance)" + (source.map { ", at " + $0 } ?? "")
+    "\(plugin) \(cause), in \(activity) of \(instance)" + (source?.pathAndLine.map { ", at " + $0 } ?? "")
   }
 }

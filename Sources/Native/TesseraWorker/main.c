@@ -42,6 +42,7 @@ static const tessera_plugin *load(const char *path) {
   if (!library) give_up(tessera_message_unopenable, dlerror());
   const void *symbol = dlsym(library, "tessera_plugin_entry");
   if (!symbol) give_up(tessera_message_entryless, "");
+  find_plugin(symbol);
   const tessera_plugin *(*entry)(uint32_t) = NULL;
   memcpy(&entry, &symbol, sizeof entry);
   return entry(TESSERA_ABI_VERSION);
@@ -166,6 +167,7 @@ int main(int count, char **arguments) {
     case tessera_message_measure:
       send_message((message){tessera_message_answer, {(uint32_t)heap_size()}, {{0}}});
       break;
+    case tessera_message_entry: send_entry(plugin->modules[request.numbers[0]]); break;
     case tessera_message_exit: return 0;
     default: run_callback(plugin->modules[request.numbers[0] & ~TESSERA_NEW_TURN], &request);
     }

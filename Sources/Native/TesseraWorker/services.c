@@ -74,8 +74,12 @@ __attribute__((noinline)) static uintptr_t ask_host(uint32_t service, const uint
   const part regions = is_sanitized() ? (part){0} : read_ahead(service, arguments);
   send_message((message){tessera_message_call, {service, has_right_handle}, {words, regions}});
   message answer = receive_message(&buffer);
-  while (answer.type == tessera_message_fetch) {
-    fetch(&answer, service, arguments);
+  while (answer.type == tessera_message_fetch || answer.type == tessera_message_backtrace) {
+    if (answer.type == tessera_message_fetch) {
+      fetch(&answer, service, arguments);
+    } else {
+      send_backtrace();
+    }
     answer = receive_message(&buffer);
   }
   store(answer.parts[0]);

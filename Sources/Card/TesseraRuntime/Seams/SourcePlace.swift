@@ -16,6 +16,12 @@ package struct SourcePlace: Hashable, Sendable, CustomStringConvertible {
     return "\(file.split(separator: "/").last ?? ""):\(line)"
   }
 
+  /// Such as `/src/purse.c:26`.
+  package var pathAndLine: String? {
+    guard let file, let line else { return nil }
+    return "\(file):\(line)"
+  }
+
   /// Such as `a.Purse.debit (Purse.java:26)`.
   package var description: String { function + (fileAndLine.map { " (\($0))" } ?? "") }
 }

@@ -1,3 +1,4 @@
+import TesseraCrypto
 import TesseraISO7816
 import TesseraJavaCard
 import TesseraRuntime

@@ -217,28 +217,6 @@ extension Native {
 /// The `OneShot` class within another.
 enum OneShot<Outer: APIClass>: APIClass { static var name: String { Outer.name + "$OneShot" } }
 
-/// What cryptography costs of the budget of instructions: roughly its time on the host, so that a loop of it ends.
-enum Effort {
-  static var curve: Int { 50_000 }
-
-  static func symmetric(_ byteCount: Int) -> Int { 500 + 2 * byteCount }
-
-  static func random(_ byteCount: Int) -> Int { 500 + 16 * byteCount }
-
-  static func rsa(_ key: RSAKey) -> Int { power(modulusSize: key.length, exponentSize: key.parts[1].count) }
-
-  /// Each operation of DSA and DH raises at most two numbers to a power.
-  static func group(_ group: PrimeGroup) -> Int {
-    2 * power(modulusSize: group.prime.count, exponentSize: group.exponentSize)
-  }
-
-  private static func power(modulusSize: Int, exponentSize: Int) -> Int {
-    2000 + modulusSize * modulusSize * exponentSize / 100
-  }
-
-  static func rsaGeneration(bits: Int) -> Int { 2 * bits * bits }
-}
-
 extension JCRE {
   /// - Parameter name: The constants by which the applet asked for it.
   func noSuchAlgorithm(_ name: Int...) -> Interruption {

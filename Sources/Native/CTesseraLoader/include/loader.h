@@ -37,6 +37,9 @@ const char *tessera_own_path(void);
 /* The path of the loaded library that defines a symbol, or null. */
 const char *tessera_library_with(const char *symbol);
 
+/* From Swift's runtime. With no buffer, it returns a string that the caller frees, or null for no name of Swift's. */
+char *swift_demangle(const char *name, size_t length, char *buffer, size_t *capacity, unsigned flags);
+
 /* Makes both ends of a worker's socket, its output and its lifeline. Returns 0 or an error number. The caller closes
  * them, also after an error. */
 int tessera_open_channels(int *ours, int *theirs);

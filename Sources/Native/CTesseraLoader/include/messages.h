@@ -104,6 +104,10 @@ typedef enum tessera_message_type {
 
   /* From the worker, just before a callback returns. */
   tessera_message_discovered, /* the discoveries. */
+
+  /* From the host. Each is answered with offsets in the plugin, of four bytes each. */
+  tessera_message_backtrace, /* During a call. The plugin's calls that have led to it, innermost first. */
+  tessera_message_entry,     /* Between callbacks: a module's index. Its `process`. */
 } tessera_message_type;
 
 #endif

@@ -20,6 +20,8 @@ struct Instrumentation: Sendable {
   /// Whether it writes counts to files when its process ends.
   private(set) var writesCounts: Bool = false
   private(set) var hasAddressSanitizer: Bool = false
+  /// Whether it imports a function that may tell the time, or a library that may have one.
+  private(set) var mayReadClock: Bool = false
   private(set) var units: [Unit] = []
   /// As `messages.h` has them.
   private(set) var counterRuns: [UInt8] = []
@@ -34,6 +36,7 @@ struct Instrumentation: Sendable {
     func name(startingWith start: String) -> String? {
       dynamicNames.first { $0.starts(with: start.utf8) }.map { String(decoding: $0, as: UTF8.self) }
     }
+    mayReadClock = dynamicNames.contains { Self.mayLeadToClock(String(decoding: $0, as: UTF8.self)) }
     hasAddressSanitizer = name(startingWith: "__asan_init") != nil
     if hasAddressSanitizer || name(startingWith: "__ubsan_handle_") != nil {
       // gcc links a plugin to its sanitizer's library, and clang does not.
@@ -72,6 +75,13 @@ struct Instrumentation: Sendable {
           "ASAN_OPTIONS=detect_leaks=0:symbolize=0:print_legend=0:quarantine_size_mb=8:max_allocation_size_mb=256",
         ]
       } ?? [])
+  }
+
+  private static func mayLeadToClock(_ name: String) -> Bool {
+    guard name.firstRange(of: ".so") != nil else {
+      return ["time", "clock", "syscall", "dlsym"].contains { name.firstRange(of: $0) != nil }
+    }
+    return !["libc.", "libm.", "libgcc_s.", "libasan.", "libubsan.", "ld-linux"].contains(where: name.hasPrefix)
   }
 
   private static func clangsRuntime(_ sanitizer: String) throws(TesseraError) -> String {

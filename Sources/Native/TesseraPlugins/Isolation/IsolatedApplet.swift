@@ -108,11 +108,18 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
       ]
       let ownParts = (parts + [[], []]).prefix(2)
       worker.startDeadline()
-      if let watch = services.watch { try worker.follow(watch, of: library.instrumentation) }
+      let watch = services.watch
+      var log: ServiceLog?
+      if let watch {
+        try worker.follow(watch, of: library.instrumentation)
+        log = MachineServices(services).codeObservers.lazy.compactMap { $0 as? ServiceLog }.first
+        log?.entry = try Backtrace(
+          asking: worker, WorkerMessage(tessera_message_entry, [UInt32(index)]), lines: library.sourceLines)
+      }
       try worker.send(WorkerMessage(type, numbers, ownParts + [ServiceTables.all.host.description]))
-      var callback = WorkerCallback(worker)
+      var callback = WorkerCallback(worker, trail: watch?.trail, log: log.map { ($0, library.sourceLines) })
       let end = try callback.finish(services: services)
-      if !callback.discoveries.isEmpty, let trail = services.watch?.trail {
+      if !callback.discoveries.isEmpty, let trail = watch?.trail {
         library.add(callback.discoveries, to: trail)
       }
       for line in worker.takeOutput() { services.notePrinted(line) }
@@ -137,4 +144,9 @@ struct IsolatedApplet: AppletWithHooks, @unchecked Sendable {
         output: output, source: source))
     return Outcome(status: .unknownFault)
   }
+}
+
+extension Module {
+  /// Whether it is an isolated plugin's, which may read the real time.
+  package var mayReadClock: Bool { (applet as? IsolatedApplet)?.library.instrumentation.mayReadClock == true }
 }

@@ -1,3 +1,4 @@
+import TesseraRuntime
 import TesseraSupport
 
 /// Finds where in a plugin's source the frames of a backtrace are. It needs debug data in the library, and `addr2line`.
@@ -8,27 +9,29 @@ final class SourceLines: Sendable {
   private let library: String
   /// Whether `addr2line` runs in the sandbox too. It parses the plugin, and opens the files that its debug data names.
   private let isSandboxed: Bool
-  /// By address. `tessera check` meets the same crash many times.
-  private let known: Lock<[String: String?]> = Lock([:])
+  /// By address: the function there, and those that it is inlined in. `tessera check` meets the same crash many times.
+  private let known: Lock<[String: [SourceFrame]]> = Lock([:])
 
   init(library: String, isSandboxed: Bool) {
     self.library = library
     self.isSandboxed = isSandboxed
   }
 
-  /// A crashed worker's output, with a place after each of the plugin's frames that has one, and the first such place.
-  func annotate(_ output: [String]) -> (output: [String], source: String?) {
-    let addresses = addresses(in: output)
-    let places = lookUp(Set(addresses.values))
+  /// A crashed worker's output, with a line after each of the plugin's frames that has one, and the place of the crash.
+  func annotate(_ output: [String]) -> (output: [String], source: SourcePlace?) {
+    let addresses = addresses(in: output).sorted { $0.key < $1.key }
     var annotated = output
-    var source: String?
-    for index in addresses.keys.sorted() {
-      guard let address = addresses[index], case let place?? = places[address] else { continue }
-      annotated[index] += " at " + place
-      // A header of the SDK is seldom where the fault is.
-      if source == nil || source?.firstRange(of: ".h:") != nil { source = place }
+    for (address, frames) in zip(addresses, lookUp(addresses.map(\.value))) {
+      if let line = frames.first?.place.pathAndLine { annotated[address.key] += " at " + line }
     }
-    return (annotated, source)
+    return (annotated, ownPlaces(at: addresses.map(\.value)).first)
+  }
+
+  /// The places of a backtrace that are in the author's code. With no debug data, they are functions or only offsets.
+  func ownPlaces(at addresses: [String]) -> [SourcePlace] {
+    let own = lookUp(addresses).joined().filter(\.isAuthors).map(\.place)
+    guard !own.isEmpty else { return addresses.map { SourcePlace(function: name(of: $0)) } }
+    return own.contains { $0.line != nil } ? own.filter { $0.line != nil } : own
   }
 
   /// The addresses of the plugin's frames, by the number of their line.
@@ -60,25 +63,32 @@ final class SourceLines: Sendable {
     return (symbol.isEmpty ? "" : symbol + "+") + "0x" + String(exact, radix: 16)
   }
 
-  private func lookUp(_ addresses: Set<String>) -> [String: String?] {
+  /// Such as `counter.so+0x11f3`.
+  private func name(of address: String) -> String {
+    address.hasPrefix("0x") ? "\(Path.fileName(of: library))+\(address)" : address
+  }
+
+  /// One list for each address. It is empty if `addr2line` is missing.
+  private func lookUp(_ addresses: [String]) -> [[SourceFrame]] {
     known.withLock { known in
       if known.count > Self.cacheLimit { known = [:] }
-      let new = addresses.filter { known[$0] == nil }.sorted()
-      guard !new.isEmpty else { return known }
-      let confinement = isSandboxed ? [IsolatedLibrary.workerProgram, "--confine", library] : []
-      let command = Tool.find("addr2line").map { confinement + [$0, "-e", library] + new }
-      let answers = command.flatMap(Tool.output)?.split(separator: "\n") ?? []
+      let new = Set(addresses.filter { known[$0] == nil }).sorted()
+      let answers = new.isEmpty ? [] : askAddr2line(about: new)
       for (position, address) in new.enumerated() {
-        known[address] = .some(answers.count == new.count ? Self.place(answers[position]) : nil)
+        let lines = answers.count == new.count ? answers[position] : []
+        known[address] = stride(from: 1, to: lines.count, by: 2).map {
+          SourceFrame(symbol: String(lines[$0 - 1]), position: lines[$0], address: name(of: address))
+        }
       }
-      return known
+      return addresses.map { known[$0] ?? [] }
     }
   }
 
-  /// `addr2line` answers `file:line`, perhaps with a remark in brackets, or has `?` or 0 where it knows nothing.
-  private static func place(_ answer: Substring) -> String? {
-    let text = answer.firstRange(of: " (discriminator").map { answer[..<$0.lowerBound] } ?? answer
-    guard let colon = text.lastIndex(of: ":"), let line = Int(text[colon...].dropFirst()), line > 0 else { return nil }
-    return String(text)
+  /// For each address it prints that address, and then a function and its position for each level of inlining.
+  private func askAddr2line(about addresses: [String]) -> [[Substring]] {
+    let confinement = isSandboxed ? [IsolatedLibrary.workerProgram, "--confine", library] : []
+    let command = Tool.find("addr2line").map { confinement + [$0, "-afiCe", library] + addresses }
+    let lines = command.flatMap(Tool.output)?.split(separator: "\n") ?? []
+    return lines.split(omittingEmptySubsequences: false) { $0.hasPrefix("0x") }.dropFirst().map(Array.init)
   }
 }

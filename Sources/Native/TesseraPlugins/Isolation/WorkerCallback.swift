@@ -11,14 +11,21 @@ protocol WorkerLink: AnyObject {
 
 /// One callback in a worker: it answers the plugin's calls of services until the callback returns.
 struct WorkerCallback {
+  /// What a call and its answer cost a watched card, in bytecodes, beside the service's own work.
+  private static let roundTripWork: Int = 1500
+
   private let link: any WorkerLink
+  private let trail: Trail?
+  private let log: (calls: ServiceLog, lines: SourceLines)?
   /// The transient blocks that the worker has a copy of.
   private var lentBlocks: Set<TransientKind> = []
 
   /// The places that have run for the first time in this worker, as `messages.h` has them.
   private(set) var discoveries: [UInt8] = []
 
-  init(_ link: any WorkerLink) { self.link = link }
+  init(_ link: any WorkerLink, trail: Trail? = nil, log: (calls: ServiceLog, lines: SourceLines)? = nil) {
+    (self.link, self.trail, self.log) = (link, trail, log)
+  }
 
   /// Returns the message with which the callback ended.
   mutating func finish(services: borrowing AppletServices) throws(WorkerFailure) -> WorkerMessage {
@@ -49,13 +56,17 @@ struct WorkerCallback {
     guard message.type == tessera_message_call, ServiceTables.all.services.indices.contains(number),
       message.parts[0].count == Int(TESSERA_ARGUMENT_LIMIT) * MemoryLayout<UInt>.size
     else { throw .nonsense }
+    let service = ServiceTables.all.services[number]
+    let use = try noteUse(of: service)
+    trail?.work += Self.roundTripWork
     let memory = try WorkerMemory(link, sent: message.parts[1])
     let result = withUnsafePointer(to: services) { services in
       // An array's storage is aligned for words.
       message.parts[0].withUnsafeBytes { words in
         guard let arguments = words.bindMemory(to: UInt.self).baseAddress else { return Service.Result.null }
-        let call = ServiceCall(services: services, arguments: arguments, memory: memory)
-        return ServiceTables.all.services[number].run(call, hasRightHandle: message.numbers[1] != 0)
+        var call = ServiceCall(services: services, arguments: arguments, memory: memory)
+        (call.trail, call.use) = (trail, use)
+        return service.run(call, hasRightHandle: message.numbers[1] != 0)
       }
     }
     if let failure = memory.failure { throw failure }
@@ -67,5 +78,13 @@ struct WorkerCallback {
       let contents = lentBlocks.insert(kind).inserted ? Array(services.transientMemory(kind)) : []
       return WorkerMessage(tessera_message_block, [kind.rawValue], [memory.writes, contents])
     }
+  }
+
+  private func noteUse(of service: Service) throws(WorkerFailure) -> ServiceUse? {
+    guard let log, !log.calls.isFull else { return nil }
+    let backtrace = try Backtrace(asking: link, WorkerMessage(tessera_message_backtrace), lines: log.lines)
+    let use = ServiceUse(ServiceUse.Kind(service), from: backtrace)
+    log.calls.add(use)
+    return use
   }
 }

@@ -18,7 +18,11 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   /// The most that is excused in one callback, so that a loop of slow services ends too.
   private static let excuseLimit: Duration = .seconds(60)
 
+  /// What starting and ending a worker costs a watched card, in bytecodes.
+  private static let startingWork: (copy: Int, newProcess: Int) = (100_000, 800_000)
+
   private let isolation: Isolation
+  private var isCopy: Bool = false
   private let socket: Int32
   private let outputPipe: Int32
   private let lifeline: Int32
@@ -34,6 +38,8 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   private var isOutputOpen: Bool = true
   /// The filling of the watch that it has last been told of.
   private var filling: UInt8?
+  /// Nil until it is watched.
+  private var starvation: Starvation?
   /// Whether it must end as a program does, to write its counts of coverage.
   var endsCleanly: Bool = false
   /// The card's turn at its last callback.
@@ -53,12 +59,14 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
 
   /// A copy of a forking worker, or nil if that has failed.
   func fork() -> WorkerProcess? {
-    try? WorkerProcess(isolation: isolation) { theirs throws(SystemError) in
+    let worker = try? WorkerProcess(isolation: isolation) { theirs throws(SystemError) in
       var copy: pid_t = 0
       let error = tessera_fork_worker(socket, &copy, theirs)
       guard error == 0 else { throw SystemError(error) }
       return ChildProcess(id: copy)
     }
+    worker?.isCopy = true
+    return worker
   }
 
   /// `start` gets the worker's ends of its socket, its output and its lifeline.
@@ -89,10 +97,15 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
   func startDeadline() {
     deadline = isolation.deadline.map { .now + $0 }
     excused = .zero
+    starvation?.forgetThePast()
   }
 
   func follow(_ watch: Watch, of instrumentation: Instrumentation) throws(WorkerFailure) {
     guard filling != watch.filling else { return }
+    if filling == nil {
+      watch.trail?.work += isCopy ? Self.startingWork.copy : Self.startingWork.newProcess
+      starvation = (child?.id).map(Starvation.init)
+    }
     filling = watch.filling
     let followsCoverage = watch.trail != nil && instrumentation.hasCoverage
     try send(
@@ -143,17 +156,25 @@ final class WorkerProcess: Worker, WorkerLink, @unchecked Sendable {
       }
       // Most answers come within the socket's own short timeout, and a plain read is the cheapest way to wait for those.
       let before: Int = unread.count
-      guard deadline.map({ .now < $0 }) != false else { throw overdue() }
+      guard timeLeft() != .zero else { throw overdue() }
       guard read(socket, onto: &unread) else { throw ended(nil) }
       guard unread.count > before || wait(for: POLLIN) else { throw overdue() }
     }
   }
 
+  /// Nil if there is no deadline. On a watched card, time that was spent waiting for a processor does not count.
+  private func timeLeft() -> Duration? {
+    guard let left = deadline.map({ $0 - .now }) else { return nil }
+    guard left <= .zero else { return left }
+    excuse(starvation?.take() ?? .zero)
+    return deadline.map { max($0 - .now, .zero) }
+  }
+
   /// Waits for the socket, and collects output meanwhile. Returns false at the deadline.
   private func wait(for event: Int32) -> Bool {
     while true {
-      let left: Duration? = deadline.map { $0 - .now }
-      if let left, left <= .zero { return false }
+      let left: Duration? = timeLeft()
+      if left == .zero { return false }
       var watched: [pollfd] = [
         pollfd(fd: event == 0 ? -1 : socket, events: Int16(event), revents: 0),
         pollfd(fd: isOutputOpen ? outputPipe : -1, events: Int16(POLLIN), revents: 0),

@@ -1,4 +1,5 @@
 internal import CTesseraABI
+import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
 
@@ -28,6 +29,26 @@ extension CryptoRequest {
     default: []
     }
   }
+
+  /// Whether it works with the public half of a key pair.
+  var hasPublicKey: Bool {
+    switch operation {
+    case TESSERA_VERIFY, TESSERA_VERIFY_PLAIN: true
+    case TESSERA_ENCRYPT: isRSA
+    default: false
+    }
+  }
+
+  /// What it costs, once it has run and so has a size that Tessera supports.
+  var effort: Int {
+    if curveBits != nil || algorithm == TESSERA_ED25519 || algorithm == TESSERA_X25519 { return Effort.curve }
+    guard isRSA else { return Effort.symmetric(input.count + length) }
+    if operation == TESSERA_GENERATE { return Effort.rsaGeneration(bits: rsaBits) }
+    let size = rsaBits / 8
+    return Effort.power(modulusSize: size, exponentSize: hasPublicKey ? Self.exponentSize : size / 2)
+  }
+
+  private var isRSA: Bool { algorithm == TESSERA_RSA || algorithm == TESSERA_RSA_PARTS }
 
   /// Nil unless its algorithm is a prime curve.
   var curveBits: Int? {

@@ -23,7 +23,7 @@ enum CryptoServices {
   private static func run(_ call: ServiceCall, options: PluginAddress) throws(ServiceError) {
     let (request, fields) = try read(call, options: options)
     try call.services.withRandom(request.seedLength) { seed throws(ServiceError) in
-      let output = try attempt(call) { () throws(TesseraError) in try request.perform(seed: seed) }
+      let output = try attempt(request, call) { () throws(TesseraError) in try request.perform(seed: seed) }
       try deliver(output, fields, call)
     }
   }
@@ -35,7 +35,7 @@ enum CryptoServices {
       throw call.services.fail(.misuse, "crypto: the state's length is more than its capacity")
     }
     var state = Array(try call.bytes(at: PluginAddress(place.bytes), count: place.length, "the state"))
-    let output = try attempt(call) { () throws(TesseraError) in
+    let output = try attempt(request, call) { () throws(TesseraError) in
       guard let operation = try request.steppedOperation() else { throw request.unsupported }
       return try isLast ? operation.finish(state, with: request.input) : operation.update(&state, with: request.input)
     }
@@ -65,6 +65,7 @@ enum CryptoServices {
       parameter: bytes(fields.parameter, fields.parameter_length, "the parameter"),
       padding: Int32(bitPattern: options.padding), hash: Int32(bitPattern: options.hash), length: Int(options.length),
       context: bytes(options.context, options.context_length, "the context"))
+    call.use?.note(request)
     try checkChip(has: request, call)
     return (request, fields)
   }
@@ -92,11 +93,16 @@ enum CryptoServices {
   }
 
   /// A mismatch is an answer, so it is bad data that needs no explanation.
-  private static func attempt(_ call: ServiceCall, _ body: () throws(TesseraError) -> [UInt8]?) throws(ServiceError)
+  private static func attempt(
+    _ request: CryptoRequest, _ call: ServiceCall, _ body: () throws(TesseraError) -> [UInt8]?
+  ) throws(ServiceError)
     -> [UInt8]
   {
     do {
-      if let output = try body() { return output }
+      let output = try body()
+      call.trail?.work += request.effort
+      call.use?.output = output ?? []
+      if let output { return output }
     } catch {
       throw call.services.fail(error.code == .invalidInput ? .badData : .unsupported, "crypto: \(error.reason)")
     }

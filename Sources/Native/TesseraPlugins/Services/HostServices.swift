@@ -1,4 +1,5 @@
 internal import CTesseraABI
+import TesseraCrypto
 import TesseraISO7816
 import TesseraRuntime
 
@@ -14,6 +15,8 @@ func hostServices() -> [Service] {
       let key = try call.key(1)
       let length = try call.require(call.address(5), "the length")
       let bytes = try call.services.readRecord(key.span, at: Int(call.number(2)), capacity: Int(call.number(4)))
+      call.use?.offset = Int(call.number(2))
+      call.use?.output = Array(bytes)
       call.write(number: try call.write(bytes, to: call.address(3)), to: length)
     },
     Service(\tessera_host.record_write) { call throws(ServiceError) in
@@ -24,6 +27,8 @@ func hostServices() -> [Service] {
       // A length that is wild must be refused before anything is read on its word. A plausible one is checked as usual.
       if count > UInt16.max { try call.services.checkWrite(key.span, at: offset, count: Int(count), options: options) }
       let bytes = try call.bytes(at: call.address(3), count: count, "the data to write")
+      call.use?.offset = offset
+      call.use?.input = Array(bytes)
       try call.services.writeRecord(key.span, at: offset, bytes.span, options: options)
     },
     Service(\tessera_host.record_resize) { call throws(ServiceError) in
@@ -50,7 +55,9 @@ func hostServices() -> [Service] {
     },
     Service(\tessera_host.random) { call throws(ServiceError) in
       _ = try call.services.withRandom(Int(call.number(2))) { bytes throws(ServiceError) in
-        try call.write(bytes[...], to: call.address(1))
+        call.trail?.work += Effort.random(bytes.count)
+        call.use?.output = bytes
+        return try call.write(bytes[...], to: call.address(1))
       }
     },
     Service(\tessera_host.crypto, CryptoServices.runPlain),

@@ -18,6 +18,8 @@ package struct Service: Sendable {
 
   /// Where it stands in its table's struct.
   let offset: Int?
+  /// That struct.
+  let table: Any.Type
   /// What the plugin gets if it fails. Nil stands for the error's own `tessera_result`.
   private let failure: UInt32?
   private let body: @Sendable (ServiceCall) throws(ServiceError) -> Result
@@ -25,6 +27,7 @@ package struct Service: Sendable {
   /// A service that returns a `tessera_result`, or nothing.
   init<Table>(_ field: PartialKeyPath<Table>, _ body: @escaping @Sendable (ServiceCall) throws(ServiceError) -> Void) {
     offset = MemoryLayout<Table>.offset(of: field)
+    table = Table.self
     failure = nil
     self.body = { call throws(ServiceError) in
       try body(call)
@@ -38,6 +41,7 @@ package struct Service: Sendable {
     _ body: @escaping @Sendable (ServiceCall) throws(ServiceError) -> Result
   ) {
     offset = MemoryLayout<Table>.offset(of: field)
+    table = Table.self
     self.failure = failure
     self.body = body
   }
@@ -49,6 +53,7 @@ package struct Service: Sendable {
       }
       return try body(call)
     } catch {
+      call.use?.hasSucceeded = false
       return .number(outcome(of: error))
     }
   }

@@ -1,3 +1,4 @@
+import TesseraISO7816
 import TesseraRuntime
 
 /// An address in a plugin's process. That may be another one, so only a ``PluginMemory`` can follow it.
@@ -36,6 +37,10 @@ struct ServiceCall {
   private let servicesAddress: UnsafePointer<AppletServices>
   private let arguments: UnsafePointer<UInt>
   private let memory: any PluginMemory
+  /// Where a watched card counts the work that services do.
+  var trail: Trail?
+  /// Where to note the call, if a ``ServiceLog`` follows the card.
+  var use: ServiceUse?
 
   /// All three must outlive the call.
   init(services: UnsafePointer<AppletServices>, arguments: UnsafePointer<UInt>, memory: any PluginMemory) {
@@ -69,7 +74,9 @@ struct ServiceCall {
 
   /// A record's key. One that is too long stays too long, for the runtime to refuse.
   func key(_ position: Int) throws(ServiceError) -> UnsafeBufferPointer<UInt8> {
-    try memory.readString(at: require(address(position), "the key"), limit: Records.keyLengths.upperBound + 1)
+    let key = try memory.readString(at: require(address(position), "the key"), limit: Records.keyLengths.upperBound + 1)
+    use?.record = String(decoding: key, as: UTF8.self).printable
+    return key
   }
 
   /// A C string in UTF-8. One that is too long is cut.

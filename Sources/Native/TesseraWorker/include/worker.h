@@ -71,6 +71,11 @@ size_t heap_size(void);
 void follow_coverage(const void *descriptor, part counter_runs);
 part take_discoveries(void);
 
+/* places.c. The first takes any address in the plugin. The others answer the host with offsets in it. */
+void find_plugin(const void *address);
+void send_backtrace(void);
+void send_entry(const tessera_module *module);
+
 /* read_ahead.c. The first gives the regions to send with a call, which are good until the next. */
 part read_ahead(uint32_t service, const uintptr_t *arguments);
 void learn_from_fetch(uint32_t service, const uintptr_t *arguments, const char *address, uint32_t length);

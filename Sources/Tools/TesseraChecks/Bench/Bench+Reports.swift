@@ -63,6 +63,8 @@ extension Bench {
   private func locate(_ path: [Action]) throws(TesseraError) -> (place: SourcePlace?, fields: [String]) {
     guard let outcome = try trial(path).last else { return (nil, []) }
     let fields = try fields(writtenBy: path)
+    if let source = outcome.crash?.source { return (source, fields) }
+    guard isJava else { return (try placeInPlugin(of: path), fields) }
     if let writer = outcome.instanceEvents.lazy.compactMap(\.writer).first { return (writer, fields) }
     let footprint = try footprint(of: path)
     return ((footprint.calls.last?.site ?? footprint.sites.last).flatMap(footprint.place), fields)

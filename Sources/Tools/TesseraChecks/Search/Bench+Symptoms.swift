@@ -93,7 +93,7 @@ extension Bench {
   }
 
   private static func predicate(for outcome: Outcome) -> String {
-    if let crash = outcome.crash { return crash.cause + (crash.source.map { ", at " + $0 } ?? "") }
+    if let crash = outcome.crash { return crash.cause }
     if outcome.leftTransactionOpen { return "returns with a transaction open" }
     if case .secretLeft(let place) = outcome.watchedFault { return "leaves a key in \(place)" }
     return outcome.watchedFault.map { "fails: \($0)" } ?? "succeeds, though no instance has that AID"
@@ -109,7 +109,7 @@ extension Bench {
 
 extension Outcome {
   /// Where an exception was thrown that nothing has caught, or where the machine has stopped.
-  var placeOfFailure: SourcePlace? { if case .stopped(_, let place) = watchedFault { place } else { nil } }
+  var placeOfFailure: SourcePlace? { if case .stopped(_, let place) = watchedFault { place } else { crash?.source } }
 
   /// The most commit capacity that one of a Java Card applet's transactions has taken.
   fileprivate var largestTransaction: Int {
