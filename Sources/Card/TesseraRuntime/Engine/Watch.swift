@@ -75,6 +75,9 @@ extension SecureElement {
     withEngine { ($0.card.persistentMemoryUsed, $0.workers.processes.values.reduce(0) { $0 + $1.measureHeap() }) }
   }
 
+  /// Makes the card draw the random bytes that another has drawn from that point on.
+  package func adopt(_ random: CardRandom) { withEngine { $0.card.random = random } }
+
   /// How often the bytes occur in persistent memory.
   package func count(ofStored bytes: [UInt8]) -> Int {
     read { card in

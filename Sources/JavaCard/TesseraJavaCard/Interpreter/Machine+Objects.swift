@@ -163,7 +163,11 @@ extension Machine {
     owned.context = identity.context
     owned.owner = identity.owner
     if exchange != nil, let writer = heap.writer { heap.services.warnOfAllocation(at: heap.program.place(writer)) }
-    do { return try heap.allocate(owned) } catch { throw raise(error) }
+    do { owned = try heap.allocate(owned) } catch { throw raise(error) }
+    for case let observer as any AllocationObserver in observation?.observers ?? [] {
+      observer.made(owned, at: heap.program.source(of: heap.writer))
+    }
+    return owned
   }
 
   /// The instructions that make an instance or an array.

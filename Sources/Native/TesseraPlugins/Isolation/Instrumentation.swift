@@ -123,10 +123,17 @@ final class PluginTrail: TrailPart {
     }
   }
 
+  /// The entry point runs before any card is watched, and the SDK's functions are not the author's.
+  private var own: [Instrumentation.Unit] { units.filter { !$0.name.hasPrefix("tessera_") } }
+
+  private var namesOfMissed: [String] { own.filter { !$0.range.contains(where: places.contains) }.map(\.name).sorted() }
+
+  var extent: (ran: Int, all: Int, unit: String)? {
+    own.isEmpty ? nil : (own.count - namesOfMissed.count, own.count, "function")
+  }
+
   var summary: [String] {
-    // The entry point runs before any card is watched, and the SDK's functions are not the author's.
-    let own = units.filter { !$0.name.hasPrefix("tessera_") }
-    let missed = own.filter { !$0.range.contains(where: places.contains) }.map(\.name).sorted()
+    let missed = namesOfMissed
     let more = missed.count > Self.nameLimit ? ", and \(missed.count - Self.nameLimit) more" : ""
     return [
       "\(name): \(places.count) places ran"
