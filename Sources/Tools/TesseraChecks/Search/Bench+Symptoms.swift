@@ -7,13 +7,16 @@ import TesseraScripts
 extension Bench {
   /// How often a command is repeated, to bring back a crash that took many commands.
   private static let crashRepeats: Int = 5000
+  private static let shrinkingWork: Int = Meter.second / 8
+  /// A name that no applet has a reason to know. Another may be that of one of its files.
+  static let foreignSelection: [UInt8] = CommandAPDU.select("F07E55E7A0F0E1").bytes
 
   /// What is wrong with the step. All but the first may be only suspicions, which `investigate` must confirm.
   func symptoms(of outcome: Outcome) -> [Finding.Kind] {
     if let kind = failure(of: outcome) { return [kind] }
     guard outcome.step.action.command != nil else { return [] }
     var kinds: [Finding.Kind] = []
-    if isForeignSelection(outcome), outcome.isAccepted { kinds.append(.foreignAID) }
+    if outcome.step.action.command == Self.foreignSelection, outcome.isAccepted { kinds.append(.foreignAID) }
     if !isJava, outcome.reply.response?.data.contains(Watch.usualFilling) == true { kinds.append(.unwrittenReply) }
     guard outcome.hasWritten else { return kinds }
     if isJava, outcome.largestTransaction > CardProfile.strict.commitCapacity { kinds.append(.commitCapacity) }
@@ -52,27 +55,48 @@ extension Bench {
     var seen = first
     func shows(_ history: [Action]) throws(TesseraError) -> Bool {
       let outcomes = try run(history + [last])
-      guard outcomes.dropLast().allSatisfy({ $0.isWhole }), let outcome = outcomes.last,
-        symptoms(of: outcome).contains(kind)
-      else {
-        return false
-      }
+      // Java Card's script watches only its last step, so an earlier exception does not fail it.
+      guard outcomes.dropLast().allSatisfy({ $0.isWhole || (isJava && $0.placeOfFailure != nil) }),
+        let outcome = outcomes.last, symptoms(of: outcome).contains(kind),
+        kind == .hang || outcome.placeOfFailure == first.placeOfFailure
+      else { return false }
       seen = outcome
       return true
     }
-    let isAlone = try shows([select])
-    guard isAlone ? true : try shows(history) else { return try investigateRareCrash(kind, in: first, after: history) }
-    let short = try (isAlone ? [select] : history).shrunk(while: shows)
-    let reproducer = try steps(short + [last], expecting: kind == .foreignAID ? Self.anyRefusal : nil)
+    guard let short = try shortest(history, that: shows) else {
+      return try investigateRareCrash(kind, in: first, after: history)
+    }
+    var reproducer = try steps(short + [last], expecting: kind == .foreignAID ? Self.anyRefusal : nil)
     if kind == .commitCapacity, seen.failure == nil {
       let predicate =
         "needs a commit buffer of \(seen.largestTransaction) bytes, and the small chip of --profile strict has \(CardProfile.strict.commitCapacity)"
       return report(kind, in: last, predicate, reproducer, isWarning: true)
     }
-    let needsWatch = try !failsAtEnd(reproducer, watched: false)
-    report(
-      kind, in: last, Self.predicate(for: seen),
-      (needsWatch ? [Script.Step(.watch(Watch.usualFilling))] : []) + reproducer, at: seen.placeOfFailure)
+    if try isJava ? seen.watchedFault != nil : !failsAtEnd(reproducer, watched: false) {
+      reproducer.insert(Script.Step(.watch(Watch.usualFilling)), at: isJava ? short.count : 0)
+    }
+    report(kind, in: last, Self.predicate(for: seen), reproducer, at: seen.placeOfFailure)
+  }
+
+  /// Nil if not even the whole history shows the symptom. A long script's likeliest parts are tried first.
+  private func shortest(_ history: [Action], that shows: ([Action]) throws(TesseraError) -> Bool) throws(TesseraError)
+    -> [Action]?
+  {
+    if try shows([select]) { return try shows([]) ? [] : [select] }
+    let outcomes = try run(history)
+    let session = outcomes.lastIndex { $0.events.contains(where: isSelection) } ?? 0
+    let candidates = [
+      Array(history[session...]),
+      history.indices.filter {
+        $0 >= session || history[$0].command == nil || outcomes[$0].hasWritten
+          || outcomes[$0].events.contains(where: isSelection)
+      }.map { history[$0] },
+    ]
+    for candidate in candidates.filter({ $0.count < history.count }) + [history] where try shows(candidate) {
+      let limit = meter.work + Self.shrinkingWork
+      return try candidate.shrunk { path throws(TesseraError) in meter.work < limit ? try shows(path) : false }
+    }
+    return nil
   }
 
   /// A crash that a new worker does not repeat came of what the old one had been through. It is a fault all the same.
@@ -97,13 +121,6 @@ extension Bench {
     if outcome.leftTransactionOpen { return "returns with a transaction open" }
     if case .secretLeft(let place) = outcome.watchedFault { return "leaves a key in \(place)" }
     return outcome.watchedFault.map { "fails: \($0)" } ?? "succeeds, though no instance has that AID"
-  }
-
-  private func isForeignSelection(_ outcome: Outcome) -> Bool {
-    guard let command = outcome.step.action.command, let header = CommandHeader(parsing: command.span),
-      header.isAppletSelection, header.nc >= 5, !command[header.dataRange].starts(with: aid.bytes)
-    else { return false }
-    return !outcome.instanceEvents.contains { if case .selected = $0 { true } else { false } }
   }
 }
 

@@ -2,7 +2,7 @@ import TesseraCrypto
 import TesseraISO7816
 
 /// SplitMix64, started from the card's own kind of stream. It is for choosing commands, which need no more.
-struct SweepRandom: RandomNumberGenerator {
+struct SearchRandom: RandomNumberGenerator {
   private var state: UInt64
 
   init(seed: UInt64, name: [UInt8]) {
@@ -19,7 +19,12 @@ struct SweepRandom: RandomNumberGenerator {
 
   mutating func bytes(_ count: Int) -> [UInt8] { (0..<count).map { _ in UInt8(truncatingIfNeeded: next()) } }
 
-  mutating func likelyByte() -> UInt8 {
-    ([0, 1, 2, 0x7F, 0x80, 0x81, 0xFF] + bytes(3)).randomElement(using: &self) ?? 0
+  /// From 0 to one less than `bound`, which is at least 1.
+  mutating func number(below bound: Int) -> Int { Int(next() % UInt64(bound)) }
+
+  mutating func isOne(in count: Int) -> Bool { number(below: count) == 0 }
+
+  mutating func pick<Element>(_ elements: [Element]) -> Element? {
+    elements.isEmpty ? nil : elements[number(below: elements.count)]
   }
 }
