@@ -28,6 +28,7 @@ typedef struct tessera_snapshot tessera_snapshot;
 typedef struct tessera_tears tessera_tears;
 typedef struct tessera_coverage tessera_coverage;
 typedef struct tessera_stopwatch tessera_stopwatch;
+typedef struct tessera_check tessera_check;
 struct tessera_plugin;
 
 typedef struct tessera_error {
@@ -109,7 +110,7 @@ const tessera_error *tessera_card_describe(tessera_card *card, tessera_card_info
 const tessera_error *tessera_card_transmit(tessera_card *card, const uint8_t *command, size_t command_length,
                                            uint8_t *reply, size_t reply_capacity, size_t *reply_length);
 /* Runs the text of a script, as `tessera run` does. At its first failure the code is "expectationFailed", or
- * "noEstimate" if a budget cannot be checked. */
+ * "noEstimate" if a budget cannot be checked. What it sets in the reader stays, such as "secure messaging on". */
 const tessera_error *tessera_card_expect(tessera_card *card, const char *script);
 const tessera_error *tessera_card_reset(tessera_card *card);
 /* Chooses the interface for the commands and resets that follow. */
@@ -177,7 +178,8 @@ const tessera_error *tessera_card_field(tessera_card *card, const char *aid, con
 
 /* Starts a trace, in place of any earlier one. It grows for as long as the card is used. */
 const tessera_error *tessera_card_start_trace(tessera_card *card, bool shows_source_lines);
-/* Saves the trace. The path ends in .txt, .jsonl, .pcapng or .html. It replaces only an earlier trace. */
+/* Saves the trace. The path ends in .txt, .jsonl, .pcapng or .html. It replaces only an earlier trace.
+ * With .apdu it is a script that replays the card's life, and then PINs and keys are never masked. */
 const tessera_error *tessera_card_write_trace(tessera_card *card, const char *path, bool shows_secrets);
 
 #define TESSERA_TEXT_TRACE 0U    /* The trace, decoded. */
@@ -185,6 +187,7 @@ const tessera_error *tessera_card_write_trace(tessera_card *card, const char *pa
 #define TESSERA_TEXT_CRASHES 2U  /* The last hundred crashes of isolated plugins. */
 #define TESSERA_TEXT_WARNINGS 3U /* The last hundred things that went through but may not be what you meant. */
 #define TESSERA_TEXT_CAVEATS 4U  /* For each budget that the last script has kept with unmeasured operations, which. */
+#define TESSERA_TEXT_SCRIPT 5U   /* The trace as a script, with PINs and keys. It needs TESSERA_CARD_TRACED. */
 
 /* Gives lines of printable text, each of which ends in a newline. */
 const tessera_error *tessera_card_text(tessera_card *card, uint32_t which, const char **text);
@@ -253,6 +256,75 @@ const tessera_error *tessera_coverage_write(tessera_coverage *coverage, const ch
 const tessera_error *tessera_coverage_merge(tessera_coverage *coverage, const char *lcov);
 /* Its cards work on. Null is allowed. */
 const tessera_error *tessera_coverage_free(tessera_coverage *coverage);
+
+/* ---- Looking for faults, as `tessera check` does ---- */
+
+/* All but `size` and `load` may be zero, for the command's default. Each list ends with a null pointer. */
+typedef struct tessera_check_options {
+  uint32_t size;
+  uint32_t flags; /* TESSERA_CARD_SEEDED, _CONTACTLESS and _NO_SANDBOX. Shared libraries are always isolated. */
+  uint64_t seed;
+  const char *load;           /* A sample, or the path of a plugin, a CAP file or a product. */
+  const char *const *scripts; /* The paths of scripts that log in and use it. */
+  /* These five are as for a card. */
+  const char *const *variables;
+  const char *profile;
+  const char *atr;
+  const char *uid;
+  tessera_coverage *coverage;
+  /* In each of these four, -1 means none. */
+  int64_t commands;          /* How many random commands each instance gets. */
+  int64_t time;              /* For the whole check, in microseconds. */
+  int64_t deadline;          /* For one callback of a plugin, in microseconds. */
+  int64_t memory_limit;      /* Of a plugin's worker, in bytes. */
+  const char *const *ignore; /* Kinds of finding to leave out. */
+  const char *accept;        /* The path of a file of accepted findings. */
+  const char *save;          /* A folder in which to write each finding's script. */
+  const char *junit;         /* The path of a JUnit report to write. */
+  const char *sarif;         /* The path of a SARIF report to write. */
+  const char *sources;       /* The root of the Java sources, for the paths in that. */
+} tessera_check_options;
+
+/* Loads what is to be checked, and reads the scripts. */
+const tessera_error *tessera_check_new(const tessera_check_options *options, tessera_check **check);
+/* Gives a new card with that on it, which the caller frees. All that is done to it before the check runs becomes one
+ * more script. If no script can do the same, as with an install, tessera_check_run fails with "notRepeatable". */
+const tessera_error *tessera_check_scenario(tessera_check *check, tessera_card **card);
+
+#define TESSERA_VERDICT_PASSED 0U
+#define TESSERA_VERDICT_FAILED 1U     /* There is a finding that is not accepted. */
+#define TESSERA_VERDICT_INCOMPLETE 3U /* There is none, but the search has barely run. */
+
+/* Searches, which may take a minute for each instance, and writes the options' files. A finding is no error. */
+const tessera_error *tessera_check_run(tessera_check *check, uint32_t *verdict);
+
+/* A text that is not known is "". */
+typedef struct tessera_finding {
+  uint32_t size;
+  uint32_t is_warning; /* 1 if it is only advice, and fails no check. */
+  uint32_t line;       /* In `file`, or 0. */
+  uint32_t reserved;
+  const char *kind;        /* For programs to compare, such as "torn-writes". Later releases add some. */
+  const char *instance;    /* Its AID. */
+  const char *summary;     /* What is wrong, in one line. */
+  const char *place;       /* The method or function, with its source line. */
+  const char *file;        /* For Java below the source root, and for a plugin as its debug data have it. */
+  const char *fields;      /* The fields or records that it concerns, each on a line. */
+  const char *script;      /* It fails until the fault is mended. A warning's may pass. */
+  const char *acceptance;  /* The line that would accept it, without the reason. */
+  const char *reason;      /* Why it is accepted, or "" if it is not. */
+  const char *description; /* As the command prints it. */
+} tessera_finding;
+
+/* Gives the findings, then the warnings, and then those that are accepted. After the last, `kind` is null. */
+const tessera_error *tessera_check_finding(tessera_check *check, size_t index, tessera_finding *finding);
+
+#define TESSERA_CHECK_REPORT 0U /* What the command prints. */
+#define TESSERA_CHECK_JSON 1U   /* What it prints with --json. */
+
+const tessera_error *tessera_check_text(tessera_check *check, uint32_t which, const char **text);
+/* Null is allowed. */
+const tessera_error *tessera_check_free(tessera_check *check);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-"""The pytest plugin: a `card` fixture, the cards' traces, hazards and seeds in the report of a failure, and coverage.
+"""The pytest plugin: a `card` fixture, each card's trace, hazards and seed after a failure, coverage and scripts.
 
 It stands outside the package, so that tests which hold no card do not load the runtime.
 """
@@ -23,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("tessera")
     group.addoption("--tessera-coverage", metavar="FILE", help="Write the Java Card lines that ran to FILE, as LCOV.")
     group.addoption("--tessera-sources", metavar="FOLDER", help="The root of the Java sources, for those paths.")
+    group.addoption("--tessera-scripts", metavar="FOLDER", help="Save what each test sends there, as a script.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -33,6 +34,10 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(CoveragePlugin(config, path, sources))
     elif sources is not None:
         raise pytest.UsageError("--tessera-sources does nothing without --tessera-coverage")
+    if (folder := config.getoption("tessera_scripts")) is not None:
+        from _tessera_scripts import ScriptsPlugin
+
+        config.pluginmanager.register(ScriptsPlugin(config, folder))
 
 
 @pytest.fixture(scope="session")

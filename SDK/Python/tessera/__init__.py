@@ -5,6 +5,7 @@ reply = card.transmit("00A4040005A00000030800")
 """
 
 from tessera._card import Card, Snapshot
+from tessera._check import CheckReport, Finding, check
 from tessera._chips import CHIPS, Estimate, EstimateWarning, Hazard, Stopwatch
 from tessera._coverage import Coverage
 from tessera._library import PURSE_CAP
@@ -15,13 +16,16 @@ __all__ = [
     "CHIPS",
     "PURSE_CAP",
     "Card",
+    "CheckReport",
     "Coverage",
     "Error",
     "Estimate",
     "EstimateWarning",
+    "Finding",
     "Hazard",
     "Reply",
     "Snapshot",
     "Stopwatch",
     "__version__",
+    "check",
 ]

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from _tessera_seeds import next_seed
 from tessera import _library
@@ -58,6 +58,10 @@ class Card:
     tear: str | None = None
     """For a card that came from `tears`: where the power failed."""
 
+    # Under pytest's --tessera-scripts: what hears of each new card and fork, and what saves this one.
+    _follow: ClassVar[Callable[[Card], None] | None] = None
+    _before_closing: Callable[[Card], None] | None = None
+
     def __init__(
         self,
         *load: Path,
@@ -94,23 +98,25 @@ class Card:
             _library.CONTACTLESS: contactless,
             _library.ISOLATED: isolated,
             _library.NO_SANDBOX: isolated and not sandboxed,
-            _library.TRACED: traced,
+            _library.TRACED: traced or Card._follow is not None,
             _library.TIMED: timing,
         }
         options = _library.Options(
             size=ctypes.sizeof(_library.Options),
             flags=sum(flag for flag, is_set in flags.items() if is_set),
-            seed=0 if seed is None else _checked_seed(seed),
+            seed=0 if seed is None else checked_seed(seed),
             profile=None if profile is None else to_text(profile),
             atr=None if atr is None else to_hex(atr),
             uid=None if uid is None else to_hex(uid),
             image=None if image is None else to_text(image),
             load=_library.texts(load),
-            variables=_settings(variables),
+            variables=settings(variables),
             coverage=coverage and coverage._handle.pointer,
         )
         self._hold(Handle("card"))
         call("card_new", options, self._pointer)
+        if Card._follow is not None:
+            Card._follow(self)
 
     def _hold(self, handle: Handle) -> Card:
         self._handle: Handle = handle
@@ -131,7 +137,7 @@ class Card:
 
     def load(self, *load: Path, variables: Variables | None = None) -> None:
         """Installs more: all of it, or none."""
-        call("card_load", self._pointer, _library.texts(load), _settings(variables))
+        call("card_load", self._pointer, _library.texts(load), settings(variables))
 
     def create_image(self, path: Path) -> None:
         """Writes the card to a new file, and keeps it there from now on. `Card(image=path)` opens it again."""
@@ -139,7 +145,15 @@ class Card:
 
     def close(self) -> None:
         """Ends the card's workers, and lets go of its image."""
+        self._finish()
         self._handle.free()
+
+    def _finish(self) -> None:
+        action, self._before_closing = self._before_closing, None
+        if action and self._is_open:
+            action(self)
+
+    __del__ = _finish
 
     def __enter__(self) -> Card:
         return self
@@ -269,7 +283,9 @@ class Card:
     def fork(self, seed: int | None = None) -> Card:
         """An independent card in the same state. It draws the same random bytes, unless it gets a seed."""
         fork = Card._empty()
-        call("card_fork", self._pointer, None if seed is None else c_uint64(_checked_seed(seed)), fork._pointer)
+        call("card_fork", self._pointer, None if seed is None else c_uint64(checked_seed(seed)), fork._pointer)
+        if Card._follow is not None and self._before_closing:
+            Card._follow(fork)
         return fork
 
     def snapshot(self) -> Snapshot:
@@ -368,13 +384,18 @@ class Card:
         call("card_start_trace", self._pointer, show_lines)
 
     def write_trace(self, path: Path, show_secrets: bool = False) -> None:
-        """Saves the trace as .txt, .jsonl, .pcapng or .html."""
+        """Saves the trace as .txt, .jsonl, .pcapng or .html, or its `script` as .apdu."""
         call("card_write_trace", self._pointer, to_text(path), show_secrets)
 
     @property
     def trace(self) -> str:
         """The trace so far, decoded."""
         return self._text(_library.TEXT_TRACE)
+
+    @property
+    def script(self) -> str:
+        """A script that replays the card's life, if it has had a trace from its start. It holds PINs and keys."""
+        return self._text(_library.TEXT_SCRIPT)
 
     @property
     def logs(self) -> list[str]:
@@ -402,16 +423,16 @@ class Card:
         return info
 
 
-def _checked_seed(seed: int) -> int:
+def checked_seed(seed: int) -> int:
     return in_range(seed, "a seed", 0, 2**64 - 1)
 
 
-def _settings(variables: Variables | None) -> ctypes.Array[c_char_p]:
-    settings = []
+def settings(variables: Variables | None) -> ctypes.Array[c_char_p]:
+    texts = []
     for name, value in (variables or {}).items():
         if "=" in name or not isinstance(value, (str, bytes)):
             raise ValueError(
                 f"a variable has a name with no =, and text or bytes as its value, not {name!r}: {value!r}"
             )
-        settings.append(f"{name}={value if isinstance(value, str) else value.hex()}")
-    return _library.texts(settings)
+        texts.append(f"{name}={value if isinstance(value, str) else value.hex()}")
+    return _library.texts(texts)

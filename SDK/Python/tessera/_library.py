@@ -12,8 +12,10 @@ from tessera._values import Error, Path, Value, in_range, status_word, to_text
 
 SEEDED, CONTACTLESS, ISOLATED, NO_SANDBOX, TRACED, TIMED = 0x01, 0x02, 0x04, 0x08, 0x10, 0x20
 NOTHING, SIGNED, UNSIGNED, BOOL, BYTES = range(5)
-TEXT_TRACE, TEXT_LOGS, TEXT_CRASHES, TEXT_WARNINGS, TEXT_CAVEATS = range(5)
+TEXT_TRACE, TEXT_LOGS, TEXT_CRASHES, TEXT_WARNINGS, TEXT_CAVEATS, TEXT_SCRIPT = range(6)
 COVERAGE_SUMMARY, COVERAGE_LCOV, COVERAGE_USAGE = range(3)
+CHECK_REPORT, CHECK_JSON = range(2)
+NONE = -1
 REPLY_MAX = 65538
 
 Scenario = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p)
@@ -84,6 +86,29 @@ class Estimate(ctypes.Structure):
         ("link", c_int64),
         ("unmeasured", c_char_p),
         ("description", c_char_p),
+    ]
+
+
+class CheckOptions(ctypes.Structure):
+    _fields_ = [
+        ("size", c_uint32),
+        ("flags", c_uint32),
+        ("seed", c_uint64),
+        ("load", c_char_p),
+        *((name, POINTER(c_char_p)) for name in ("scripts", "variables")),
+        *((name, c_char_p) for name in ("profile", "atr", "uid")),
+        ("coverage", c_void_p),
+        *((name, c_int64) for name in ("commands", "time", "deadline", "memory_limit")),
+        ("ignore", POINTER(c_char_p)),
+        *((name, c_char_p) for name in ("accept", "save", "junit", "sarif", "sources")),
+    ]
+
+
+class Finding(ctypes.Structure):
+    _fields_ = [
+        *((name, c_uint32) for name in ("size", "is_warning", "line", "reserved")),
+        *((name, c_char_p) for name in ("kind", "instance", "summary", "place", "file", "fields", "script")),
+        *((name, c_char_p) for name in ("acceptance", "reason", "description")),
     ]
 
 
@@ -191,6 +216,12 @@ _parameters: dict[str, list[Any]] = {
     "coverage_write": [_handle, c_char_p, c_char_p],
     "coverage_merge": [_handle, c_char_p],
     "coverage_free": [_handle],
+    "check_new": [POINTER(CheckOptions), _result],
+    "check_scenario": [_handle, _result],
+    "check_run": [_handle, POINTER(c_uint32)],
+    "check_finding": [_handle, c_size_t, POINTER(Finding)],
+    "check_text": [_handle, c_uint32, POINTER(c_char_p)],
+    "check_free": [_handle],
 }
 _functions = {name: _declare(name, parameters) for name, parameters in _parameters.items()}
 

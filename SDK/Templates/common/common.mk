@@ -24,7 +24,9 @@ test: all
 	$(TESSERA_PROGRAM) run --load build/plain/product.json --tear invariant.apdu test.apdu
 
 check: build/$(CHECKED)/product.json
-	$(TESSERA_PROGRAM) check build/$(CHECKED)/product.json test.apdu
+	@rm -rf build/findings
+	$(TESSERA_PROGRAM) check build/$(CHECKED)/product.json test.apdu $(addprefix --accept ,$(wildcard accepted.txt)) \
+	  --save build/findings --sarif build/check.sarif $(addprefix --sources ,$(SOURCE_ROOT))
 
 record: all
 	$(TESSERA_PROGRAM) run --load build/plain/product.json --record test.apdu

@@ -5,6 +5,7 @@ include common.mk
 TARGET ?= 3.0.5
 PACKAGE_AID := F000000001
 APPLET := MyApplet=F00000000101
+SOURCE_ROOT := src
 SOURCES := $(shell find src -name '*.java')
 # A chip is sent no names or source lines, but they would be in the file.
 FLAGS_plain := --debug
@@ -49,7 +50,7 @@ debug: all
 	@cat build/trace.txt
 
 coverage: all
-	$(run) --coverage build/coverage.info --sources src
+	$(run) --coverage build/coverage.info --sources $(SOURCE_ROOT)
 
 usage: all
 	$(run) --usage

@@ -66,6 +66,7 @@ enum Main {
       var arguments = arguments
       arguments.coverage = reports.coverage
       note(arguments.value(of: .coverage))
+      note(arguments.value(of: .sarif))
       let status = try await command.run(arguments)
       try reports.finish()
       return status
@@ -103,7 +104,7 @@ enum Main {
       tessera apdu --load payment 00A4040007A000000003101000
 
     `tessera COMMAND --help` describes one command, and `tessera --version` gives the versions.
-    Exit status: 0 done, whatever the status words; 1 a check failed; 2 bad usage or input.
+    Exit status: 0 done, whatever the status words; 1 a check failed; 2 bad usage or input; 3 a check barely ran.
     """
   }
 }

@@ -62,6 +62,7 @@ public func tessera_card_text(_ card: Handle, _ which: UInt32, _ text: Out<CStri
       case TESSERA_TEXT_CRASHES: Lent.lines(held.card.crashes.map(\.description))
       case TESSERA_TEXT_WARNINGS: Lent.lines(held.card.warnings)
       case TESSERA_TEXT_CAVEATS: Lent.lines(held.caveats.withLock { $0 })
+      case TESSERA_TEXT_SCRIPT: Lent.text(try held.trace.script.text)
       default: throw TesseraError.invalid(.outOfRange, "there is no text \(which)")
       }
   }

@@ -1,10 +1,6 @@
 import Tessera
 import TesseraSupport
 import Testing
-internal import XCTest
-
-/// Where in a test. A `SourceLocation` as a default argument would make an XCTest file import Testing.
-private typealias Place = (fileID: String, file: StaticString, line: Int)
 
 extension SecureElement {
   /// Sends a command, and fails the test unless the reply matches. Both are hex, and the reply is as after `->` in a
@@ -20,8 +16,8 @@ extension SecureElement {
     var step: Script.Step = Script.Step(action, expecting: try Expectation(reply, of: action))
     step.budget = budget.map(Budget.init)
     let outcome: ScriptRunner.Outcome = try ScriptRunner(self, interface: interface).run(step)
-    if let failure = outcome.failure { fail([failure] + outcome.details, at: (fileID, file, line)) }
-    if let caveat = outcome.caveat { Self.warn(caveat, at: (fileID, file, line)) }
+    if let failure = outcome.failure { fail([failure] + outcome.details, at: TestPlace(fileID, file, line)) }
+    if let caveat = outcome.caveat { TestPlace(fileID, file, line).warn(caveat) }
     return outcome.reply.response
   }
 
@@ -34,9 +30,9 @@ extension SecureElement {
     let script = try Script(forCardInUse: text)
     let runner = ScriptRunner(self, interface: interface)
     let failures = try runner.run(script)
-    for caveat in runner.caveats { Self.warn(caveat, at: (fileID, file, line)) }
+    for caveat in runner.caveats { TestPlace(fileID, file, line).warn(caveat) }
     guard let outcome = failures.first else { return }
-    let place: Place = (fileID, file, Self.line(outcome.step.line, calledAt: line, in: "\(file)"))
+    let place = TestPlace(fileID, file, Self.line(outcome.step.line, calledAt: line, in: "\(file)"))
     fail(["line \(outcome.step.line) of the script: \(outcome.failure ?? "")"] + outcome.details, at: place)
   }
 
@@ -50,7 +46,7 @@ extension SecureElement {
   ) throws -> TimeEstimate? {
     let stopwatch = try Stopwatch(self)
     try body()
-    return check(stopwatch.sum, against: Budget(budget), at: (fileID, file, line))
+    return check(stopwatch.sum, against: Budget(budget), at: TestPlace(fileID, file, line))
   }
 
   /// The same, for a `body` that waits.
@@ -61,7 +57,7 @@ extension SecureElement {
   ) async throws -> TimeEstimate? {
     let stopwatch = try Stopwatch(self)
     try await body()
-    return check(stopwatch.sum, against: Budget(budget), at: (fileID, file, line))
+    return check(stopwatch.sum, against: Budget(budget), at: TestPlace(fileID, file, line))
   }
 
   /// Fails the test if the card has seen a hazard, other than those of the `accepted` kinds.
@@ -69,7 +65,7 @@ extension SecureElement {
     except accepted: Set<Hazard.Kind> = [], fileID: String = #fileID, file: StaticString = #filePath, line: Int = #line
   ) {
     let lines = hazards.filter { !accepted.contains($0.kind) }.map(\.description.printable)
-    if !lines.isEmpty { fail(["expected no hazards, got \(lines.count)"] + lines, at: (fileID, file, line)) }
+    if !lines.isEmpty { fail(["expected no hazards, got \(lines.count)"] + lines, at: TestPlace(fileID, file, line)) }
   }
 
   /// Explores tears as `exploreTears` does, and fails the test for each one at which `invariant` throws or fails an
@@ -95,16 +91,16 @@ extension SecureElement {
       if let thrown { throw thrown }
     }
     for failure in report.failures {
-      fail(["\(failure)", "Replay it with only: .\(failure.tear.cut)"], at: (fileID, file, line))
+      fail(["\(failure)", "Replay it with only: .\(failure.tear.cut)"], at: TestPlace(fileID, file, line))
     }
     return report
   }
 
-  private func check(_ sum: TimeSum, against budget: Budget, at place: Place) -> TimeEstimate? {
+  private func check(_ sum: TimeSum, against budget: Budget, at place: TestPlace) -> TimeEstimate? {
     do {
       if let caveat = try budget.check(sum) {
         warn(caveat)
-        Self.warn(caveat, at: place)
+        place.warn(caveat)
       }
     } catch {
       fail([error.reason], at: place)
@@ -112,22 +108,9 @@ extension SecureElement {
     return try? sum.estimate
   }
 
-  /// XCTest has no warnings, so there it is printed.
-  private static func warn(_ text: String, at place: Place) {
-    guard Test.current != nil else { return print("\(place.file):\(place.line): warning: \(text)") }
-    Issue.record(Comment(rawValue: text), severity: .warning, sourceLocation: location(of: place))
-  }
-
-  private static func location(of place: Place) -> SourceLocation {
-    SourceLocation(fileID: place.fileID, filePath: "\(place.file)", line: place.line, column: 1)
-  }
-
-  /// Outside a Swift Testing test, the caller is an XCTest or a detached task, and each hears only its own kind.
-  private func fail(_ lines: [String], at place: Place) {
+  private func fail(_ lines: [String], at place: TestPlace) {
     let advice = (try? DrawnSeeds.runSeed).map { "; TESSERA_SEED=\($0) repeats the seeds that were drawn" } ?? ""
-    let text: String = (lines + ["The card's seed is \(seed)\(advice)."]).joined(separator: "\n")
-    if Test.current == nil { XCTFail(text, file: place.file, line: UInt(clamping: place.line)) }
-    Issue.record(Comment(rawValue: text), sourceLocation: Self.location(of: place))
+    place.fail((lines + ["The card's seed is \(seed)\(advice)."]).joined(separator: "\n"))
   }
 
   /// Where a line of a script stands in the test's source, or else the line of the call.

@@ -56,9 +56,13 @@ extension Phone {
 
 extension Loadable {
   fileprivate init(inTests name: String, isolation: Isolation?) throws(TesseraError) {
-    let isProductName: Bool =
-      !name.contains("/") && !name.contains(".") && !Product.Sample.named.contains { $0.name == name }
     self =
-      isProductName ? .plugin(try Plugin(named: name, isolation: isolation)) : try Loadable(name, isolation: isolation)
+      name.isLibraryProduct
+      ? .plugin(try Plugin(named: name, isolation: isolation)) : try Loadable(name, isolation: isolation)
   }
+}
+
+extension String {
+  /// Whether it is neither a path nor a sample, and so names a dynamic library product.
+  var isLibraryProduct: Bool { !contains("/") && !contains(".") && !Product.Sample.named.contains { $0.name == self } }
 }

@@ -12,6 +12,7 @@ package struct Check: Sendable {
     package var interface: CardInterface = .contact
     package var randomCommands: Int = 20_000
     package var ignored: Set<Finding.Kind> = []
+    package var acceptances: [Acceptance] = []
     /// Only with this does the clock steer the search.
     package var timeLimit: Duration?
     package var progress: (String) -> Void = { _ in }
@@ -24,18 +25,30 @@ package struct Check: Sendable {
   /// The work that the check of one instance may do, with the default number of random commands.
   private static let usualBudget: Int = 45 * Meter.second
 
-  /// With the warnings.
+  /// The share of a time limit that is kept for ending the last trial, and for the report.
+  private static let endingShare: Double = 0.05
+  /// The share that the scripts' first run may take. Each runs twice more before the search begins.
+  private static let scriptsShare: Double = 0.3
+
+  /// With the warnings, and those that are accepted.
   package private(set) var findings: [Finding] = []
   package private(set) var reaches: [Reach] = []
   /// What has run and what never has, for code that can tell.
   package private(set) var coverage: [String] = []
+  /// The same as numbers, for each kind of code.
+  private(set) var extents: [(ran: Int, all: Int, unit: String)] = []
+  /// The names of those that took too much of the time limit.
+  private(set) var scriptsLeftOut: [String] = []
 
   /// The plugins must be isolated: a crash must not end the check, and a restart must clear their globals.
   package init(_ load: Loadable, scripts: [Script], settings: Settings) throws(TesseraError) {
-    let end = settings.timeLimit.map { ContinuousClock.now + $0 }
-    let found = Findings(announce: settings.announce)
+    let start = ContinuousClock.now
+    let end = settings.timeLimit.map { start + $0 * (1 - Self.endingShare) }
+    let found = Findings(accepting: settings.acceptances, announce: settings.announce)
     var subjects: [(instance: SecureElement.Instance, setup: Bench.Setup, scripts: [Script])] = []
-    let groups = try Self.group(scripts, on: load, settings, noting: found)
+    let firstRun = FirstRun(
+      load: load, settings: settings, deadline: settings.timeLimit.map { start + $0 * Self.scriptsShare })
+    let groups = try group(scripts, by: firstRun, noting: found)
     for (setup, scripts) in groups {
       subjects += try Self.instances(of: load, setup, settings).map { ($0, setup, scripts) }
     }
@@ -43,15 +56,27 @@ package struct Check: Sendable {
     let trail = Trail()
     let scale = min(max(1, settings.randomCommands / Settings().randomCommands), 1_000_000)
     for (index, subject) in subjects.enumerated() {
-      let bench = try Bench(
-        subject.instance, load: load, setup: subject.setup, settings: settings, trail: trail, findings: found)
-      try bench.adopt(subject.scripts)
       let deadline = end.map { ContinuousClock.now + ContinuousClock.now.duration(to: $0) / (subjects.count - index) }
-      try Examination(bench: bench, budget: Self.usualBudget / groups.count * scale, deadline: deadline).run()
-      reaches.append(bench.reach)
+      var reach = Reach(aid: subject.instance.aid.description, module: subject.instance.module.name)
+      var hasEnded = false
+      if end.map({ .now < $0 }) != false {
+        let bench = try Bench(
+          subject.instance, load: load, setup: subject.setup, settings: settings, trail: trail, findings: found)
+        // The stages have budgets of their own. This one is for the clock, which also runs before them.
+        try bench.meter.allow(.max - bench.meter.work, until: deadline) { () throws(TesseraError) in
+          try bench.adopt(subject.scripts)
+          try Examination(bench: bench, budget: Self.usualBudget / groups.count * scale, deadline: deadline).run()
+          hasEnded = true
+        }
+        reach = bench.reach
+        reach.commands = bench.meter.commands
+      }
+      if !hasEnded { (reach.ranOutOfTime, reach.isSweptWhole) = (true, false) }
+      reaches.append(reach)
     }
     findings = found.all
-    coverage = trail.parts.sorted { $0.key < $1.key }.flatMap(\.value.summary)
+    let parts = trail.parts.sorted { $0.key < $1.key }.map(\.value)
+    (coverage, extents) = (parts.flatMap(\.summary), parts.compactMap(\.extent).filter { $0.all > 0 })
   }
 
   private static func instances(of load: Loadable, _ setup: Bench.Setup, _ settings: Settings) throws(TesseraError)
@@ -69,38 +94,33 @@ package struct Check: Sendable {
   /// Runs each script as `tessera run` would, and sorts the scripts by the card that they need.
   ///
   /// A script whose statuses do not depend on its own seed shares the card of an earlier one.
-  private static func group(_ scripts: [Script], on load: Loadable, _ settings: Settings, noting findings: Findings)
+  private mutating func group(_ scripts: [Script], by firstRun: FirstRun, noting findings: Findings)
     throws(TesseraError) -> [(setup: Bench.Setup, scripts: [Script])]
   {
+    let (load, settings) = (firstRun.load, firstRun.settings)
     var groups: [(setup: Bench.Setup, scripts: [Script])] = []
     for original in scripts {
       // A budget is no fault of the applet's on a chip that nobody has timed.
       var script = settings.chip.profile.timings.isEmpty ? original.withoutTiming : original
       let setup = Bench.Setup(seed: script.seed ?? settings.seed, aliases: script.aliases)
       script.seed = setup.seed
-      let outcomes = try run(script, seed: setup.seed, on: load, settings)
+      guard let outcomes = try firstRun.run(script, seed: setup.seed) else {
+        scriptsLeftOut.append(script.name)
+        continue
+      }
       if let failed = outcomes.first(where: { $0.failure != nil }), !settings.ignored.contains(.script) {
-        let aid = try instances(of: load, setup, settings)[0].aid
-        findings.add(finding(failed, of: script, blaming: aid, settings), in: failed.step.action)
+        let aid = try Self.instances(of: load, setup, settings)[0].aid
+        findings.add(Self.finding(failed, of: script, blaming: aid, settings), in: failed.step.action)
       }
       var index = groups.firstIndex { $0.setup == setup }
       if index == nil, let first = groups.first?.setup, first.aliases == setup.aliases,
-        try run(script, seed: first.seed, on: load, settings).map(\.status) == outcomes.map(\.status)
+        try firstRun.run(script, seed: first.seed)?.map(\.status) == outcomes.map(\.status)
       {
         index = 0
       }
       if let index { groups[index].scripts.append(script) } else { groups.append((setup, [script])) }
     }
     return groups.isEmpty ? [(Bench.Setup(seed: settings.seed, aliases: [:]), [])] : groups
-  }
-
-  private static func run(_ script: Script, seed: UInt64, on load: Loadable, _ settings: Settings)
-    throws(TesseraError) -> [Outcome]
-  {
-    let card = try SecureElement(for: script, loads: [load], chip: settings.chip, seed: seed)
-    var outcomes: [Outcome] = []
-    try ScriptRunner(card, interface: settings.interface).run(script, keepingOn: true) { outcomes.append($0) }
-    return outcomes
   }
 
   private static func finding(_ failed: Outcome, of script: Script, blaming aid: AID, _ settings: Settings) -> Finding {

@@ -210,6 +210,41 @@ static void test_chips(tessera_card *untimed, const char *product) {
   WORKS(tessera_stopwatch_free(stopwatch));
   FAILS(tessera_stopwatch_read(stopwatch, &sum), "staleHandle");
 }
+
+/* Its time limit has passed before it starts. The tests of the Python package read real findings. */
+static void test_check(void) {
+  tessera_check *checking = NULL;
+  tessera_card *card = NULL;
+  tessera_finding finding = {.size = sizeof finding};
+  tessera_check_options options = {.size = sizeof options, .load = "badge", .time = 1};
+  const char *text = NULL;
+  uint32_t verdict = TESSERA_VERDICT_PASSED;
+  WORKS(tessera_check_new(&options, &checking));
+  FAILS(tessera_check_text(checking, TESSERA_CHECK_REPORT, &text), "invalidInput");
+  WORKS(tessera_check_scenario(checking, &card));
+  WORKS(tessera_card_expect(card, "00A4040005A000000308"));
+  WORKS(tessera_card_free(card));
+  WORKS(tessera_check_run(checking, &verdict));
+  CHECK(verdict == TESSERA_VERDICT_INCOMPLETE);
+  WORKS(tessera_check_text(checking, TESSERA_CHECK_JSON, &text));
+  CHECK(strstr(text, "no room for scenario-1") != NULL);
+  WORKS(tessera_check_finding(checking, SIZE_MAX, &finding));
+  CHECK(!finding.kind);
+
+  FAILS(tessera_check_finding(checking, 0, NULL), "invalidInput");
+  FAILS(tessera_check_text(checking, 99, &text), "invalidInput");
+  FAILS(tessera_check_run(checking, NULL), "invalidInput");
+  FAILS(tessera_check_scenario(checking, NULL), "invalidInput");
+  WORKS(tessera_check_free(checking));
+  FAILS(tessera_check_run(checking, &verdict), "staleHandle");
+  FAILS(tessera_check_new(NULL, &checking), "invalidInput");
+  options.deadline = INT64_MAX;
+  FAILS(tessera_check_new(&options, &checking), "invalidInput");
+  options = (tessera_check_options){.size = sizeof options, .load = "badge", .flags = TESSERA_CARD_TIMED};
+  FAILS(tessera_check_new(&options, &checking), "invalidInput");
+  options = (tessera_check_options){.size = sizeof options};
+  FAILS(tessera_check_new(&options, &checking), "invalidInput");
+}
 #endif
 
 int main(int count, char **arguments) {
@@ -231,6 +266,10 @@ int main(int count, char **arguments) {
   WORKS(tessera_card_describe(card, &info));
   CHECK(info.uptime == INT64_MAX);
   test_chips(card, arguments[1]);
+  test_check();
+  const char *script = NULL;
+  WORKS(tessera_card_text(card, TESSERA_TEXT_SCRIPT, &script));
+  CHECK(strstr(script, "seed 7\nadvance 9223372036854775807 us\n") != NULL);
 #endif
   WORKS(tessera_card_describe(card, &info));
   CHECK(info.seed == 7 && info.uid_length == 4 && info.uid[3] == 4 && info.protocols == 1U << 1 && info.is_present);

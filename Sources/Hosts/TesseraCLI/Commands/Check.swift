@@ -2,81 +2,86 @@ import Tessera
 
 enum CheckCommand: Subcommand {
   static let name: String = "check"
-  static let summary: String = "Test a plugin, a CAP file or a product for the usual applet faults."
+  static let summary: String = "Look for faults in a plugin, a CAP file or a product, as a reviewer would."
   static let operands: String = "WHAT [SCRIPT...]"
   static let details: String = """
-    It sweeps classes, instructions and lengths, and looks for faults in memory, PINs, counters, transactions and
-    selection, and for crashes, hangs and state that is not on the card. Each finding comes with a short script that fails
-    under `tessera run`. What is only advice fails nothing. A plugin may be built with a sanitizer, or for coverage.
+    It searches the applet's commands, cuts the power at their writes, tries other ways to what a login guards, and follows
+    data and memory. Each finding has its place, and a script that fails under `tessera run` until the fault is mended.
 
-    Your own scripts show it the way past a PIN or a key, and which commands need one. Here the default deadline is 3
-    seconds; with --deadline 0, no instruction is left out for being slow. The seed is the first script's, or else 1.
+    Give it scripts of normal use: they lead it past PINs, keys and secure channels, and show what those guard. To get one
+    from a client, add --trace FILE.apdu to `tessera pcsc`. Build a CAP file with --debug, and a plugin for coverage.
+
+    The same seed gives the same search, which is the first script's seed or else 1. The default deadline is 3 seconds.
+    It exits with 1 for a finding, and with 3 if it found none but barely ran. Warnings fail nothing.
     """
   static let options: [Option] =
-    [.set, .seed, .contactless, commands, time, ignore, save, .junit, .json] + Option.chip + Option.codeReports
-    + Option.isolation.dropFirst()
+    [.set, .seed, .contactless, commands, time, ignore, accept, save, .junit, .sarif, .json] + Option.chip
+    + Option.codeReports + Option.isolation.dropFirst()
     + [.timing.refused(because: "no reader would send its commands; time a script with tessera run")]
   static let example: String = "tessera check badge --commands 1000"
 
   private static let commands: Option = Option(
     name: "--commands", value: "N",
-    help: "How many random commands follow the sweep of each instance. The default is 20000.")
+    help: "How many random commands each instance gets. The default is \(CheckOptions().commands).")
   private static let time: Option = Option(
-    name: "--time", value: "SECONDS", help: "Stop after about this long, and say if that cut the check short.")
+    name: "--time", value: "SECONDS", help: "End within this time, and say if that cut the check short.")
   private static let ignore: Option = Option(
     name: "--ignore", value: "KIND", isRepeatable: true,
     help: "Leave out a kind of finding, such as torn-writes. Repeatable.")
+  private static let accept: Option = Option(
+    name: "--accept", value: "FILE", help: "Accept the findings that FILE names, each by kind and place, with a reason."
+  )
   private static let save: Option = Option(name: "--save", value: "FOLDER", help: "Write each finding's script there.")
 
   static func run(_ arguments: Arguments) throws -> ExitStatus {
     guard let name = arguments.operands.first else {
       throw arguments.usageError("name a plugin, a CAP file or a product")
     }
-    guard let count = Int(arguments.value(of: commands) ?? "20000"), count >= 0 else {
-      throw arguments.usageError("--commands takes a whole number")
+    var run = try CheckRun(name, scripts: Array(arguments.operands.dropFirst()), options: checkOptions(arguments))
+    let progress = CheckProgress(isQuiet: arguments.has(.json))
+    (run.progress, run.announce) = (progress.show, progress.announce)
+    let report: CheckReport
+    do {
+      defer { Output.standardError.progress("") }
+      report = try run.run()
     }
-    let ignored: [Finding.Kind] = try arguments.values(of: ignore).map { name in
-      guard let kind = Finding.Kind(rawValue: name.lowercased()) else {
-        throw arguments.usageError(
-          "--ignore takes one of \(Finding.Kind.allCases.map(\.rawValue).joined(separator: ", "))")
-      }
-      return kind
+    // Neither a closed pipe nor a full disk may cost the user the other's report.
+    let written = Result { try report.writeFiles(of: run.options, warn: Output.warn(_:)) }
+    try report.print(asJSON: arguments.has(.json))
+    try written.get()
+    return switch report.verdict {
+    case .passed: .done
+    case .failed: .checkFailed
+    case .incomplete: .incomplete
     }
-    let junit: String? = try arguments.junitPath()
-    var isolation: Isolation? = try arguments.isolation()
-    if !arguments.has(.deadline) { isolation?.deadline = .seconds(3) }
-    let scripts: [Script] = try arguments.operands.dropFirst().map { try Script(path: $0) }
-    let seed: UInt64 = try arguments.seed() ?? scripts.lazy.compactMap(\.seed).first ?? 1
-    let load = try Loadable.all([name], isolation: isolation, variables: arguments.variables())[0]
-    var settings = Check.Settings()
-    settings.chip = try arguments.chip()
-    settings.seed = seed
-    settings.interface = arguments.interface
-    settings.randomCommands = count
-    settings.ignored = Set(ignored)
-    settings.timeLimit = try arguments.value(of: time, expected: "a number of seconds above 0, up to 1000000") { text in
+  }
+
+  private static func checkOptions(_ arguments: Arguments) throws(TesseraError) -> CheckOptions {
+    var options = CheckOptions()
+    options.commands =
+      try arguments.value(of: commands, expected: "a whole number") { Int($0).flatMap { $0 >= 0 ? $0 : nil } }
+      ?? options.commands
+    options.time = try arguments.value(of: time, expected: "a number of seconds above 0, up to 1000000") { text in
       guard let seconds = Double(text), seconds > 0, seconds <= 1_000_000 else { return nil }
       return .seconds(seconds)
     }
-    let progress = CheckProgress(isQuiet: arguments.has(.json))
-    settings.progress = progress.show
-    settings.announce = progress.announce
-    let check: Check
-    do {
-      defer { Output.standardError.progress("") }
-      check = try Check(load, scripts: scripts, settings: settings)
-    }
-    let report: CheckReport = CheckReport(check, of: name, seed: seed)
-    try report.print(asJSON: arguments.has(.json))
-    if let junit { try report.junit.write(to: junit) }
-    if let folder = arguments.value(of: save) {
-      let earlier = try Finding.save(check.findings.filter { !$0.isWarning }, in: folder)
-      if !earlier.isEmpty {
-        Output.warn("\(folder) also holds, from an earlier check: " + earlier.joined(separator: ", "))
-      }
-    }
-    return report.findings.isEmpty ? .done : .checkFailed
+    let deadline = options.isolation.deadline
+    options.isolation = try arguments.isolation() ?? options.isolation
+    if !arguments.has(.deadline) { options.isolation.deadline = deadline }
+    (options.seed, options.variables) = try (arguments.seed(), arguments.variables())
+    (options.profile, options.interface) = (arguments.value(of: .profile), arguments.interface)
+    (options.atr, options.uid) = (arguments.value(of: .atr), arguments.value(of: .uid))
+    (options.coverage, options.hazards) = (arguments.coverage, arguments.hazards)
+    (options.ignore, options.accept) = (arguments.values(of: ignore), arguments.value(of: accept))
+    (options.save, options.sources) = (arguments.value(of: save), arguments.value(of: .sources))
+    (options.junit, options.sarif) = try (arguments.junitPath(), arguments.path(of: .sarif, endingIn: ".sarif"))
+    return options
   }
+}
+
+extension CheckReport: Report {
+  /// The findings have been printed as they came.
+  var lines: [String] { ending }
 }
 
 /// Shows what a check is doing, and prints its findings as they come.
@@ -97,9 +102,9 @@ private final class CheckProgress {
   }
 
   /// If the output is broken, the report at the end will say so.
-  func announce(_ finding: Finding) {
+  func announce(_ entry: CheckReport.Entry) {
     guard !isQuiet else { return }
     Output.standardError.progress("")
-    try? Output.standard.write(CheckReport.Entry(finding).lines(asWarning: finding.isWarning).joined(separator: "\n"))
+    try? Output.standard.write(entry.description)
   }
 }

@@ -106,5 +106,3 @@ extension TimeSum {
     do { return (try estimate.figures, nil) } catch { return (nil, error.reason) }
   }
 }
-
-func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }

@@ -45,6 +45,9 @@ extension Option {
   static let showSecrets: Option = Option(name: "--show-secrets", help: "Leave PINs and keys unmasked in the trace.")
   static let junit: Option = Option(
     name: "--junit", value: "FILE", help: "Also write the results to FILE, as JUnit XML.")
+  static let sarif: Option = Option(
+    name: "--sarif", value: "FILE",
+    help: "Also write the findings to FILE.sarif, so that CI shows them beside the code.")
   static let json: Option = Option(name: "--json", help: "Report in JSON.")
 }
 

@@ -5,7 +5,7 @@ extension Option {
   static let coverage: Option = Option(
     name: "--coverage", value: "FILE", help: "Write the Java Card lines and branches that ran to FILE.info, as LCOV.")
   static let sources: Option = Option(
-    name: "--sources", value: "FOLDER", help: "The root of the Java sources, for the paths that --coverage writes.")
+    name: "--sources", value: "FOLDER", help: "The root of the Java sources, for the paths in a report.")
   static let usage: Option = Option(
     name: "--usage", help: "Print each Java Card install's memory, and each command's writes by source line.")
   static let hazards: Option = Option(
@@ -26,7 +26,9 @@ struct CodeReports {
   init(_ arguments: Arguments) throws(TesseraError) {
     sources = arguments.value(of: .sources)
     if let sources {
-      guard arguments.has(.coverage) else { throw arguments.usageError("--sources does nothing without --coverage") }
+      guard arguments.has(.coverage) || arguments.has(.sarif) else {
+        throw arguments.usageError("--sources does nothing without --coverage, or check's --sarif")
+      }
       guard (try? Path.names(in: sources)) != nil else {
         throw arguments.usageError("--sources takes a folder, and \"\(sources)\" is none")
       }

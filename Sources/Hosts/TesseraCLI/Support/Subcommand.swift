@@ -1,10 +1,12 @@
-/// One of our own three, or that of a command that we ran.
+/// One of our own four, or that of a command that we ran.
 struct ExitStatus: Equatable {
   let rawValue: Int32
 
   static let done: ExitStatus = ExitStatus(rawValue: 0)
   static let checkFailed: ExitStatus = ExitStatus(rawValue: 1)
   static let badInput: ExitStatus = ExitStatus(rawValue: 2)
+  /// A check has found nothing, but has barely run.
+  static let incomplete: ExitStatus = ExitStatus(rawValue: 3)
 }
 
 /// One of the things that `tessera` does. An error that it throws is bad usage or input.

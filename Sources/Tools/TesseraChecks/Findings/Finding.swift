@@ -1,6 +1,7 @@
 import TesseraISO7816
 import TesseraRuntime
 import TesseraScripts
+import TesseraSupport
 
 /// A fault in an applet, with a script that fails for as long as it is there.
 package struct Finding: Sendable {
@@ -21,6 +22,19 @@ package struct Finding: Sendable {
       self = kind
     }
 
+    /// In either case. An error says which kinds there are.
+    init(typed name: String) throws(TesseraError) {
+      guard let kind = Kind(rawValue: name.lowercased()) else {
+        let names = Self.allCases.map(\.rawValue)
+        let advice = name.nearest(among: names).map { "did you mean \($0)?" }
+        throw .invalid(
+          .notFound,
+          "\"\(name.prefix(40).printable)\" is no kind of finding; "
+            + (advice ?? "the kinds are " + names.joined(separator: ", ")))
+      }
+      self = kind
+    }
+
     package static func == (left: Kind, right: Kind) -> Bool { left.rawValue == right.rawValue }
 
     package func hash(into hasher: inout Hasher) { hasher.combine(rawValue) }
@@ -36,6 +50,10 @@ package struct Finding: Sendable {
   package let script: Script
   /// It is only advice: it fails no check, and its script may pass.
   package var isWarning: Bool = false
+  /// Of the command that has the fault.
+  var instruction: UInt8?
+  /// The line that says that it is meant. It then fails no check.
+  var acceptance: Acceptance?
 
   /// The reproducer, as a file.
   package var text: String { (["# \(kind.rawValue): \(summary)"] + script.lines).joined(separator: "\n") }

@@ -15,16 +15,20 @@ final class Findings {
     }
   }
 
-  /// With the warnings.
+  /// With the warnings, and those that are accepted.
   private(set) var all: [Finding] = []
   private var commands: Set<Command> = []
   private let announce: (Finding) -> Void
+  private let acceptances: [Acceptance]
 
-  init(announce: @escaping (Finding) -> Void) { self.announce = announce }
+  /// - Parameter announce: Hears each one that is not accepted.
+  init(accepting acceptances: [Acceptance], announce: @escaping (Finding) -> Void) {
+    (self.acceptances, self.announce) = (acceptances, announce)
+  }
 
-  /// Warnings do not count.
+  /// Warnings do not count. Nor do accepted findings, which must hide none at another place.
   func has(_ kind: Finding.Kind, of instance: AID) -> Bool {
-    all.contains { $0.kind == kind && $0.instance == instance && !$0.isWarning }
+    all.contains { $0.kind == kind && $0.instance == instance && !$0.isWarning && $0.acceptance == nil }
   }
 
   func has(_ kind: Finding.Kind, of instance: AID, in action: Action) -> Bool {
@@ -38,7 +42,12 @@ final class Findings {
 
   /// - Parameter action: The step that has the fault.
   func add(_ finding: Finding, in action: Action) {
-    if !finding.isWarning || !finding.kind.mayBeDesign {
+    var finding = finding
+    finding.instruction = action.command?.dropFirst().first
+    finding.acceptance = acceptances.first { $0.accepts(finding) }
+    // The same instruction may have the fault at another place too, which is not accepted.
+    let leavesOtherPlaces = finding.acceptance != nil && finding.place != nil
+    if !leavesOtherPlaces, !finding.isWarning || !finding.kind.mayBeDesign {
       commands.insert(Command(finding.kind, of: finding.instance, in: action))
     }
     let isRepeat = all.contains { other in
@@ -47,7 +56,7 @@ final class Findings {
     }
     guard !isRepeat else { return }
     all.append(finding)
-    announce(finding)
+    if finding.acceptance == nil { announce(finding) }
   }
 }
 
