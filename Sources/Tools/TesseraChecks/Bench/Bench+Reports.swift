@@ -45,9 +45,8 @@ extension Bench {
     let guess = try? meter.withoutLimit { () throws(TesseraError) in
       place == nil || fields == nil ? try locate(path) : (place: nil, fields: [])
     }
-    let subject = action.command.map { "\(CommandNames.name(of: $0)) (\($0.prefix(4).hex))" } ?? "\(action)"
     let finding = Finding(
-      kind: kind, instance: aid, summary: "\(subject) \(predicate)".printable, place: place ?? guess?.place,
+      kind: kind, instance: aid, summary: "\(action.title) \(predicate)".printable, place: place ?? guess?.place,
       fields: Array((fields ?? guess?.fields ?? []).prefix(Self.fieldLimit)), script: script(steps, aliases: aliases),
       isWarning: isWarning)
     findings.add(finding, in: action)
@@ -56,7 +55,7 @@ extension Bench {
   /// The names of the fields and records that a path's last step writes, in order.
   func fields(writtenBy path: [Action]) throws(TesseraError) -> [String] {
     guard let outcome = try trial(path).last else { return [] }
-    let names = try isJava ? inspect(trials.runner(after: path).reader.card) { $0.objectNames() } : [:]
+    let names = try objectNames(after: path)
     return outcome.instanceEvents.compactMap { $0.nameOfWritten(among: names) }.distinct
   }
 
@@ -97,15 +96,24 @@ extension InstanceEvent {
   var writer: SourcePlace? { if case .wroteCardMemory(let place, _, _, _) = self { place.writer } else { nil } }
 
   /// The field or the record that this writes. An array, a key or a PIN goes by the field that holds it.
-  func nameOfWritten(among names: [Reference: Heap.ObjectName]) -> String? {
+  func nameOfWritten(among names: ObjectNames) -> String? {
     switch self {
     case .wrote(let key, _, _, _), .resized(let key, _), .deletedRecord(let key):
       return String(decoding: key, as: UTF8.self).printable
     case .wroteCardMemory(let place, _, _, _):
-      let isInAPI = ["javacard", "tessera."].contains { place.name.hasPrefix($0) }
-      guard place.index != nil || isInAPI else { return place.name }
-      return names[Reference(truncatingIfNeeded: place.object)]?.field ?? place.name
+      guard place.index != nil || place.isInAPI else { return place.name }
+      return names[Reference(truncatingIfNeeded: place.object)]?.field ?? (place.isInAPI ? nil : place.name)
     default: return nil
     }
   }
+}
+
+extension MemoryPlace {
+  /// Whether it is a field of one of the API's objects.
+  var isInAPI: Bool { ["javacard.", "javacardx.", "tessera."].contains { name.hasPrefix($0) } }
+}
+
+extension Action {
+  /// Such as `VERIFY (00200080)`.
+  var title: String { command.map { "\(CommandNames.name(of: $0)) (\($0.prefix(4).hex))" } ?? description }
 }

@@ -8,6 +8,7 @@ import TesseraRuntime
 import TesseraScripts
 
 typealias Outcome = ScriptRunner.Outcome
+typealias ObjectNames = [Reference: Heap.ObjectName]
 
 /// One instance under check. It makes cards for it, and runs trials just as `tessera run` would.
 final class Bench {
@@ -146,6 +147,18 @@ final class Bench {
   func inspect<Value: Sendable>(_ card: SecureElement, _ body: (borrowing Heap) -> Value) throws(TesseraError) -> Value
   {
     try card.manage { rights throws(TesseraError) in try rights.visit(aid) { Heap.inspect($0, body) } }
+  }
+
+  /// What reports call the Java Card objects that there are after a path.
+  func objectNames(after path: [Action]) throws(TesseraError) -> ObjectNames {
+    try isJava ? inspect(trials.runner(after: path).reader.card) { $0.objectNames() } : [:]
+  }
+
+  /// Drops steps of a path for as long as `holds` still does. It gives up after a moment's work, since a change early in a
+  /// path makes all its slow steps run again.
+  func shrunk(_ path: [Action], while holds: ([Action]) throws(TesseraError) -> Bool) throws(TesseraError) -> [Action] {
+    let end = meter.work + Meter.second / (10 + 3 * findings.all.count)
+    return try path.shrunk { candidate throws(TesseraError) in meter.work < end ? try holds(candidate) : false }
   }
 
   // MARK: Cards of one's own

@@ -79,6 +79,12 @@ final class Meter: CardObserver, MachineObserver, CallbackObserver, @unchecked S
     return try body()
   }
 
+  /// For a command on a card that this does not observe.
+  func countUntracedCommand() {
+    commands += 1
+    work += commandWork / 2
+  }
+
   func record(_ event: CardEvent) {
     guard case .command = event else { return }
     commands += 1

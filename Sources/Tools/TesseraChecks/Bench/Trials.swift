@@ -21,6 +21,7 @@ final class Trials {
     var moment: FaultyReader.Moment?
     var filling: UInt8 = Watch.usualFilling
     var isKept: Bool = false
+    var work: Int = 0
     var children: [Key: Node] = [:]
 
     init(_ outcome: Outcome?) { self.outcome = outcome }
@@ -49,6 +50,8 @@ final class Trials {
   private let root: Node = Node(nil)
   private var runner: ScriptRunner
   private var passingCount: Int = 0
+  /// Of the latest action.
+  private var lastWork: Int = 0
 
   /// - Parameter makeRunner: Gives a reader with a fork of the fresh card.
   init(meter: Meter, makeRunner: @escaping () throws(TesseraError) -> ScriptRunner) throws(TesseraError) {
@@ -63,6 +66,16 @@ final class Trials {
   func runner(after path: [Action]) throws(TesseraError) -> ScriptRunner {
     _ = try walk(path, needsCard: true, keeping: false)
     return runner
+  }
+
+  /// How much work each action of a path takes. All is zero if each trial starts afresh.
+  func work(of path: [Action]) throws(TesseraError) -> [Int] {
+    if !startsAfresh { _ = try walk(path, needsCard: true, keeping: false) }
+    var node: Node? = root
+    return path.map { action in
+      node = node?.children[Key(action)]
+      return node?.work ?? 0
+    }
   }
 
   /// Keeps the snapshots along a path for good.
@@ -103,10 +116,9 @@ final class Trials {
     var isCutPending = false
     node = start
     for index in startLength..<path.count {
-      let before = meter.work
       let outcome = try take(path[index], &isCutPending)
       outcomes.append(outcome)
-      guard index < path.count - 1 || needsCard || keeping || meter.work - before > Self.costlyWork else { break }
+      guard index < path.count - 1 || needsCard || keeping || lastWork > Self.costlyWork else { break }
       node = child(of: node, for: outcome, isCutPending: isCutPending)
       if keeping { node.isKept = true }
     }
@@ -125,7 +137,9 @@ final class Trials {
   /// - Parameter isCutPending: Whether a power cut waits in the card, where no snapshot has it.
   private func take(_ action: Action, _ isCutPending: inout Bool) throws(TesseraError) -> Outcome {
     try meter.enforceLimit()
+    let before = meter.work
     let outcome = try runner.run(Script.Step(action))
+    lastWork = meter.work - before
     if case .inject(let fault, nil) = action, case .cutPower = fault.kind { isCutPending = true }
     if isCutPending, outcome.events.contains(.powerLost) { isCutPending = false }
     return outcome
@@ -138,6 +152,7 @@ final class Trials {
     if let known = node.children[key] { return known }
     let child = Node(outcome)
     child.moment = isCutPending ? nil : try? runner.reader.moment()
+    child.work = lastWork
     child.filling = runner.reader.card.watch?.filling ?? Watch.usualFilling
     node.children[key] = child
     passingCount += 1
