@@ -1,4 +1,5 @@
 import TesseraISO7816
+import TesseraPlugins
 import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
@@ -89,15 +90,23 @@ final class Tears {
       reportedSignatures.insert(step.signature)
       // A write that escapes its transaction has been reported as that.
       if cut.isInTransaction, bench.has(.nonAtomicWrite, in: step.action) { return true }
-      let stacks = WriteStacks()
-      if bench.isJava { try bench.observe([step.action], after: step.history, with: stacks) }
-      let next = step.boundaries.first { $0.number > cut.number }?.number ?? cut.number
-      let place = stacks.place(between: cut.number, and: next)
+      let place = try place(of: cut, in: step)
       if bench.wants(.tornWrites, in: step.action, at: place) {
         try bench.report(fault, in: trial, at: cut, leaving: torn, place: place)
       }
       return true
     }
     return false
+  }
+
+  private func place(of cut: WritingStep.Boundary, in step: WritingStep) throws(TesseraError) -> SourcePlace? {
+    guard bench.isJava else {
+      let writes = try bench.serviceCalls(of: step.path).filter { $0.isWrite || $0.kind == .commit }
+      return writes.prefix(cut.number).last?.place
+    }
+    let stacks = WriteStacks()
+    try bench.observe([step.action], after: step.history, with: stacks)
+    return stacks.place(
+      between: cut.number, and: step.boundaries.first { $0.number > cut.number }?.number ?? cut.number)
   }
 }
