@@ -176,6 +176,14 @@ final class Bench {
     return watching(card)
   }
 
+  /// The calls of services that a plugin makes while it is installed.
+  func serviceCallsOfInstall() throws(TesseraError) -> [ServiceUse] {
+    let (card, log) = (try SecureElement(settings.chip, seed: setup.seed), ServiceLog())
+    card.watch = watch(adding: [log])
+    try? card.install([load], aliases: setup.aliases)
+    return log.uses
+  }
+
   /// On a card of its own, which is where the path leaves it. A plugin gets a new worker, which runs all of the path.
   func fork(after path: [Action] = []) throws(TesseraError) -> ScriptRunner {
     try meter.enforceLimit()
