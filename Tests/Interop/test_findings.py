@@ -9,7 +9,7 @@ import attr
 import pytest
 import sarif_om
 import tessera
-from conftest import TESSERA, output
+from conftest import ROOT, TESSERA, output
 
 SELECT = "00A4040006F00000000101"
 SECRET = b"open sesame"
@@ -147,6 +147,15 @@ def test_a_check_that_had_no_time_is_no_pass_and_writes_the_files_that_it_can(pr
     (tmp_path / "mine.sarif").write_text("{}")
     result = check(project, "--sarif", tmp_path / "mine.sarif")
     assert (result.returncode, result.stdout, (tmp_path / "mine.sarif").read_text()) == (2, "", "{}")
+
+
+def test_an_applet_in_which_nothing_succeeds_is_no_pass(tmp_path):
+    sources = ["-I", ROOT / "SDK/C", "-DFAULT=NEVER_SELECTED", ROOT / "Tests/Fixtures/faulty.c"]
+    output("cc", "-shared", "-fPIC", *sources, "-o", tmp_path / "a.so")
+    report = tessera.check(tmp_path / "a.so", ignore=["script"], deadline=timedelta(0))
+    assert (report.verdict, report.findings) == ("incomplete", [])
+    with pytest.raises(AssertionError, match="INCOMPLETE .* no command but SELECT succeeded"):
+        report.expect_no_findings()
 
 
 def test_a_long_script_is_shortened_on_the_screen_and_saved_whole(project, tmp_path):

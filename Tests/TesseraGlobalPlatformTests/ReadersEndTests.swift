@@ -13,7 +13,7 @@ import Testing
   }
 
   @Test(arguments: [
-    ("scp02", SecureChannelHost.Level.commandMAC), ("scp02", .bothMACsAndCommandEncryption), ("scp03", .commandMAC),
+    ("scp02", SecureChannelHost.Level.commandMAC), ("scp02", .commandEncryption), ("scp03", .commandMAC),
     ("scp03", .full),
   ])
   func aScriptInTheClearSendsWhatAHostWithTheKeysSends(name: String, level: SecureChannelHost.Level) async throws {

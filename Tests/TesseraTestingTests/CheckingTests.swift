@@ -25,7 +25,7 @@ import Testing
   }
 
   @Test func theScriptOfATemplatesCardStartsWithItsPersonalization() async throws {
-    let template = CardTemplate(loading: Fixtures.probe.path, seed: 3) { try $0.transmit(hex: Self.select) }
+    let template = try CardTemplate(loading: Fixtures.probe.path, seed: 3) { try $0.transmit(hex: Self.select) }
     let card = try await template.card()
     let trace = Trace(of: card)
     try card.reset()
