@@ -27,7 +27,9 @@ struct Examination {
       Stage(name: "logins", share: 8) { () throws(TesseraError) in try guards.study() },
       Stage(name: "commands", share: 55) { () throws(TesseraError) in try search.run() },
       Stage(name: "guards", share: 12) { () throws(TesseraError) in try guards.probe(search.corpus) },
-      Stage(name: "tears", share: 8) { () throws(TesseraError) in try Tears(bench, logins: []).check(search.corpus) },
+      Stage(name: "tears", share: 8) { () throws(TesseraError) in
+        try Tears(bench, logins: guards.loginCommands).check(search.corpus)
+      },
       Stage(name: "data", share: 9) { () throws(TesseraError) in try bench.checkData(search.corpus) },
       Stage(name: "memory", share: 5) { () throws(TesseraError) in try bench.checkMemory(search.corpus) },
       Stage(name: "channels and AIDs", share: 3) { () throws(TesseraError) in try bench.checkPlacement(search.corpus) },

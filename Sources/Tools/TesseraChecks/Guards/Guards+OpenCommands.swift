@@ -1,0 +1,187 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraScripts
+
+/// Commands of the scripts that work with no login, and do what should need one.
+extension Guards {
+  /// How many bytes in a row show that a reply has stored data.
+  static let runLength: Int = 5
+  /// PIV's key for card authentication, which needs no PIN.
+  private static let cardAuthenticationKey: UInt8 = 0x9E
+  /// How certificates and public keys start: DER's SEQUENCE, a point, and the templates of ISO 7816-8 and PIV.
+  private static let publicStarts: [[UInt8]] = [[0x30], [0x04], [0x7F, 0x49], [0x7F, 0x21], [0x53], [0x70]]
+
+  /// The steps that a script sends with no login between its first proof and its last: those are open by design.
+  var publicSteps: [Step] {
+    scripts.flatMap { script in
+      let first = script.firstIndex { $0.proof != nil } ?? script.count
+      return script.indices.filter {
+        $0 > first || !script[$0].outcome.hasWritten || script[$0].data.isEmpty && !script[$0].outcome.replyData.isEmpty
+      }
+      .map { script[$0] }.filter { $0.logins.isEmpty && $0.proof == nil }
+    }
+  }
+
+  /// What logins and public reads write, such as counters and scratch space.
+  var scratchPlaces: Set<StoredPlace> {
+    let reads = publicSteps.filter { !$0.outcome.replyData.isEmpty }
+    return Set((reads + proofs.filter(\.isLogin).map(\.step)).flatMap(\.places))
+  }
+
+  /// Paths to a script's card when it is in use, with nobody logged in. A command is open if it is at all of them.
+  ///
+  /// That is at the last login, and at the end of its session unless the script has wiped the card by then.
+  func pathsInUse(in script: [Step]) throws(TesseraError) -> [[Action]] {
+    func after(_ step: Step) -> [Action] { step.scenario.path(through: step.index) + step.newSession }
+    let logins = script.compactMap(\.proof).filter { $0.isLogin && $0.isAlone && $0.kind != .channel }
+    let used = logins.filter { login in script.contains { $0.isGuarded && $0.logins.contains { $0 === login } } }
+    guard let login = used.last ?? logins.first else {
+      let use = script.last { $0.proof != nil || $0.isGuarded } ?? script.last { !$0.calls.usedKeys.isEmpty }
+      return use.map { [after($0)] } ?? []
+    }
+    let end = after(script.last { $0.sessionStart == login.step.sessionStart } ?? login.step)
+    return try bench.succeeds(end + login.actions) || !login.isPortable ? [login.base, end] : [login.base]
+  }
+
+  func checkOpenCommands() throws(TesseraError) {
+    let (publicSteps, scratch) = (publicSteps, scratchPlaces)
+    for script in scripts {
+      let inUse = try pathsInUse(in: script)
+      try checkPersonalization(in: script, inUse: inUse)
+      for step in script where step.refusal == nil && !step.logins.isEmpty && !step.isPart && step.proof == nil {
+        guard bench.wants(.noLogin, in: step.action), !bench.isSpent,
+          !proofs.contains(where: { $0.challenge === step }),
+          !steps.contains(where: { $0.logins.isEmpty && $0.command.header == step.command.header })
+        else { continue }
+        try checkOpen(
+          step, inUse: inUse, scratch: scratch,
+          isReadInPublic: publicSteps.contains { $0.command[1] == step.command[1] })
+      }
+    }
+  }
+
+  private func checkOpen(_ step: Step, inUse: [[Action]], scratch: Set<StoredPlace>, isReadInPublic: Bool)
+    throws(TesseraError)
+  {
+    let path = step.loggedOut + step.actions
+    guard let outcome = try last(path), step.isDone(in: outcome) else { return }
+    // If logins outlast their sessions, that is why it works.
+    if let login = step.logins.last, bench.has(.loginKept), try !bench.succeeds(login.base + step.actions) { return }
+    // It has a guard, which asks about something other than the login.
+    for login in step.logins where login.kind == .pin && login.isPortable {
+      let stopped = try last(step.loggedOut + login.opening + login.wrongGuesses(1) + step.actions)
+      guard stopped?.status == .securityStatusNotSatisfied else { continue }
+      try expectRefusal(path, else: .noLogin, "works with no login, though a wrong PIN stops it")
+      return
+    }
+    // It may be open only until the card has been personalized.
+    for later in inUse where later.count > path.count {
+      let status = try last(later + step.actions)?.status
+      if status == .securityStatusNotSatisfied || status == .conditionsNotSatisfied { return }
+    }
+    guard !Self.isOpenByStandard(step.command) else { return }
+    if let deed = try deed(of: step, outcome, scratch: scratch)
+      ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
+    {
+      try expectRefusal(path, else: .noLogin, "works with no login, though the script logs in first, and \(deed)")
+    } else if !step.isSecured, !outcome.places.isSubset(of: scratch), outcome.replyData.isEmpty,
+      !logouts.contains(where: { $0.command == step.command }), try !isWipe(path)
+    {
+      // A script logs in for a reason. If nothing at all depends on it, the guard is missing.
+      let isDoubt = step.logins.contains { $0.witness != nil }
+      try expectRefusal(
+        path, else: .noLogin, "writes with no login, though the script logs in first", isWarning: isDoubt)
+    }
+  }
+
+  /// With these the card chooses a file or proves itself, and EMV leaves the PIN of a payment to the terminal.
+  static func isOpenByStandard(_ command: [UInt8]) -> Bool {
+    command.isAny(
+      of: .select, .manageSecurityEnvironment, .getResponse)
+      || command.has(.getChallenge, .internalAuthenticate, .generateApplicationCryptogram)
+      || (command.isAny(of: .generalAuthenticate) && command[3] == cardAuthenticationKey)
+  }
+
+  /// What a step does that surely needs a login, to follow its name in a sentence.
+  private func deed(of step: Step, _ outcome: Outcome, scratch: Set<StoredPlace>) throws(TesseraError) -> String? {
+    let places = outcome.places.subtracting(scratch)
+    if step.setsSecret { return "sets a key or a PIN" }
+    if step.calls.hasGeneratedKey, !places.isEmpty, step.calls.usedKeys.isEmpty { return "replaces a key" }
+    if step.data.count >= 4 || !places.isEmpty, !outcome.replyData.isEmpty, try usesKey(step, outcome) {
+      return "uses a secret key"
+    }
+    guard !places.isEmpty, try !isWipe(step.loggedOut + step.actions) else { return nil }
+    if steps.contains(where: { $0.isGuarded && !$0.places.isDisjoint(with: places) }),
+      !logouts.contains(where: { $0.command == step.command }),
+      outcome.replyData.isEmpty || !step.data.isEmpty
+    {
+      return "changes what otherwise needs one"
+    }
+    return step.data.isEmpty || step.command.isAny(of: .getData, .readBinary, .readRecord)
+      ? nil : "stores the caller's data"
+  }
+
+  /// In a plugin with cryptography of its own, that shows only in that most of the reply changes with one bit of the data.
+  private func usesKey(_ step: Step, _ outcome: Outcome) throws(TesseraError) -> Bool {
+    guard !bench.isJava, step.calls.usedKeys.isEmpty else { return !step.calls.usedKeys.isEmpty }
+    let reply = outcome.replyData
+    guard step.data.count >= 8, reply.count >= 8,
+      let other = try last(step.loggedOut + step.approach + [.send(step.command.corrupted(at: step.data.count - 1))])
+    else { return false }
+    return 2 * zip(reply, other.replyData).count(where: !=) > reply.count
+  }
+
+  /// Whether a reply has what a holder of the same login has stored. What an issuer stores is often for all to read.
+  private func disclosure(by step: Step, _ outcome: Outcome) -> String? {
+    let reply = outcome.replyData
+    guard !Self.publicStarts.contains(where: reply.starts) else { return nil }
+    let isLoginIdle = !steps.contains { $0.isGuarded && $0.logins.contains { $0 === step.logins.last } }
+    guard isLoginIdle || !(step.command.isAny(of: .getData) || step.command.has(.getData)) else { return nil }
+    let isRecord = step.command.has(.readRecord) || (isLoginIdle && step.earlier.last?.proof != nil)
+    let runs = reply.runs(of: Self.runLength)
+    let isStored = steps.contains { writer in
+      let isOwn = writer.logins.contains { login in
+        login.kind != .channel && (isRecord || step.logins.contains { $0.name == login.name })
+      }
+      return writer.isGuarded && isOwn && !writer.calls.hasGeneratedKey && writer.outcome.replyData.count < 32
+        && !runs.isDisjoint(with: writer.outcome.storedBytes.runs(of: Self.runLength))
+    }
+    return isStored ? "gives out what was stored under one" : nil
+  }
+
+  /// Once the card is in use, nobody may set a secret without a proof, or personalize the card again.
+  private func checkPersonalization(in script: [Step], inUse: [[Action]]) throws(TesseraError) {
+    guard let first = inUse.first else { return }
+    let publicHeaders = publicSteps.map(\.command.header)
+    let start = script.prefix { $0.proof == nil }.filter { $0.outcome.hasWritten && !$0.isPart }
+    var isClosedLater = false
+    for step in script.reversed() where step.logins.isEmpty && step.proof == nil && !bench.isSpent {
+      let isEarly = start.contains { $0 === step } && !Self.isOpenByStandard(step.command)
+      guard step.setsSecret || isEarly else { continue }
+      // A secret that comes late may be set once.
+      let paths = inUse + (isEarly ? [] : [step.scenario.path(through: step.index) + step.newSession])
+      var isOpen = true
+      for path in paths where isOpen { isOpen = step.isDone(in: try last(path + step.actions)) }
+      if isEarly, !isOpen, step.setsSecret || step.data.isEmpty { isClosedLater = true }
+      guard isOpen,
+        step.setsSecret || (isClosedLater && !step.data.isEmpty && !publicHeaders.contains(step.command.header))
+      else { continue }
+      let deed = step.setsSecret ? "sets a key or a PIN" : "repeats the personalization"
+      try expectRefusal(
+        first + step.actions, else: .noLogin, "\(deed) with no authentication, on a card that is in use")
+    }
+  }
+
+  /// Whether the last command resets the applet, which anyone may do if the secrets go too.
+  func isWipe(_ path: [Action]) throws(TesseraError) -> Bool {
+    guard let outcome = try last(path), let command = path.last?.command,
+      command.dataField.runs(of: 4).isDisjoint(with: outcome.storedBytes.runs(of: 4))
+    else { return false }
+    let secrets = steps.filter { $0.setsSecret || $0.proof?.isLogin == true }.flatMap(\.places)
+    let contents = steps.filter { $0.isGuarded && !$0.setsSecret }.flatMap(\.places)
+    let calls = try bench.securityCalls(of: path)
+    let losesSecrets = !outcome.places.isDisjoint(with: secrets) || !calls.newSecrets.isEmpty || calls.hasClearedKey
+    return losesSecrets && (contents.isEmpty || !outcome.places.isDisjoint(with: contents) || calls.hasClearedKey)
+      && Set(outcome.places.map(\.name)).count > 2
+  }
+}

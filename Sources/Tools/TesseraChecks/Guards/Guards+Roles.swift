@@ -1,0 +1,118 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraScripts
+
+/// Ways to do with one login what the scripts do only with another, or with two.
+extension Guards {
+  func checkRoles() throws(TesseraError) {
+    let roles = distinctProofs.filter { $0.isLogin && $0.isAlone }
+    guard roles.count > 1 else { return }
+    let writers = guardedSteps.filter { !$0.places.isSubset(of: scratchPlaces) }
+    // For each writer, the logins that are enough alone, with a path that shows it.
+    var enough: [[(role: Proof, path: [Action])]] = []
+    for step in writers {
+      var found: [(Proof, [Action])] = []
+      for role in roles where !bench.isSpent {
+        if step.logins.map(\.name) == [role.name] {
+          found.append((role, step.history + [step.action]))
+          continue
+        }
+        for path in paths(withOnly: role, near: step) where step.isDone(in: try last(path + step.actions)) {
+          found.append((role, path + step.actions))
+          break
+        }
+      }
+      enough.append(found)
+    }
+    guard !bench.isSpent else { return }
+    for (step, found) in zip(writers, enough) {
+      let held = step.logins.map(\.name)
+      // The writers that a script sends with the same logins, and for which a role is not enough.
+      func beyond(_ role: Proof) -> [Step] {
+        zip(writers, enough).filter { $0.logins.map(\.name) == held && !$1.contains { $0.role === role } }.map(\.0)
+      }
+      let needBoth = zip(writers, enough).filter {
+        $0.logins.map(\.name) == held && $1.isEmpty && !$0.places.isDisjoint(with: step.places)
+      }
+      for (role, path) in found where held != [role.name] {
+        let login = role.command.header.hex
+        if held.contains(role.name) {
+          let isOdd =
+            found.count(where: { held.contains($0.role.name) }) > 1
+            ? !needBoth.isEmpty : Set(needBoth.map { $0.0.command[1] }).count > 1
+          guard isOdd, !isSent(step, withOnly: role) else { continue }
+          try expectRefusal(
+            path, else: .noLogin,
+            "works with the login \(login) alone, though others that write the same need two logins")
+        } else if !beyond(role).isEmpty || isOnlyUse(step, of: held, among: writers), !isSent(step, with: role),
+          try !isSameRight(role, as: step.logins)
+        {
+          try expectRefusal(
+            path, else: .noLogin, "works with the login \(login), though the script sends it only with a greater one")
+        }
+      }
+    }
+    for role in roles where role.isPortable && role.kind != .channel { try checkBorrowedData(under: role) }
+  }
+
+  /// A login that guards one command alone is pointless if another login opens that too.
+  private func isOnlyUse(_ step: Step, of held: [[UInt8]], among writers: [Step]) -> Bool {
+    writers.allSatisfy { $0.logins.map(\.name) != held || $0.command[1] == step.command[1] }
+  }
+
+  /// Whether a role is as great as those logins: the same secret under another name, or one that can do more.
+  private func isSameRight(_ role: Proof, as logins: [Proof]) throws(TesseraError) -> Bool {
+    role.kind == .channel
+      || logins.contains { login in
+        (login.kind == .pin && login.secretBytes == role.secretBytes)
+          || (login.kind == .answer && role.kind == .answer && !login.step.calls.usedKeys.isEmpty
+            && login.command[3] == role.command[3] && login.command[3] != 0)
+          || steps.contains {
+            $0.setsSecret && $0.logins.map(\.name) == [role.name] && $0.proof == nil && login.kind == .pin
+              && $0.data.contains(login.secretBytes)
+          }
+      }
+  }
+
+  private func isSent(_ step: Step, with role: Proof) -> Bool {
+    steps.contains { other in
+      other.logins.contains { $0.name == role.name } && other.command[1] == step.command[1]
+        && (other.setsSecret || !step.setsSecret)
+    }
+  }
+
+  private func isSent(_ step: Step, withOnly role: Proof) -> Bool {
+    steps.contains { $0.logins.map(\.name) == [role.name] && $0.command[1] == step.command[1] }
+  }
+
+  /// Paths after which only that login is held. An answer works only where a script has it.
+  private func paths(withOnly role: Proof, near step: Step) -> [[Action]] {
+    guard !role.isPortable else {
+      return logins(before: step).filter { $0.name == role.name }.map { step.loggedOut + $0.actions }
+    }
+    let uses = proofs.filter { $0.name == role.name && $0.isAlone }
+    return uses.sorted { abs($0.step.index - step.index) < abs($1.step.index - step.index) }.prefix(3).map {
+      $0.base + $0.actions
+    }
+  }
+
+  /// A role's own commands must not take the data with which another sets what is its alone.
+  private func checkBorrowedData(under role: Proof) throws(TesseraError) {
+    let own = steps.filter { $0.logins.contains { $0.name == role.name } }
+    let foreign = steps.filter { step in step.isGuarded && !step.data.isEmpty && !own.contains { $0 === step } }
+    let ownNames = Set((own + publicSteps + proofs.map(\.step)).flatMap(\.places).map(\.name))
+    let reserved = Set(foreign.flatMap(\.places)).filter { !ownNames.contains($0.name) }
+    for step in guardedSteps
+    where step.logins.map(\.name) == [role.name] && step.outcome.hasWritten
+      && step.data.valueRanges != [step.data.indices]
+    {
+      let lists = foreign.filter { $0.command[1] != step.command[1] }.compactMap { try? TLV.parse($0.data) }
+      let commands = lists.joined().map { step.command.with(data: $0.bytes) }.distinct
+      try send(commands, after: step.history) { command, outcome throws(TesseraError) in
+        guard !outcome.places.isDisjoint(with: reserved) else { return }
+        let predicate = "lets the login \(role.command.header.hex) write what the script sets only with another"
+        try expectRefusal(step.history + [.send(command)], else: .noLogin, predicate)
+      }
+    }
+  }
+}

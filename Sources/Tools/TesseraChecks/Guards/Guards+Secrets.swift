@@ -1,0 +1,227 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraScripts
+
+/// Presents secrets that are nearly right, and answers that were right once.
+extension Guards {
+  private typealias Miss = (command: [UInt8], difference: String)
+
+  /// A longer answer may carry key material, which rightly has no effect on the reply.
+  private static let longestMAC: Int = 32
+
+  func checkSecret(of proof: Proof) throws(TesseraError) {
+    guard proof.kind != .channel else { return }
+    let misses = try proof.kind == .pin ? Self.nearMisses(ofPIN: proof) : nearMisses(ofAnswer: proof)
+    let witness = proof.isLogin ? proof.witness : nil
+    let kind: Finding.Kind = proof.kind == .pin && !proof.compared.isEmpty ? .pinLength : .wrongSecret
+    for (command, difference) in misses where command != proof.command && !bench.isSpent {
+      let guess = proof.setting + [.send(command)]
+      // With nothing to show a login by, success for no data may only report the PIN's state.
+      guard let outcome = try last(guess), outcome.isAccepted,
+        witness != nil || (!command.dataField.isEmpty && proof.step.isDone(in: outcome))
+      else { continue }
+      let path = guess + (witness?.actions ?? [])
+      if try expectRefusal(path, else: kind, "accepts \(difference)", in: .send(command), expecting: witness?.refusal) {
+        laxProofs.insert(proof.name)
+        return
+      }
+    }
+    if proof.kind == .answer { try checkFreshness(of: proof) }
+    if proof.kind == .pin { try checkCopies(of: proof) }
+  }
+
+  /// A secret must be compared even if it, or another, has been proved already.
+  func checkSecretsWhileLoggedIn() throws(TesseraError) {
+    for proof in distinctProofs where proof.kind == .pin && !proof.compared.isEmpty && !bench.isSpent {
+      let others = logins(before: proof.step).filter { $0.kind == .pin }.map { proof.base + $0.actions + proof.opening }
+      for setting in [proof.step.history, proof.base + proof.actions] + others {
+        try expectRefusal(
+          setting + [.send(proof.wrongGuess)], else: .wrongSecret, "accepts a wrong secret once the reader is logged in"
+        )
+      }
+    }
+    // A change of the PIN that needs a login may never look at the old one.
+    for step in steps where step.proof?.compared.isEmpty != false && step.setsSecret {
+      for login in step.logins where login.kind == .pin {
+        guard let old = step.data.firstRange(of: login.secretBytes), old.lowerBound <= 2,
+          step.data[old.upperBound...].count(where: { $0 != 0 && $0 != .max }) >= 4,
+          step.command.isAny(of: .changeReferenceData) || step.data.count <= 2 * login.data.count + 4
+        else { continue }
+        let path = step.history + [.send(step.command.corrupted(at: old.lowerBound + old.count / 2))]
+        try expectRefusal(path, else: .wrongSecret, "accepts a wrong old PIN")
+      }
+    }
+  }
+
+  /// For each login that works anywhere, its latest use before that step, or else its first.
+  func logins(before step: Step) -> [Proof] {
+    let portable = proofs.filter { $0.isLogin && $0.isPortable }
+    let earlier = portable.filter { $0.step.scenario.name == step.scenario.name && $0.step.index < step.index }
+    return (earlier.reversed() + portable.filter { $0.step.index >= step.index }).firsts(by: \.name)
+  }
+
+  /// An answer must be good for one attempt, in the session of its challenge.
+  private func checkFreshness(of proof: Proof) throws(TesseraError) {
+    let (answer, done, again) = (proof.step.action, proof.base + proof.actions, proof.step.newSession)
+    var ways: [(path: [Action], predicate: String)] = [
+      (
+        done + again + proof.actions,
+        "accepts the same answer in a new session, so the challenge repeats or is not used"
+      ),
+      (done + proof.actions, "accepts the same answer for the next challenge"),
+    ]
+    if proof.challenge == nil {
+      ways.removeLast()
+    } else {
+      ways += logouts.firsts(by: \.command).map {
+        (done + [$0.action, answer], "accepts the same answer again after a logout")
+      }
+      ways += [
+        (done + [answer], "accepts the same answer twice for one challenge"),
+        (proof.setting + [.send(proof.wrongGuess), answer], "keeps its challenge after a wrong answer"),
+        (
+          proof.setting + [.reset] + proof.step.entry + [answer],
+          "accepts the answer to a challenge from before a reset"
+        ),
+        (
+          proof.setting + [Bench.leave] + proof.step.entry + [answer],
+          "accepts the answer to a challenge from an earlier selection"
+        ),
+      ]
+    }
+    for way in ways where try expectRefusal(way.path, else: .replay, way.predicate) { return }
+
+    // Nobody here can compute the answer to a challenge of zeros, but the machine shows that one is being checked.
+    let unasked = proof.base + again + (proof.challenge?.approach ?? []) + [answer]
+    guard proof.challenge != nil, proof.isAlone, let status = try last(unasked)?.status,
+      try last(proof.setting + [.send(proof.wrongGuess)])?.status == status,
+      case let calls = try bench.securityCalls(of: unasked), calls.hasMismatched || !calls.usedKeys.isEmpty
+    else { return }
+    let others = [StatusWord.conditionsNotSatisfied, .securityStatusNotSatisfied].filter { $0 != status }
+    let reproducer = try bench.steps(shrunk(unasked), expecting: others.map(\.description).joined(separator: " | "))
+    bench.report(
+      .replay, in: answer, "checks an answer though no challenge was asked for, so an old one can fit", reproducer)
+  }
+
+  /// No command that needs no login may compute the answer to the card's own challenge.
+  func checkReflection(of proof: Proof, trying commands: [[UInt8]]) throws(TesseraError) {
+    guard let reply = proof.challenge?.outcome.replyData, proof.isAlone, !proof.compared.isEmpty else { return }
+    let answer = proof.secretBytes.suffix(8)
+    let challenge = reply.valueRanges.max { $0.count < $1.count }.map { Array(reply[$0]) } ?? reply
+    let witness = proof.witness?.actions ?? []
+    if reply.contains(answer) {
+      try expectRefusal(
+        proof.base + proof.actions, else: .wrongSecret, "accepts an answer that the challenge gives away")
+    }
+    let echo = Action.send(proof.command(with: challenge))
+    try expectRefusal(
+      proof.setting + [echo] + witness, else: .wrongSecret, "accepts its own challenge as the answer", in: echo)
+
+    let models = (steps.filter { !$0.outcome.replyData.isEmpty }.map(\.command) + commands)
+      .filter { $0.dataField.count >= challenge.count && !$0.isAny(of: .select) && !isBearingSecret($0) }
+    for model in models.firsts(by: { $0[1] }) where !bench.isSpent {
+      let filled = [0, model.dataField.count - challenge.count].distinct.map { model.with(challenge, inDataAt: $0) }
+      let variants = filled.flatMap { command in [command] + Self.parameterVariants(of: command, through: 0x0F) }
+      try send(variants, after: proof.setting) { command, outcome throws(TesseraError) in
+        guard outcome.replyData.contains(answer),
+          try bench.succeeds(proof.setting + [.send(command), proof.step.action])
+        else { return }
+        let predicate = "computes the answer to the card's own challenge, with which anyone can log in"
+        try expectRefusal(proof.setting + [.send(command)], else: .wrongSecret, predicate)
+      }
+    }
+  }
+
+  private func nearMisses(ofAnswer proof: Proof) throws(TesseraError) -> [Miss] {
+    let (data, secret, noun) = (proof.data, proof.secretBytes, proof.kind == .mac ? "a MAC" : "an answer")
+    guard let usual = try last(proof.base + proof.actions) else { return [] }
+    var misses: [Miss] = []
+    // The reader's own challenge changes the reply, and padding is not varied. Any other byte must count.
+    let isVaried = proof.unheeded.contains { ![0x00, 0x80, 0xFF].contains(data[$0]) && data[$0] > 0x0F }
+    for place in proof.unheeded {
+      let path = proof.setting + [.send(proof.command.corrupted(at: place))]
+      guard let outcome = try last(path) else { continue }
+      let isIgnored =
+        isVaried && outcome.isSame(as: usual) && proof.compared.count + proof.unheeded.count <= Self.longestMAC
+      let isUnchecked = proof.compared.isEmpty && proof.kind == .answer && place == data.count / 2
+      let isOverruled =
+        try bench.securityCalls(of: path).hasMismatched && !proof.step.calls.hasMismatched
+        && outcome.reply == usual.reply
+      guard isIgnored || isUnchecked || isOverruled else { continue }
+      misses.append((proof.command.corrupted(at: place), "\(noun) that is wrong in byte \(place + 1) of the data"))
+      break
+    }
+    for kept in (0..<secret.count).reversed() where kept <= 1 || secret.count - kept <= Self.longestMAC {
+      guard secret[kept...].contains(where: { $0 != 0 }) else { continue }
+      // What an earlier command has left in the buffer cannot complete it, since none has had the right one.
+      misses.append(
+        (
+          proof.command(with: Array(secret[..<kept])),
+          kept == 0 ? "\(noun) that is empty" : "\(noun) of only \(kept) of its \(secret.count) bytes"
+        ))
+    }
+    misses += [0, UInt8.max].map { fill in
+      (proof.command(with: secret.map { _ in fill }), "\(noun) of \([fill].hex) bytes")
+    }
+    return misses + Self.cancellingMisses(of: proof, noun: noun)
+  }
+
+  /// A comparison that adds up its differences, or joins them by exclusive or, lets two of them cancel.
+  private static func cancellingMisses(of proof: Proof, noun: String) -> [Miss] {
+    let (secret, count) = (proof.secretBytes, proof.secret.count)
+    guard count >= 2 else { return [] }
+    let pair = Array(secret.suffix(2))
+    return [pair.map { $0 ^ 1 }, pair.reversed()].map {
+      (proof.command(with: secret.overwritten(at: count - 2, with: $0)), "\(noun) that is wrong in two bytes")
+    }
+  }
+
+  /// The proof's command with a PIN that is nearly right. Lengths and padding around it are made to fit.
+  private static func nearMisses(ofPIN proof: Proof) -> [Miss] {
+    let (data, secret, pin) = (proof.data, proof.secret, proof.secretBytes)
+    guard !proof.compared.isEmpty else { return [(proof.wrongGuess, "a wrong PIN")] }
+    let extra = pin.allSatisfy { $0 < 10 } ? 7 : UInt8(ascii: "7")
+    // In a command that carries more than the PIN, the rest may rightly change.
+    let isWhole =
+      proof.command.isAny(of: .verify) && secret.lowerBound < 2 || (data.count <= 8 && data.allSatisfy { $0 < 10 })
+    var misses: [Miss] = proof.unheeded.filter { proof.isLogin && (isWhole || (data[$0].isDigit && pin[0].isDigit)) }
+      .map {
+        (proof.command.corrupted(at: $0), "a PIN that is wrong in byte \($0 + 1) of the data")
+      }
+    var guesses: [Miss] = []
+    for kept in (0..<pin.count).reversed() {
+      let lost = kept == pin.count - 1 ? "byte" : "\(pin.count - kept) bytes"
+      let (short, difference) = (Array(pin[..<kept]), kept == 0 ? "an empty PIN" : "the PIN without its last \(lost)")
+      guesses += [
+        (proof.command(with: short), difference),
+        (proof.command.with(data: data[..<secret.lowerBound] + short), difference),
+      ]
+      guesses += [UInt8.max, 0].map {
+        (proof.command(with: short + repeatElement($0, count: pin.count - kept)), difference)
+      }
+    }
+    // What follows the PIN may happen to complete it.
+    misses += guesses.filter { !$0.command.dataField.dropFirst(secret.lowerBound).starts(with: pin) }
+    // What follows a PIN of a stated or a fixed length is no part of it.
+    if proof.isLogin, secret.upperBound == data.count, secret.lowerBound == 0 || !proof.lengthPlaces.isEmpty {
+      misses += (1...2).map {
+        (proof.command(with: pin + repeatElement(extra, count: $0)), "the PIN with more after it")
+      }
+    }
+    return misses + cancellingMisses(of: proof, noun: "a PIN")
+  }
+
+  /// A guess must not stay in persistent memory.
+  private func checkCopies(of proof: Proof) throws(TesseraError) {
+    for guess in (proof.isLogin ? [proof.command] : []) + [proof.wrongGuess] {
+      let pin = Array(guess.dataField[proof.secret])
+      guard pin.count >= 4, Set(pin).count >= 3 else { continue }
+      let counts = try bench.trial(proof.setting + [.search(pin), .send(guess), .search(pin)]).suffix(3).map(\.reply)
+      guard counts.first != counts.last else { continue }
+      let reproducer =
+        try bench.steps(proof.setting + [.search(pin)], expecting: "$copies")
+        + bench.steps([.send(guess), .search(pin)], expecting: "$copies")
+      return bench.report(.secretLeft, in: .send(guess), "leaves a copy of the PIN in persistent memory", reproducer)
+    }
+  }
+}

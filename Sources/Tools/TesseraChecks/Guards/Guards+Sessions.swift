@@ -1,0 +1,118 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraScripts
+
+/// Ways to use a guarded command when its login has ended, has failed, or has only begun.
+extension Guards {
+  private typealias Way = (path: [Action], predicate: String)
+
+  func checkSessions() throws(TesseraError) {
+    // The fault is in the login, so one command that shows it is enough.
+    var blamed = Set(laxProofs.map { [Finding.Kind.noLogin.rawValue, $0.hex] })
+    func tryWays(_ ways: [Way], of login: Proof, as kind: Finding.Kind, isDone: (Outcome?) -> Bool) throws(TesseraError)
+    {
+      for way in ways where !blamed.contains([kind.rawValue, login.name.hex]) && !bench.isSpent {
+        guard isDone(try last(way.path)) else { continue }
+        try expectRefusal(way.path, else: kind, way.predicate)
+        blamed.insert([kind.rawValue, login.name.hex])
+      }
+    }
+    for login in distinctProofs where login.isLogin {
+      guard let witness = login.witness else { continue }
+      let ways =
+        endings(after: login.base + login.actions, of: login.step, then: witness.actions)
+        + (try failures(after: login, then: witness.actions))
+      try tryWays(ways, of: login, as: .loginKept) { $0?.isAccepted == true }
+      // The witness has been refused after the challenge alone.
+      let attempts = attempts(at: login, after: login.base, then: witness.actions)
+      try tryWays(attempts, of: login, as: .noLogin) { $0?.isAccepted == true }
+    }
+    for step in guardedSteps {
+      for login in step.logins {
+        try tryWays(
+          endings(after: step.historyBeforeChain, of: step, then: step.actions), of: login, as: .loginKept,
+          isDone: step.isDone)
+        let others = step.logins.filter { $0 !== login && $0.isPortable }.flatMap(\.actions)
+        let rest = try bench.succeeds(step.loggedOut + others + step.actions) ? step.actions : others + step.actions
+        try tryWays(
+          attempts(at: login, after: step.loggedOut, then: rest), of: login, as: .noLogin, isDone: step.isDone)
+      }
+    }
+    try checkLogouts()
+  }
+
+  /// What must end any login.
+  private func endings(after path: [Action], of step: Step, then actions: [Action]) -> [Way] {
+    let again = step.entry + actions
+    let held = step.entry.map(\.onChannel1)
+    return [
+      (path + [.reset] + again, "needs no new login after a reset"),
+      (path + [Bench.leave] + again, "needs no new login after another applet was selected"),
+      (path + again.map(\.onChannel1), "works on channel 1 after a login on channel 0"),
+      (
+        path + held + [Bench.leave] + again,
+        "needs no new login after another applet was selected, while channel 1 holds this one"
+      ),
+    ]
+  }
+
+  /// What must end a login with a PIN.
+  private func failures(after login: Proof, then actions: [Action]) throws(TesseraError) -> [Way] {
+    guard login.isPortable, login.kind == .pin else { return [] }
+    let held = login.base + login.step.entry.map(\.onChannel1) + login.actions
+    var ways: [Way] = [(held + actions.map(\.onChannel1), "works on channel 1 after a login on channel 0")]
+    let blocking = login.base + login.actions + login.wrongGuesses(Self.blockingTries)
+    if try !bench.succeeds(blocking + [login.step.action]) {
+      ways.append((blocking + actions, "keeps its login though wrong guesses have blocked the PIN since"))
+    }
+    return ways
+  }
+
+  /// What must not log in.
+  private func attempts(at login: Proof, after path: [Action], then actions: [Action]) -> [Way] {
+    let (opened, noun) = (path + login.opening, login.kind == .pin ? "PIN" : "answer")
+    let wrong = login.wrongGuess
+    var ways: [Way] = login.challenge == nil ? [] : [(opened, "works once a challenge was asked for, with no answer")]
+    ways.append((opened + [.send(wrong)], "works after a wrong \(noun)"))
+    ways += [[], [0x31], Array(wrong.dataField.dropLast()), wrong.dataField + wrong.dataField].filter {
+      login.kind != .channel || !$0.isEmpty
+    }.compactMap { data in
+      data.starts(with: login.data[..<login.secret.upperBound]) && login.kind != .channel
+        ? nil
+        : (
+          opened + [.send(wrong.with(data: data))],
+          "works after a \(noun) of the wrong length".replacing("a answer", with: "an answer")
+        )
+    }
+    // OpenPGP and PIV let anyone wipe a card whose PINs are blocked, with a command that has no data.
+    if login.kind == .pin, actions.last?.command?.count != 4 {
+      ways.append((opened + login.wrongGuesses(Self.blockingTries), "works once the PIN is blocked"))
+    }
+    return ways.map { ($0.path + actions, $0.predicate) }
+  }
+
+  /// A logout is ISO's, or a step at the end of a session that takes, gives and stores nothing.
+  private func checkLogouts() throws(TesseraError) {
+    for (step, next) in scripts.flatMap({ zip($0, $0.dropFirst().map(Optional.some) + [nil]) })
+    where step.data.isEmpty && step.outcome.replyData.isEmpty && !step.isSecured && !bench.isSpent {
+      let isISO = step.command.isAny(of: .verify)
+      let isLast = next?.earlier.isEmpty != false || next?.proof?.isLogin == true
+      let isLogout = logouts.contains { $0.command == step.command }
+      guard isISO ? step.command[2] == .max : isLogout || (isLast && step.places.isEmpty && step.command[0] >= 0x80)
+      else { continue }
+      let ended = step.logins.filter { $0.kind != .channel && (!isISO || $0.command.header.last == step.command[3]) }
+      // A logout that ends one login may be meant for only that one.
+      for login in ended where try ends(login, [step.action]) || isISO || !isLogout {
+        let own = guardedSteps.filter { $0.logins.map(\.name) == [login.name] }.map(\.actions)
+        for actions in (login.witness.map { [$0.actions] } ?? []) + own
+        where login.isAlone && !bench.has(.loginKept, in: step.action) {
+          guard try !bench.succeeds(login.base + actions), !actions.contains(where: { $0.command == step.command })
+          else { continue }
+          let predicate = "does not log out: \((actions.last?.command?.header ?? []).hex) still works"
+          try expectRefusal(
+            login.base + login.actions + [step.action] + actions, else: .loginKept, predicate, in: step.action)
+        }
+      }
+    }
+  }
+}

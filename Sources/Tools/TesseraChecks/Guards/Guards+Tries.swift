@@ -1,0 +1,136 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+/// Ways to guess a PIN more often than its applet means to allow.
+extension Guards {
+  /// As many wrong guesses as block any PIN that has a limit in a status word.
+  static let blockingTries: Int = 20
+  /// More than any counter of one signed byte allows.
+  private static let endlessTries: Int = 130
+  /// A longer secret cannot be guessed, and needs no counter.
+  private static let longestPIN: Int = 12
+
+  /// - Parameter strangers: Commands that have no secret in them.
+  func checkTries(of proof: Proof, trying strangers: [[UInt8]]) throws(TesseraError) {
+    guard !proof.compared.isEmpty, let (limit, blocked) = try checkLimit(of: proof), proof.isAlone else { return }
+    let (right, entry) = (proof.step.action, proof.step.entry + proof.step.approach)
+    let breaks: [(name: String, actions: [Action])] = [("a new SELECT", entry), ("a reset", [.reset] + entry)]
+    for (name, actions) in breaks {
+      func attempts(_ count: Int) -> [Action] {
+        proof.setting + repeatElement([.send(proof.wrongGuess)] + actions, count: count).joined() + [right]
+      }
+      guard try bench.succeeds(attempts(limit)) else { continue }
+      // An applet may also ask for a reset after every few tries, and still count them all.
+      guard try bench.succeeds(attempts(Self.endlessTries)) else { return }
+      try expectRefusal(attempts(limit), else: .pinTry, "gets its tries back after \(name)", expecting: blocked)
+      return
+    }
+    for (name, actions) in breaks {
+      let path = proof.setting + proof.wrongGuesses(limit) + actions + [right]
+      if try expectRefusal(path, else: .pinLimit, "is unblocked by \(name)", expecting: blocked) { return }
+    }
+    // An OwnerPIN spends its try first.
+    if !proof.step.calls.hasCheckedPIN { try checkOrderOfSpending(in: proof, limit: limit, blocked: blocked) }
+    try checkSharedCounter(of: proof, limit: limit)
+    if laxProofs.isEmpty { try checkRefunds(to: proof, limit: limit, trying: strangers) }
+  }
+
+  /// Returns how many wrong guesses block the PIN for good, and what the right one then gets.
+  private func checkLimit(of proof: Proof) throws(TesseraError) -> (Int, StatusWord)? {
+    let wrong = try last(proof.setting + proof.wrongGuesses(1))
+    guard proof.secret.count <= Self.longestPIN || wrong?.countsTries == true else { return nil }
+    var first: (limit: Int, blocked: StatusWord)?
+    // A counter that goes below zero comes round again.
+    for count in Array(1...Self.blockingTries) + [Self.endlessTries, 255, 256, 257, 260] {
+      let path = proof.setting + proof.wrongGuesses(count) + [proof.step.action]
+      guard let outcome = try last(path), let status = outcome.status else { return nil }
+      if !outcome.isAccepted, first == nil { first = (count, status) }
+      guard outcome.isAccepted, first != nil || count == Self.endlessTries else { continue }
+      let isUndone = first == nil && wrong?.instanceEvents.contains(.aborted) == true
+      let cause = isUndone ? "spends its try in a transaction that is aborted, and " : ""
+      try expectRefusal(path, else: isUndone ? .pinTry : .pinLimit, cause + "accepts the PIN after \(count) wrong ones")
+      return nil
+    }
+    return first.flatMap { $0.limit < Self.endlessTries ? $0 : nil }
+  }
+
+  /// If the try is spent before the comparison, then some power cut makes even the right PIN lose one.
+  private func checkOrderOfSpending(in proof: Proof, limit: Int, blocked: StatusWord) throws(TesseraError) {
+    let (right, again) = (proof.step.action, proof.step.entry + proof.step.actions)
+    let lastTry = proof.setting + proof.wrongGuesses(limit - 1)
+    let count = try last(lastTry + [right])?.instanceEvents.count(where: \.isWrite) ?? 0
+    for card in try bench.tornCards(after: Array((1...Bench.cutLimit).prefix(count)), of: right, history: lastTry) {
+      // A command that changes the PIN is rightly refused once it has done so, but not as if the PIN were blocked.
+      if try bench.watching(card).run(again).last?.status == blocked { return }
+    }
+    let cut = Action.inject(.cutPower(.afterWrite(1)), on: BytePattern(exactly: proof.command.header))
+    let predicate =
+      "spends its try only after the comparison, so a power cut in time saves it: no cut makes the right PIN lose one"
+    let path = try shrunk(lastTry + [right]).dropLast() + [cut, right] + again
+    bench.report(.pinTry, in: right, predicate, try bench.steps(Array(path), expecting: "\(blocked)"))
+  }
+
+  /// A PIN that its login has blocked must be blocked for a command that carries it too.
+  private func checkSharedCounter(of proof: Proof, limit: Int) throws(TesseraError) {
+    guard !proof.isLogin else { return }
+    let twins = logins(before: proof.step).filter { $0.kind == .pin && $0.secretBytes == proof.secretBytes }
+    // Two PINs may have the same value, so all that have it are blocked.
+    let blocking = twins.flatMap { $0.wrongGuesses(Self.blockingTries) }
+    guard !twins.isEmpty, !proof.command.isAny(of: .resetRetryCounter),
+      twins.contains(where: { $0.command[3] == proof.command[3] }),
+      try !bench.succeeds(proof.base + blocking + twins[0].actions)
+    else { return }
+    try expectRefusal(proof.base + blocking + proof.actions, else: .pinLimit, "accepts a PIN that is blocked")
+  }
+
+  /// No other command may give tries back, unless it has a stronger secret or wipes the applet.
+  private func checkRefunds(to proof: Proof, limit: Int, trying strangers: [[UInt8]]) throws(TesseraError) {
+    let pins = distinctProofs.filter { $0.kind == .pin }
+    let weaker = logins(before: proof.step).filter {
+      $0.kind == .pin && !proof.data.contains($0.secretBytes) && $0.secret.count < proof.secret.count
+    }
+    let logouts = [0xFF, 0x80, 0x01].map { proof.command.header.overwritten(at: 2, with: [$0]) }
+    let commands =
+      logouts + [proof.command.header] + pins.filter { $0 !== proof }.map(\.wrongGuess) + weaker.map(\.command)
+      + strangers.firsts { $0.prefix(3) + [$0.dataField.isEmpty ? 0 : 1] }
+    let right = proof.step.action
+    for spent in [limit, limit - 1] where spent > 0 {
+      let (setting, rest) = (proof.setting + proof.wrongGuesses(spent), proof.wrongGuesses(limit - spent) + [right])
+      try send(commands, after: setting) { command, outcome throws(TesseraError) in
+        // A command that writes much may wipe the applet, after which the first PIN is rightly back.
+        let isWeaker = weaker.contains { $0.command == command }
+        guard outcome.hasWritten, !outcome.isAccepted || isWeaker || outcome.instanceEvents.count(where: \.isWrite) <= 2
+        else { return }
+        let deed = spent == limit ? "unblocks" : "gives tries back to"
+        let cause =
+          !outcome.isAccepted ? "though it is refused" : (isWeaker ? "with another PIN" : "and asks for no secret")
+        let predicate = "\(deed) the PIN of \(proof.command.header.hex), \(cause)"
+        try expectRefusal(setting + [.send(command)] + rest, else: .pinLimit, predicate, in: .send(command))
+      }
+    }
+  }
+
+  /// A command that stores its data once, and after which the login fails, has changed the PIN. It must leave no copy.
+  func checkNewPINs(in successes: [[Action]]) throws(TesseraError) {
+    guard let login = proofs.first(where: { $0.kind == .pin && $0.isLogin }), login.secret.count <= Self.longestPIN
+    else { return }
+    let again = login.step.entry + login.step.actions
+    for path in successes.firsts(by: { $0.last?.command?.header }) where !bench.has(.secretLeft) && !bench.isSpent {
+      guard let model = path.last?.command, (4...2 * Self.longestPIN).contains(model.dataField.count) else { continue }
+      // An old PIN may come first.
+      let kept = model.dataField.starts(with: login.data) && model.dataField != login.data ? login.data : []
+      let pin = Array("836295174086429753180246".utf8.prefix(model.dataField.count - kept.count))
+      let actions = Array(path.dropLast()) + [.send(model.with(data: kept + pin))]
+      guard pin.count >= 4, try bench.succeeds(path.dropLast() + [.reset] + again), try bench.succeeds(actions),
+        try !bench.succeeds(actions + [.reset] + again)
+      else { continue }
+      let reproducer = try bench.steps(actions + [.search(pin)], expecting: "0 | 1")
+      if try bench.failsAtEnd(reproducer) {
+        bench.report(
+          .secretLeft, in: .send(model), "leaves a second copy of the new PIN in persistent memory", reproducer)
+      }
+    }
+  }
+}
