@@ -1,0 +1,133 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+/// Stores the longest value that each field accepts, and then reads the card.
+extension DataCheck {
+  func checkLengths() throws(TesseraError) {
+    var taken: Set<[UInt8]> = []
+    for model in models where model.hasWritten && !bench.isSpent {
+      // A chain's last piece is no whole value.
+      let pieces = model.path.suffix(2).compactMap(\.command?.first)
+      guard !pieces.contains(where: { ClassByte($0).isChained }),
+        model.isScripted || !models.contains(where: { $0.isScripted && $0.instruction == model.instruction })
+      else { continue }
+      let slots = try slots(of: model)
+      let readers = try slots.isEmpty ? [] : readers(after: model.path)
+      for first in slots {
+        let isAtOffset = try writesAtOffset(first)
+        for slot in try isAtOffset ? [first] : firstAndLast(of: first) where !bench.isSpent {
+          let name =
+            slot.command.prefix(4) + slot.command.dataField[..<slot.field.range.lowerBound].dropLast().suffix(1)
+          guard taken.insert(Array(name)).inserted, let longest = try longest(in: slot) else { continue }
+          try checkWholeness(of: longest.sample, storing: longest.value, in: slot, isScripted: model.isScripted)
+          try checkReaders(readers, after: longest.sample, storing: longest.value, in: slot, mayOverlap: isAtOffset)
+          if !isAtOffset { try checkTail(of: longest.sample, storing: longest.value, in: slot, readers: readers) }
+        }
+      }
+    }
+  }
+
+  /// The longest marker that is accepted. A length that makes the command fail is reported on the way.
+  private func longest(in slot: Slot) throws(TesseraError) -> (sample: Sample, value: [UInt8])? {
+    var best: (sample: Sample, value: [UInt8])?
+    var open = slot.length..<Int(UInt8.max) + 1
+    // Most limits are near the script's own length.
+    var length = slot.length
+    while !open.isEmpty {
+      let value = Self.marker(length)
+      let command = slot.command(storing: value)
+      let outcome = try command.map { command throws(TesseraError) in try bench.trial(slot.history + [.send(command)])
+      }?.last
+      if let sample = outcome.flatMap({ Sample($0, after: slot.history) }) {
+        (best, open) = ((sample, value), length + 1..<open.upperBound)
+      } else {
+        open = open.lowerBound..<length
+      }
+      if let outcome, !outcome.isWhole, let kind = bench.symptoms(of: outcome).first,
+        bench.wants(kind, in: outcome.step.action, at: outcome.placeOfFailure)
+      {
+        try bench.investigate(kind, in: outcome, after: slot.history)
+      }
+      length = min(2 * length, (open.lowerBound + open.upperBound) / 2)
+    }
+    guard let best else { return nil }
+    let header = best.sample.header.prefix(2).hex
+    let most = max(best.value.count, bench.reach.longestInputs.first { $0.header == header }?.length ?? 0)
+    bench.reach.longestInputs.removeAll { $0.header == header }
+    bench.reach.longestInputs.append(Reach.Input(header: header, length: most))
+    return best
+  }
+
+  /// A value that is accepted must be stored whole.
+  private func checkWholeness(of long: Sample, storing value: [UInt8], in slot: Slot, isScripted: Bool)
+    throws(TesseraError)
+  {
+    guard isScripted, long.stores(value.prefix(slot.length)), !long.stores(value.suffix(Slot.signLength)),
+      bench.wants(.longInput, in: long.action)
+    else { return }
+    let kept = (slot.length..<value.count).last { long.stores(value.prefix($0)) } ?? slot.length
+    let extra = Self.marker(kept + 1)
+    guard let first = try store(extra, in: slot), !first.stores(extra) else { return }
+    let history = try bench.shrunk(slot.history) { history throws(TesseraError) in
+      try sample(first.command, after: history)?.stores(extra.dropLast()) == true
+    }
+    // What follows a value of fixed length may be ignored on purpose.
+    let isFixed = try store(Self.marker(kept - 1), in: slot) == nil
+    bench.report(
+      .longInput, in: long.action, "accepts a value of \(value.count) bytes, and stores only the first \(kept)",
+      try bench.steps(history + [first.action], expecting: Bench.anyRefusal), isWarning: isFixed)
+  }
+
+  /// A reply that does not depend on the value must not change with its longest form, and no reader may fail.
+  private func checkReaders(
+    _ readers: [[Action]], after long: Sample, storing value: [UInt8], in slot: Slot, mayOverlap: Bool
+  ) throws(TesseraError) {
+    let shortest = min(slot.length, value.count - 2)
+    guard shortest > 0, let short = try store(Self.marker(shortest, number: 1), in: slot),
+      let almost = try store(Self.marker(value.count - 1), in: slot),
+      let other = try store(Self.marker(shortest + 1), in: slot),
+      let twin = try store(Self.marker(value.count, number: 1), in: slot)
+    else { return }
+    func read(_ reader: [Action], after sample: Sample) throws(TesseraError) -> Outcome? {
+      try bench.trial(sample.path + reader).last
+    }
+    let outcomes = try readers.map { reader throws(TesseraError) in try read(reader, after: long) }
+    let views = outcomes.compactMap { $0?.reply.response?.data }.filter { $0.contains(value.prefix(Slot.signLength)) }
+    for (reader, outcome) in zip(readers, outcomes) where bench.wants(.longInput, in: long.action) {
+      guard let outcome, let usual = try read(reader, after: short), usual.isWhole, usual.reply != outcome.reply else {
+        continue
+      }
+      if outcome.isWhole {
+        // The reader may give a later part of the value, or the room that is left.
+        let data = outcome.reply.response?.data ?? []
+        let isPart = outcome.isAccepted && (data.isEmpty || (views + [value]).contains { $0.contains(data) })
+        guard !mayOverlap, !isPart, outcome.isAccepted || usual.isAccepted,
+          try read(reader, after: other)?.reply == usual.reply
+        else { continue }
+        let isOneTooMany = try read(reader, after: almost)?.reply == usual.reply
+        guard try read(reader, after: twin)?.reply != outcome.reply || isOneTooMany else { continue }
+      }
+      let history = try bench.shrunk(slot.history) { history throws(TesseraError) in
+        let (before, after) = try (
+          bench.trial(history + [short.action] + reader), bench.trial(history + [long.action] + reader)
+        )
+        return before[history.count].isAccepted && before.last?.isAccepted == usual.isAccepted
+          && before.last?.isWhole == true
+          && after.last?.isWhole == outcome.isWhole && before.last?.reply != after.last?.reply
+      }
+      let name = reader.last?.command?.prefix(4).hex ?? ""
+      let reproducer =
+        try outcome.isWhole
+        ? bench.steps(history + [short.action, .snapshot("")] + reader, expecting: "$other")
+          + bench.steps([.restore(""), long.action] + reader, expecting: "$other")
+        : bench.steps([.watch(Watch.usualFilling)] + history + [long.action] + reader)
+      let effect = outcome.isWhole ? "spills into what \(name) reads" : "makes \(name) fail"
+      let write = long.outcome.storedWrites.last { $0.bytes.contains(value.suffix(Slot.signLength)) }
+      bench.report(
+        .longInput, in: long.action, "accepts a value of \(value.count) bytes, which \(effect)", reproducer,
+        at: write?.event.writer)
+    }
+  }
+}

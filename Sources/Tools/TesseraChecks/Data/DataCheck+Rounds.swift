@@ -1,0 +1,109 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+/// Finds numbers that repeats of a command take all the way round, so that it does not matter whether they have a sign.
+extension DataCheck {
+  /// A number that takes more repeats than this outlasts its card.
+  private static let repeatLimit: Int = 70_000
+  /// What the proof of one wrap may cost. Beyond that, trials of the values that a limit is likely to have stand in.
+  private static let proofWork: Int = 3 * Meter.second
+  private static let partnerLimit: Int = 6
+
+  /// - Parameter commands: The tally's command, with various amounts.
+  func checkRound(of tally: Tally, with commands: [[UInt8]]) throws(TesseraError) {
+    let (sample, number) = (tally.sample, tally.number)
+    // A command may work only once in a session, or use up what another gives.
+    let partners = models.filter { $0.isScripted && $0.instruction != sample.instruction && $0.hasWritten }
+    let session = sample.session.compactMap(\.command)
+    let starts = [[], session.suffix(1), session] + partners.prefix(Self.partnerLimit).map { [$0.command] }
+    var longRuns = 0
+    for unit in starts.distinct.flatMap({ start in commands.map { start + [$0] } }) where !bench.isSpent {
+      guard !isReported(tally), longRuns < 2, let first = try result(of: unit, after: sample.history, on: number),
+        let second = try result(of: unit + unit, after: sample.history, on: number), second != first
+      else { continue }
+      let step = number.signed(second - first)
+      func passes(_ value: Int) throws(TesseraError) -> Bool {
+        try result(of: unit, after: sample.history, on: number, from: value) == number.wrapped(value + step)
+      }
+      let edge = step > 0 ? -1 : 0
+      let ends = [number.half + edge, number.wrapped(edge)]
+      func fails(_ value: Int) throws(TesseraError) -> Bool {
+        try effect(of: unit, after: sample.history, placing: (number, value))?.outcome.isWhole == false && step > 0
+      }
+      // A number that has turned negative may make an index that throws.
+      let failing = try passes(ends[0]) ? fails(number.half + step) : fails(ends[0])
+      guard number.half / abs(step) <= Self.repeatLimit / 2,
+        number.width > 1 || abs(step) == 1 || sample.data.count <= 2
+      else { continue }
+      if !failing {
+        // A guard at an end holds for any company of the command.
+        guard try passes(ends[0]), try passes(ends[1]) else { if unit.count == 1 { continue } else { return } }
+        guard try isVisible(tally) else { return }
+      }
+      let distances = ends.map { number.wrapped(($0 - first) * step.signum()) }
+      let count = (failing ? distances[0] : distances.max() ?? 0) / abs(step) + 1
+      let start = bench.meter.work
+      let isProved = try bench.meter.withoutLimit { () throws(TesseraError) in
+        try goesOn(count, unit, after: sample.history, on: number, from: first, by: step, passes: passes)
+      }
+      if bench.meter.work - start > Self.proofWork / 4 { longRuns += 1 }
+      if isProved { try report(tally, repeating: unit, count, by: step, failing: failing) }
+      // The proof of a finding must not take the share of the other numbers.
+      if isProved { bench.meter.work = start }
+    }
+  }
+
+  private func report(_ tally: Tally, repeating unit: [[UInt8]], _ count: Int, by step: Int, failing: Bool)
+    throws(TesseraError)
+  {
+    let (history, number) = (tally.sample.history, tally.number)
+    let first = try result(of: unit + unit, after: history, on: number)
+    let short = try bench.shrunk(history) { history throws(TesseraError) in
+      try result(of: unit + unit, after: history, on: number) == first
+    }
+    let predicate = "changes a number of \(8 * number.width) bits by \(step), and lets it wrap round"
+    guard failing else { return try reportOverflow(of: tally, predicate, after: short, [.repeating(count + 1, unit)]) }
+    let ending =
+      [Action.repeating(count, unit), .watch(Watch.usualFilling)] + (unit + unit + unit + unit).map(Action.send)
+    try reportOverflow(of: tally, predicate + ", after which it fails", after: short, ending, expecting: nil)
+  }
+
+  /// Whether the number keeps its pace for so many repeats. The index of a ring does not, nor a count of slots.
+  private func goesOn(
+    _ count: Int, _ unit: [[UInt8]], after history: [Action], on number: StoredNumber, from first: Int, by step: Int,
+    passes: (Int) throws(TesseraError) -> Bool
+  ) throws(TesseraError) -> Bool {
+    let (runner, end) = (try bench.trials.runner(after: history), bench.meter.work + Self.proofWork)
+    var done = 0
+    while done < count, bench.meter.work < end {
+      let more = min(count - done, max(1, min(done, Int(UInt8.max))))
+      done += more
+      guard try runner.run([.repeating(more, unit)])[0].isAccepted,
+        number.value(in: memory(of: runner)) == number.wrapped(first + (done - 1) * step)
+      else { return false }
+    }
+    guard done < count else { return true }
+    let round = [1000, 1024].flatMap { unit in stride(from: unit, to: min(number.modulus, Self.repeatLimit), by: unit) }
+    let compared = bench.trail.constants.filter { $0.count == number.width }.map { $0.reduce(0) { $0 << 8 | Int($1) } }
+    for limit in (round + compared).distinct {
+      for value in limit - 2...limit where try !passes(number.wrapped(value)) { return false }
+    }
+    return true
+  }
+
+  /// Whether any reply depends on its top bit. If none does, it is an index of which only the low bits count.
+  private func isVisible(_ tally: Tally) throws(TesseraError) -> Bool {
+    let history = tally.sample.history
+    let readers = try [[tally.sample.action]] + readers(after: history).map { [tally.sample.action] + $0 }
+    let others = models.filter { $0.hasWritten && !$0.reply.isEmpty }.map { [$0.action] }
+    for commands in (readers + others).map({ $0.compactMap(\.command) }) {
+      let replies = try [tally.value, tally.value + tally.number.half].map { value throws(TesseraError) in
+        try effect(of: commands, after: history, placing: (tally.number, value))?.outcome.reply
+      }
+      if replies[0] != replies[1] { return true }
+    }
+    return false
+  }
+}

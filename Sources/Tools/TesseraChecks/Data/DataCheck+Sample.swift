@@ -1,0 +1,80 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+extension DataCheck {
+  /// A well-formed command that was accepted, with what led to it.
+  struct Sample {
+    private static let loginInstructions: [Instruction] = [.verify, .initializeUpdate, .externalAuthenticate]
+
+    let history: [Action]
+    let command: [UInt8]
+    let data: [UInt8]
+    let outcome: Outcome
+    /// Whether the author has written it so.
+    var isScripted: Bool = false
+
+    init?(_ outcome: Outcome, after history: [Action]) {
+      guard outcome.isAccepted, let command = outcome.step.action.command, CommandHeader(parsing: command.span) != nil
+      else { return nil }
+      (self.history, self.command, data, self.outcome) = (history, command, command.dataField, outcome)
+    }
+
+    var action: Action { .send(command) }
+    var path: [Action] { history + [action] }
+    var header: [UInt8] { Array(command.prefix(4)) }
+    var instruction: Instruction { Instruction(rawValue: command[1]) }
+    var reply: [UInt8] { outcome.reply.response?.data ?? [] }
+    /// A commit of nothing does not count.
+    var hasWritten: Bool { outcome.instanceEvents.contains { $0.isWrite && $0 != .committed } }
+    var isSelection: Bool { action.isSelectionByAID }
+
+    /// The actions of its history from the last SELECT on.
+    var session: [Action] { Array(history[(history.lastIndex(where: \.isSelectionByAID) ?? 0)...]) }
+
+    /// What it takes to send it in a new session: the SELECT, and the logins after that.
+    var approach: [Action] {
+      session.filter { action in
+        let instruction = action.command?.dropFirst().first.map { Instruction(rawValue: $0) }
+        return action.isSelectionByAID || Self.loginInstructions.contains { $0 == instruction }
+      }
+    }
+
+    /// The bytes of each of its writes, joined where one starts at the end of the one before.
+    var writtenRuns: [[UInt8]] {
+      var runs: [[UInt8]] = []
+      var end: StoredBytes.Address?
+      for write in outcome.storedWrites {
+        if write.start == end { runs[runs.count - 1] += write.bytes } else { runs.append(write.bytes) }
+        end = write.start.advanced(by: write.bytes.count)
+      }
+      return runs
+    }
+
+    func stores(_ bytes: some Collection<UInt8>) -> Bool { writtenRuns.contains { $0.contains(bytes) } }
+
+    /// The same command with another Le, or with none for 0.
+    func command(expecting ne: Int) -> [UInt8] {
+      CommandAPDU(
+        cla: command[0], ins: instruction, p1: command[2], p2: command[3], data: data, ne: ne,
+        isExtended: data.count > 255
+      ).bytes
+    }
+
+    /// The positions in the command of P1, P2 and the data.
+    var argumentPositions: [Int] { [2, 3] + (CommandHeader(parsing: command.span)?.dataRange ?? 0..<0) }
+  }
+
+  /// Letters that no applet has of its own, and that pass for text. Markers of different numbers share no letter.
+  static func marker(_ count: Int, number: Int = 0) -> [UInt8] {
+    let alphabet = Array((number == 0 ? "BCDFGHJKLMNPQRSTVWXZ" : "bcdfghjklmnpqrstvwxz").utf8)
+    return (0..<count).map { alphabet[($0 * (7 + $0 / alphabet.count * 2) + $0 / alphabet.count) % alphabet.count] }
+  }
+}
+
+extension Action {
+  fileprivate var isSelectionByAID: Bool {
+    command.flatMap { CommandHeader(parsing: $0.span) }?.isAppletSelection == true
+  }
+}

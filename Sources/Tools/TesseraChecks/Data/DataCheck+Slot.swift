@@ -1,0 +1,117 @@
+import TesseraISO7816
+import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
+
+extension DataCheck {
+  /// A field of a command that the applet stores as it comes, so that a marker can take its place.
+  struct Slot {
+    /// How many bytes of a marker are enough to know it.
+    static let signLength: Int = 3
+
+    var command: [UInt8]
+    let field: InputField
+    let history: [Action]
+
+    var length: Int { field.range.count }
+
+    /// Nil if a short command cannot hold the value.
+    func command(storing value: [UInt8]) -> [UInt8]? {
+      let data = field.replaced(in: command.dataField, with: value)
+      return data.count <= UInt8.max ? command.with(data: data) : nil
+    }
+  }
+
+  /// How many fields of one command are taken, and how many are tried for that.
+  private static let slotLimit: (taken: Int, tried: Int) = (3, 12)
+  private static let readerLimit: Int = 48
+
+  /// Nil unless it is accepted.
+  func store(_ value: [UInt8], in slot: Slot, after more: [Action] = []) throws(TesseraError) -> Sample? {
+    guard let command = slot.command(storing: value) else { return nil }
+    return try sample(command, after: slot.history + more)
+  }
+
+  func slots(of model: Sample) throws(TesseraError) -> [Slot] {
+    let fields = InputField.all(in: model.data).filter {
+      $0.range.count >= Slot.signLength && model.stores(model.data[$0.range])
+    }
+    var slots: [Slot] = []
+    // A byte within a value may look like a length, so the longest field that takes a marker is the true one.
+    for field in fields.sorted(by: { $0.range.count > $1.range.count }).prefix(Self.slotLimit.tried)
+    where slots.count < Self.slotLimit.taken {
+      let (slot, marker) = (
+        Slot(command: model.command, field: field, history: model.history), Self.marker(field.range.count)
+      )
+      guard !slots.contains(where: { $0.field.range.overlaps(field.range) }),
+        try store(marker, in: slot)?.stores(marker) == true
+      else { continue }
+      slots.append(slot)
+    }
+    return slots
+  }
+
+  /// The slot and its last sibling, if P1, P2 or the byte before its length numbers slots.
+  func firstAndLast(of slot: Slot) throws(TesseraError) -> [Slot] {
+    let marker = Self.marker(slot.length)
+    let dataStart = CommandHeader(parsing: slot.command.span)?.dataRange.lowerBound ?? 0
+    let tag = slot.field.tagPosition.map { [dataStart + $0] } ?? []
+    var ends = [slot]
+    for position in [2, 3] + tag {
+      for direction in [1, UInt8.max] {
+        var (end, next) = (slot, slot)
+        for _ in 0..<Self.readerLimit {
+          next.command[position] &+= direction
+          guard try store(marker, in: next)?.stores(marker) == true else { break }
+          end = next
+        }
+        // A byte that takes any value numbers nothing.
+        if end.command != slot.command, end.command != next.command { ends.append(end) }
+      }
+    }
+    return ends
+  }
+
+  /// The ways to read the card after a path: the models that only reply, and their neighbours in P1 and P2.
+  func readers(after path: [Action]) throws(TesseraError) -> [[Action]] {
+    var (own, neighbours): ([[Action]], [[Action]]) = ([], [])
+    for model in models where !model.reply.isEmpty && !model.hasWritten && model.instruction != .getResponse {
+      let approach = try bench.succeeds(path + [model.action]) ? [] : model.approach
+      let isApproached = try bench.succeeds(path + approach + [model.action])
+      let start = isApproached ? approach : []
+      let open = model.command(expecting: 256)
+      let command = try bench.succeeds(model.history + [.send(open)]) ? open : model.command
+      own.append(start + [.send(command)])
+      for (position, step) in [(2, 1), (3, 1), (2, UInt8.max), (3, UInt8.max)] where command[position] != 0 || step == 1
+      {
+        neighbours.append(start + [.send(command.overwritten(at: position, with: [command[position] &+ step]))])
+      }
+    }
+    var seen: Set<[UInt8]?> = []
+    return Array((own + neighbours).filter { seen.insert($0.last?.command).inserted }.prefix(2 * Self.readerLimit))
+  }
+
+  /// Whether the command writes at an offset that it is given, and so leaves the rest of a file as it is.
+  func writesAtOffset(_ slot: Slot) throws(TesseraError) -> Bool {
+    let marker = Self.marker(slot.length)
+    func start(_ slot: Slot) throws(TesseraError) -> StoredBytes.Address? {
+      let writes = try store(marker, in: slot)?.outcome.storedWrites ?? []
+      let sign = marker.prefix(Slot.signLength)
+      return writes.lazy.compactMap { write in
+        let index = write.bytes == [marker[0]] ? 0 : write.bytes.firstRange(of: sign)?.lowerBound
+        return index.map(write.start.advanced)
+      }.last
+    }
+    guard Instruction(rawValue: slot.command[1] & ~1) != .updateBinary, let own = try start(slot),
+      let data = CommandHeader(parsing: slot.command.span)?.dataRange
+    else { return true }
+    for position in [2, 3] + data.prefix(min(slot.field.range.lowerBound, Self.slotLimit.tried)) {
+      for step in [1, -1] {
+        var other = slot
+        other.command[position] &+= UInt8(truncatingIfNeeded: step)
+        if try start(other) == own.advanced(by: step) { return true }
+      }
+    }
+    return false
+  }
+}
