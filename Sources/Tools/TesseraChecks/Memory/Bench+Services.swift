@@ -9,29 +9,37 @@ extension Bench {
   /// The calls that the last action of a path makes, in order. Java Card code makes none.
   func serviceCalls(of path: [Action]) throws(TesseraError) -> [ServiceUse] { try serviceLog(of: path).uses }
 
-  /// Where the last action of a path first writes, or else last calls the host, or else the module's `process`.
+  /// Where the last action of a path begins a transaction that it leaves open, or else first writes, or else last calls
+  /// the host, or else the module's `process`.
   ///
-  /// A helper that other instructions call too says little, so the place is then the line that calls it.
+  /// A line of a helper says little, so the place is then the line that calls it.
   func placeInPlugin(of path: [Action]) throws(TesseraError) -> SourcePlace? {
     let log = try serviceLog(of: path)
+    if let open = log.uses.last(where: { [.begin, .commit, .abort].contains($0.kind) }), open.kind == .begin {
+      return open.place
+    }
     guard let use = log.uses.first(where: \.isWrite) ?? log.uses.last else { return log.entry?.places.first }
     return try place(of: use, in: path.last)
   }
 
-  /// The innermost line of a call whose function only this action's instruction runs, as far as the scripts show.
+  /// The innermost line of a call that is no helper's. In the scripts, a helper's line serves another instruction or
+  /// another record too.
   func place(of use: ServiceUse, in action: Action?) throws(TesseraError) -> SourcePlace? {
-    var seen: Set<UInt8?> = [action?.instructionByte]
-    var shared: Set<String> = []
+    let places = use.places
+    var seen: Set<UInt8?> = []
+    var helperDepth = 0
     for scenario in scenarios {
-      for (index, other) in scenario.actions.enumerated()
-      where other.command != nil && seen.insert(other.instructionByte).inserted {
-        let calls = try serviceCalls(of: scenario.path(through: index))
-        // A helper makes the call from the same instruction for everyone.
-        let alike = calls.filter { $0.kind == use.kind && $0.place == use.place }
-        shared.formUnion(alike.flatMap(\.places).map(\.function))
+      for (index, outcome) in scenario.outcomes.enumerated() where outcome.isAccepted {
+        let instruction = outcome.step.action.instructionByte
+        guard seen.insert(instruction).inserted else { continue }
+        for other in try serviceCalls(of: scenario.path(through: index))
+        where other.kind == use.kind && (instruction != action?.instructionByte || other.record != use.record) {
+          let depth = zip(places, other.places).prefix { $0 == $1 }.count
+          if depth < places.count { helperDepth = max(helperDepth, depth) }
+        }
       }
     }
-    return use.places.first { !shared.contains($0.function) } ?? use.place
+    return places.dropFirst(helperDepth).first
   }
 
   private func serviceLog(of path: [Action]) throws(TesseraError) -> ServiceLog {

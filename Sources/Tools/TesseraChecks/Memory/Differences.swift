@@ -29,7 +29,9 @@ struct Differences {
   ///   - episode: Its last reply has differed.
   ///   - earlier: What the worker had run before it, the latest first.
   mutating func explain(_ episode: [Action], following earlier: [[Action]]) throws(TesseraError) {
-    guard let last = episode.last, explained.count < Self.limit,
+    // A command that has been blamed may have changed what the later ones find.
+    let isBlamed = episode.contains { bench.has(.hiddenState, in: $0) || bench.has(.foreignRandomness, in: $0) }
+    guard !isBlamed, let last = episode.last, explained.count < Self.limit,
       explained.insert(last.command?.dropFirst().prefix(1)).inserted
     else { return }
     let history = Array(episode.dropLast())
