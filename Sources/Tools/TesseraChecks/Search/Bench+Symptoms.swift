@@ -7,7 +7,6 @@ import TesseraScripts
 extension Bench {
   /// How often a command is repeated, to bring back a crash that took many commands.
   private static let crashRepeats: Int = 5000
-  private static let shrinkingWork: Int = Meter.second / 8
   /// A name that no applet has a reason to know. Another may be that of one of its files.
   static let foreignSelection: [UInt8] = CommandAPDU.select("F07E55E7A0F0E1").bytes
 
@@ -35,7 +34,6 @@ extension Bench {
     }
     if outcome.leftTransactionOpen { return .openTransaction }
     switch outcome.watchedFault {
-    case .secretLeft: return .secretLeft
     case .responseOverflow: return .outOfBounds
     case .stopped(let words, _) where words.contains("BUFFER_FULL"): return .commitCapacity
     case .stopped(let words, _) where words.hasPrefix("uncaught"): return .uncaughtException
@@ -75,28 +73,10 @@ extension Bench {
     if try isJava ? seen.watchedFault != nil : !failsAtEnd(reproducer, watched: false) {
       reproducer.insert(Script.Step(.watch(Watch.usualFilling)), at: isJava ? short.count : 0)
     }
-    report(kind, in: last, Self.predicate(for: seen), reproducer, at: seen.placeOfFailure)
-  }
-
-  /// Nil if not even the whole history shows the symptom. A long script's likeliest parts are tried first.
-  private func shortest(_ history: [Action], that shows: ([Action]) throws(TesseraError) -> Bool) throws(TesseraError)
-    -> [Action]?
-  {
-    if try shows([select]) { return try shows([]) ? [] : [select] }
-    let outcomes = try run(history)
-    let session = outcomes.lastIndex { $0.events.contains(where: isSelection) } ?? 0
-    let candidates = [
-      Array(history[session...]),
-      history.indices.filter {
-        $0 >= session || history[$0].command == nil || outcomes[$0].hasWritten
-          || outcomes[$0].events.contains(where: isSelection)
-      }.map { history[$0] },
-    ]
-    for candidate in candidates.filter({ $0.count < history.count }) + [history] where try shows(candidate) {
-      let limit = meter.work + Self.shrinkingWork
-      return try candidate.shrunk { path throws(TesseraError) in meter.work < limit ? try shows(path) : false }
-    }
-    return nil
+    report(
+      kind, in: last, Self.predicate(for: seen), reproducer, at: seen.placeOfFailure,
+      // To find the fields, a report may follow each instruction of the step.
+      fields: kind == .hang ? [] : nil)
   }
 
   /// A crash that a new worker does not repeat came of what the old one had been through. It is a fault all the same.
@@ -119,7 +99,6 @@ extension Bench {
   private static func predicate(for outcome: Outcome) -> String {
     if let crash = outcome.crash { return crash.cause }
     if outcome.leftTransactionOpen { return "returns with a transaction open" }
-    if case .secretLeft(let place) = outcome.watchedFault { return "leaves a key in \(place)" }
     return outcome.watchedFault.map { "fails: \($0)" } ?? "succeeds, though no instance has that AID"
   }
 }

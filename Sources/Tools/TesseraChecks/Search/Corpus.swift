@@ -49,12 +49,18 @@ extension Corpus {
 }
 
 extension Episode {
-  /// Its instruction, its status, and whether it has written and replied.
-  fileprivate var answer: [Int] {
-    let instruction = action?.command?.dropFirst().first ?? 0
-    return [
-      Int(instruction), Int(effect.status?.withoutLength.rawValue ?? 0), effect.writeCount.signum(),
-      effect.replyLength.signum(),
-    ]
+  /// What the other stages can tell episodes apart by.
+  fileprivate struct Answer: Hashable {
+    let instruction: UInt8?
+    let status: StatusWord?
+    let hasReplied: Bool
+    /// Nil unless it has written. An amount of zero may be written and yet change nothing.
+    let hasInput: Bool?
+  }
+
+  fileprivate var answer: Answer {
+    Answer(
+      instruction: action?.command?.dropFirst().first, status: effect.status?.withoutLength,
+      hasReplied: effect.replyLength > 0, hasInput: hasWritten ? action?.command?.dataField.contains { $0 != 0 } : nil)
   }
 }

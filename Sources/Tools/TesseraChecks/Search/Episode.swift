@@ -1,6 +1,8 @@
 import TesseraISO7816
 import TesseraJavaTools
 import TesseraReaders
+import TesseraRuntime
+import TesseraScripts
 
 /// A path that the search has run, with what its last action did. Paths share their starts.
 final class Episode {
@@ -14,6 +16,8 @@ final class Episode {
     var isSelected: Bool = false
     /// Whether it was given up because it takes too long. It then says nothing about the applet.
     var isSkipped: Bool = false
+    /// Whether its symptoms have been looked at.
+    var isExamined: Bool = false
     var news: EdgeCounts.News = .nothing
     /// For Java Card: the last basic block, and how many have run.
     var lastBlock: Int = 0
@@ -53,4 +57,14 @@ final class Episode {
   var givenStart: Episode { sequence(first: self, next: \.previous).first { $0.ownLength == 0 } ?? self }
 
   func markAsGiven() { (ownLength, ownWork) = (0, 0) }
+}
+
+extension Episode.Effect {
+  init(_ outcome: Outcome, isSelected: Bool) {
+    let response = outcome.reply.response
+    self.init(
+      status: response?.isFrame == false ? response?.status : nil, replyLength: response?.data.count ?? 0,
+      writeCount: outcome.instanceEvents.count(where: \.isWrite), isWhole: outcome.isWhole, isSelected: isSelected,
+      isExamined: true)
+  }
 }

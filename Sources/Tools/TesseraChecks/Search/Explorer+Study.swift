@@ -14,7 +14,7 @@ struct StudyMemory {
   }
 
   enum Job: Hashable {
-    case lengths(purpose: Int)
+    case lengths(purpose: Int, status: StatusWord?)
     case constants(purpose: Int, length: Int)
     case field(purpose: Int, tag: [UInt8], number: Int)
   }
@@ -35,8 +35,9 @@ extension Explorer {
   private static let variantLimit: Int = 150
   /// How often a goal is tried for sure. After that it becomes ever less likely.
   private static let sureTries: Int = 3
-  private static let modelLimit: Int = 120
-  private static let sweepLimit: Int = 4
+  /// For each instruction.
+  private static let modelLimit: Int = 12
+  private static let sweepLimit: Int = 6
   /// How many bytes at the start of the data get each constant of a plugin.
   private static let constantReach: Int = 8
 
@@ -44,19 +45,23 @@ extension Explorer {
   func studyLeads() throws(TesseraError) {
     while !isStopped, let lead = waiting.popFirst() {
       let isAccepted = lead.end.isAccepted
-      if isAccepted || lead.isGiven, memory.models.count < Self.modelLimit || lead.isGiven,
+      if lead.isGiven || (isAccepted && memory.models.count { $0.message.ins == lead.message.ins } < Self.modelLimit),
         memory.modelPurposes.insert(lead.message.purpose).inserted
       {
         memory.models.append(lead)
       }
-      if try !solve(lead) { try tryConstants(in: lead) }
+      let isSolved = try solve(lead)
+      guard lead.end.effect.status?.refusesHeader != true else { continue }
+      if !isSolved { try tryConstants(in: lead) }
       try fetchRest(after: lead.end)
-      guard lead.news == .block || !bench.isJava else { continue }
-      try tryFields(of: lead)
-      try tryLengths(of: lead)
-      guard isAccepted, !lead.isGiven, lead.news == .block else { continue }
-      try goOn(after: lead.end, steps: 12)
-      for model in lead.end.hasWritten ? memory.models : [] { try send(model.message, after: lead.end) }
+      if lead.news == .block || !bench.isJava {
+        try tryFields(of: lead)
+        try tryLengths(of: lead)
+      }
+      guard isAccepted, !lead.isGiven else { continue }
+      if lead.news == .block { try goOn(after: lead.end, steps: 12) }
+      guard lead.end.hasWritten, lead.news == .block || bench.isJava else { continue }
+      for model in memory.models { try send(model.message, after: lead.end) }
     }
   }
 
@@ -119,7 +124,7 @@ extension Explorer {
   /// A plugin tells its constants, but not what it has compared them to, nor in which order their bytes are.
   private func tryConstants(in lead: Lead) throws(TesseraError) {
     let (message, data) = (lead.message, lead.message.data)
-    guard memory.constantSweeps[Int(message.ins)] < 2 * Self.sweepLimit,
+    guard memory.constantSweeps[Int(message.ins)] < Self.sweepLimit,
       memory.done.insert(.constants(purpose: message.purpose, length: data.count)).inserted
     else { return }
     memory.constantSweeps[Int(message.ins)] += 1
@@ -149,8 +154,9 @@ extension Explorer {
 
   private func tryLengths(of lead: Lead) throws(TesseraError) {
     let message = lead.message
-    let isFirst = lead.end.effect.status == .wrongLength || memory.lengthSweeps[Int(message.ins)] < Self.sweepLimit
-    guard isFirst, instructions.knows(message.ins), memory.done.insert(.lengths(purpose: message.purpose)).inserted
+    let limit = lead.end.effect.status == .wrongLength ? 4 * Self.sweepLimit : Self.sweepLimit
+    guard memory.lengthSweeps[Int(message.ins)] < limit, instructions.knows(message.ins),
+      memory.done.insert(.lengths(purpose: message.purpose, status: lead.end.effect.status)).inserted
     else { return }
     memory.lengthSweeps[Int(message.ins)] += 1
     for fill in [message.data, [0], [.max]] {

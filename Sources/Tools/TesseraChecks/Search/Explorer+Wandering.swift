@@ -18,6 +18,11 @@ extension Explorer {
   private func takeTurn() throws(TesseraError) -> Bool {
     guard let lead = nextLead() else { return false }
     let (work, sent) = (bench.meter.work, commands)
+    if mutator.random.isOne(in: 4), let start = mutator.random.pick(starts) {
+      try mix(after: start)
+      try studyLeads()
+      return commands > sent
+    }
     // A command may do more elsewhere, and what a command has stored shows in those that come after it.
     var (model, start) = (lead, lead.start)
     switch mutator.random.number(below: 8) {
@@ -73,6 +78,17 @@ extension Explorer {
       end = next
     }
     return end
+  }
+
+  /// Sends other leads as they are, and often goes on from one that is accepted. So what one has stored meets another.
+  private func mix(after start: Episode) throws(TesseraError) {
+    let work = bench.meter.work
+    var end = start
+    for _ in 0..<2 * Self.turnLength where bench.meter.work - work < 2 * Self.turnWork {
+      let lead = mutator.random.isOne(in: 2) ? mutator.random.pick(memory.models) : nextLead()
+      guard let lead, let next = try send(lead.message, after: end) else { continue }
+      if next.isAccepted, next.canGoOn, mutator.random.isOne(in: 3) { end = next }
+    }
   }
 
   private func build(on episode: Episode, which message: Message, standsFor model: Message) throws(TesseraError) {

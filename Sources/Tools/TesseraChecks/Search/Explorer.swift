@@ -10,7 +10,8 @@ final class Explorer {
     case status(StatusWord, instruction: UInt8, lastBlock: Int, hasWritten: Bool)
     case replySize(Int, instruction: UInt8, lastBlock: Int)
     case writeSize(Int, instruction: UInt8)
-    case dataSize(Int, instruction: UInt8)
+    /// An amount of zero may be written and yet change nothing.
+    case dataSize(Int, instruction: UInt8, isZero: Bool)
     case parameters(purpose: Int)
   }
 
@@ -146,6 +147,8 @@ final class Explorer {
   private func keep(_ lead: Lead) throws(TesseraError) {
     try probe.examine(lead.end)
     guard lead.end.ownLength <= Self.lengthLimit, lead.end.effect.isSelected else { return }
+    // A loop that runs longer and then refuses may be comparing a PIN, which the search would spell out byte by byte.
+    guard lead.news >= .edge || lead.end.isAccepted else { return }
     add(lead)
     if lead.end.canGoOn, lead.end.isAccepted || lead.end.hasWritten { starts.append(lead.end) }
   }
@@ -158,12 +161,9 @@ final class Explorer {
     if instructions.note(status, to: header, hasWritten: episode.hasWritten), episode.hasWritten, !status.isAcceptance {
       refusalsThatWrote.append(command)
     }
-    if learnsInstructions, effect.news == .block, effect.isSelected, !instructions.knows(ins),
-      status != .instructionNotSupported, !InstructionSet.classRefusals.contains(status)
-    {
-      instructions.learn(header)
-    }
-    guard instructions.knows(ins), effect.isSelected, traitCounts[Int(ins)] < Self.traitLimit else {
+    guard effect.isSelected, !status.refusesHeader else { return effect.news }
+    if learnsInstructions, effect.news == .block, !instructions.knows(ins) { instructions.learn(header) }
+    guard instructions.knows(ins), traitCounts[Int(ins)] < Self.traitLimit else {
       return effect.news
     }
 
@@ -176,7 +176,10 @@ final class Explorer {
       news = .count
     }
     if episode.hasWritten, isNew(.writeSize(size(effect.writeCount), instruction: ins)) { news = .count }
-    if episode.isAccepted, isNew(.dataSize(size(message.data.count), instruction: ins)) { news = .count }
+    let isZero = message.data.allSatisfy { $0 == 0 }
+    if episode.isAccepted, isNew(.dataSize(size(message.data.count), instruction: ins, isZero: isZero)) {
+      news = .count
+    }
     if !bench.isJava, episode.isAccepted, parameterCounts[Int(ins)] < Self.parameterLimit,
       isNew(.parameters(purpose: message.purpose))
     {

@@ -12,11 +12,6 @@ struct InstructionSet {
     var hasWritten: Bool = false
   }
 
-  /// These say only that the class is wrong.
-  static let classRefusals: [StatusWord] = [
-    .classNotSupported, .channelNotSupported, .secureMessagingNotSupported, .chainingNotSupported,
-  ]
-
   /// In the order in which they were found.
   private(set) var headers: [Header] = []
   private var isKnown: [Bool] = Array(repeating: false, count: 256)
@@ -46,6 +41,15 @@ struct InstructionSet {
 }
 
 extension StatusWord {
+  /// Whether it says only that the class is wrong.
+  var refusesClass: Bool {
+    self == .classNotSupported || self == .channelNotSupported || self == .secureMessagingNotSupported
+      || self == .chainingNotSupported
+  }
+
+  /// Whether it says that there is no such command.
+  var refusesHeader: Bool { refusesClass || self == .instructionNotSupported }
+
   var hasMoreData: Bool { sw1 == Self.bytesRemaining(0).sw1 }
 
   /// With 00 in place of a number of bytes.

@@ -64,15 +64,14 @@ extension Search {
     }
     // A plugin's commands are slow, so a class is not gone through if it refuses a sample outright.
     let sample = ([0, 2, Instruction.getData.rawValue] + explorer.instructions.headers.map(\.ins)).distinct
-    if !bench.isJava, try sample.map(status).allSatisfy({ $0.map(InstructionSet.classRefusals.contains) != false }) {
+    if !bench.isJava, try sample.map(status).allSatisfy({ $0?.refusesClass != false }) {
       return false
     }
     let statuses = try (0...UInt8.max).map(status)
     let counts = Dictionary(statuses.compactMap { $0.map { ($0, 1) } }, uniquingKeysWith: +)
     let usual = counts.max { ($0.value, $0.key.rawValue) < ($1.value, $1.key.rawValue) }?.key
     var hasFound = false
-    for case (let ins, let status?) in zip(0...UInt8.max, statuses) where status != usual {
-      guard !InstructionSet.classRefusals.contains(status), status != .instructionNotSupported else { continue }
+    for case (let ins, let status?) in zip(0...UInt8.max, statuses) where status != usual && !status.refusesHeader {
       let header = InstructionSet.Header(cla: cla, ins: ins)
       let isOwn = answers[ins, default: []].insert(status).inserted
       // Another refusal in another class is likely to be about secure messaging or chaining.
@@ -96,14 +95,28 @@ extension Search {
   /// Sends each command of the scripts, and each instruction that they lack, after each of their steps.
   func crossWithScripts(_ given: [Lead]) throws(TesseraError) {
     let lacking = explorer.instructions.headers.filter { header in !given.contains { $0.message.ins == header.ins } }
-    let guesses = lacking.flatMap { header in Self.firstData.map { Message(cla: header.cla, ins: header.ins, data: $0) }
-    }
-    let messages = guesses + given.map(\.message).distinct
+    try cross(lacking.flatMap { header in Self.firstData.map { Message(cla: header.cla, ins: header.ins, data: $0) } })
+    try cross(given.map(\.message).distinct, borrowsParameters: false)
+  }
+
+  /// What has only been refused may need something that a script has made.
+  func crossRefusals() throws(TesseraError) {
+    let refused = explorer.families.filter { !$0.contains(where: \.end.isAccepted) }
+    try cross(refused.flatMap { $0.filter { $0.news >= .edge }.map(\.message).distinct.suffix(4) })
+  }
+
+  /// - Parameter borrowsParameters: Whether each is sent with the P1 and P2 of the step before it too, which may name
+  ///   what that has made.
+  private func cross(_ messages: [Message], borrowsParameters: Bool = true) throws(TesseraError) {
     let starts = explorer.starts.filter { $0.ownLength == 0 }
-    let stride = 1 + starts.count * messages.count / (bench.isJava ? 20_000 : 1500)
+    let stride = 1 + starts.count * messages.count / (bench.isJava ? 20_000 : 1000)
     for (row, start) in starts.enumerated() {
+      let before = borrowsParameters ? start.action?.command.flatMap(Message.init) : nil
       for (column, message) in messages.enumerated() where row == 0 || (row + column) % stride == 0 {
         try explorer.send(message, after: start)
+        if let before, before.p1p2 != message.p1p2 {
+          try explorer.send(message.with(\.p1p2, before.p1p2), after: start)
+        }
       }
     }
   }
@@ -145,10 +158,12 @@ extension Search {
   /// For each instruction, the first command that has got furthest: one that wrote, or else was accepted.
   private var bestLeads: [Lead] {
     explorer.instructions.headers.map(\.ins).distinct.prefix(64).compactMap { ins in
-      let family = explorer.families[Int(ins)].filter(\.start.canGoOn)
+      let family = explorer.families[Int(ins)].filter {
+        $0.start.canGoOn && $0.end.effect.status?.refusesHeader != true
+      }
       return family.first { $0.end.isAccepted && $0.end.hasWritten } ?? family.first(where: \.end.isAccepted)
         ?? family.last { $0.news >= .edge }
-        ?? explorer.leads.first { $0.message.ins == ins }
+
     }
   }
 }
@@ -170,5 +185,3 @@ extension Message {
     }
   }
 }
-
-typealias Sweep = Search

@@ -62,6 +62,8 @@ final class Search {
     try crossWithScripts(given)
     allow(45)
     try explorer.studyLeads()
+    try crossRefusals()
+    try explorer.studyLeads()
     allow(55)
     try sweepInstructions()
     allow(65)
@@ -79,7 +81,7 @@ final class Search {
     let (wanted, start) = (min(bench.settings.randomCommands, .max / 64), explorer.commands)
     // The more code there is, the longer the wait for the next find. A plugin's commands are too slow to wait long.
     let size = explorer.leads.count { $0.news == .block }
-    let patience = bench.isJava ? wanted * min(1 + size / 40, 16) : wanted / 4
+    let patience = bench.isJava ? wanted * min(1 + size / 20, 32) : wanted / 4
     try explorer.wander { [explorer] in
       explorer.commands - start >= wanted && explorer.commands - explorer.lastFind.commands >= patience
     }

@@ -34,6 +34,9 @@ struct Layout {
   /// Each comes before those that it holds.
   var fields: [Field] = []
 
+  /// In BER-TLV, though the tag may be any bytes.
+  static func field(_ tag: [UInt8], _ value: [UInt8]) -> [UInt8] { tag + TLV(.aid, value).bytes.dropFirst() }
+
   func bytes(ofField index: Int) -> [UInt8] { Array(data[fields[index].start..<fields[index].end]) }
 
   func tag(ofField index: Int) -> [UInt8] { Array(data[fields[index].start..<fields[index].numberStart]) }

@@ -7,9 +7,20 @@ extension Lead {
   private static let lengthLimit: Int = 4096
   /// A byte that Java has read as signed or as unsigned.
   private static let bytes: ClosedRange<Int> = -128...255
+  private static let constructedBit: UInt8 = 0x20
+  /// What a new field holds.
+  private static let plainValue: [UInt8] = [1]
+  private static let nestedValue: [UInt8] = Layout.field(TLV.Tag.tagList.bytes, plainValue)
 
   /// Empty if the command does not have `found` anywhere.
   func variants(with wanted: Int, inPlaceOf found: Int) -> [Message] {
+    let whole = numbers(with: wanted, inPlaceOf: found)
+    guard whole.isEmpty, !Self.bytes.contains(found), wanted >> 8 == found >> 8 else { return whole }
+    // The code may have made the number from a constant and a byte of the command.
+    return numbers(with: wanted & 255, inPlaceOf: found & 255)
+  }
+
+  private func numbers(with wanted: Int, inPlaceOf found: Int) -> [Message] {
     headers(with: wanted, inPlaceOf: found)
       + (lengths(with: wanted, inPlaceOf: found) + fields(with: wanted, inPlaceOf: found)
       + contents(with: wanted, inPlaceOf: found)).distinct.map(message.with)
@@ -42,11 +53,18 @@ extension Lead {
   }
 
   private func fields(with wanted: Int, inPlaceOf found: Int) -> [[UInt8]] {
-    guard let layout = layouts.first else { return [] }
-    var variants: [[UInt8]] = []
-    for (index, field) in layout.fields.enumerated() where variants.count < 2 * Self.placeLimit {
-      if layout.data[field.start..<field.numberStart].elementsEqual(Self.word(found)) {
-        variants.append(layout.with(tag: Self.word(wanted), inField: index))
+    let (old, tag) = (Self.word(found), Self.word(wanted))
+    // The code may look for a field where there is none yet.
+    var variants = message.data.starts(with: old) ? [Layout.field(tag, message.data)] : []
+    guard let layout = layouts.first else { return variants }
+    for (index, field) in layout.fields.enumerated() where variants.count < 3 * Self.placeLimit {
+      if layout.data[field.start..<field.numberStart].elementsEqual(old) {
+        // It may look for that tag instead of this one, or as well.
+        let further = Layout.field(tag, tag[0] & Self.constructedBit == 0 ? Self.plainValue : Self.nestedValue)
+        variants.append(layout.with(tag: tag, inField: index))
+        variants.append(layout.replacing(field: index, with: [layout.bytes(ofField: index), further]))
+      } else if field.form == .berLength, layout.data[field.valueStart..<field.end].starts(with: old) {
+        variants.append(layout.with(value: Layout.field(tag, layout.value(ofField: index)), inField: index))
       }
       guard field.number == found, field.form != .cborEntry, wanted >= 0 else { continue }
       if !field.isLength {

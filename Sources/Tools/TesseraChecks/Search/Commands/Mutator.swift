@@ -113,9 +113,7 @@ struct Mutator {
     }
   }
 
-  private mutating func field(holding value: [UInt8]) -> [UInt8] {
-    Array(word().prefix(2)) + TLV(.aid, value).bytes.dropFirst()
-  }
+  private mutating func field(holding value: [UInt8]) -> [UInt8] { Layout.field(Array(word().prefix(2)), value) }
 
   private mutating func word() -> [UInt8] { random.pick(words) ?? random.bytes(1) }
 

@@ -14,14 +14,15 @@ final class JavaProbe: Probe {
   }
 
   /// What a command, a basic block and an instruction under coverage cost, in the meter's units.
-  private static let commandWork: Int = 1200
+  private static let commandWork: Int = 500
   private static let blockWork: Int = 6
   private static let coverageWork: Int = 8
   /// Enough for a signature, but not for making an RSA key.
   private static let quickEffort: Int = 250_000
-  /// A command that uses that up in so many blocks is in a loop, which is then followed only to `loopEffort`.
+  /// A command that uses that up in so many blocks is in a loop, and not in one slow call.
   private static let loopBlocks: Int = 10_000
-  private static let loopEffort: Int = 5_000_000
+  /// Following each instruction of a longer loop would take seconds.
+  private static let coveredLoopWork: Int = Meter.second / 20
 
   let root: Episode
   private let bench: Bench
@@ -36,7 +37,7 @@ final class JavaProbe: Probe {
   private var hazardCount: Int = 0
   /// Where the card is.
   private var current: Episode?
-  /// All the work so far, and that of the commands which were run again for being slow.
+  /// The work of the quick runs so far, and that of the slow ones.
   private var (work, slowWork): (Int, Int) = (0, 0)
 
   init(_ bench: Bench, suspicions: Suspicions?) throws(TesseraError) {
@@ -45,23 +46,26 @@ final class JavaProbe: Probe {
     root = Episode(nil, after: nil, effect: Episode.Effect(), moment: moment)
     reader = FaultyReader(try examiner.reader.card.fork())
     reader.card.watch = Watch(filling: Watch.usualFilling, trail: nil, observers: [edges])
+    edges.effortLimit = Self.quickEffort
     reader.card.listen(onCrash: { _ in }, onFailure: { [failure] text in failure.words.withLock { $0 = text } })
   }
 
   func run(_ action: Action, after start: Episode, isExact: Bool) throws(TesseraError) -> Episode {
-    let quick = try run(action, after: start, effortLimit: isExact ? .max : Self.quickEffort)
+    let quick = try runQuickly(action, after: start)
     guard quick.effect.isSkipped else { return quick }
+    if isExact {
+      // A script's slow steps have been run on the bench, which has a snapshot after each.
+      let path = quick.path
+      guard let outcome = try bench.trial(path).last else { return quick }
+      return try finish(quick, with: outcome, on: bench.trials.runner(after: path).reader, work: 0)
+    }
     let isLoop = quick.effect.blockCount > Self.loopBlocks
     let isNew = quick.effect.news >= (isLoop ? .count : .edge)
-    guard slowWork < (isNew ? work / 4 + Meter.second / 2 : work / 16) else {
+    guard slowWork < (isNew ? work / 3 + Meter.second : work / 16) else {
       if isNew { try cover(quick) }
       return quick
     }
-    let before = bench.meter.work
-    defer { slowWork += bench.meter.work - before }
-    let slow = try run(action, after: start, effortLimit: isLoop ? Self.loopEffort : .max, news: quick.effect.news)
-    if slow.effect.isSkipped, isNew { try look(at: slow, with: []) }
-    return slow
+    return try runSlowly(quick, isLoop: isLoop)
   }
 
   /// The bench has a snapshot, so a slow path costs nothing.
@@ -75,11 +79,9 @@ final class JavaProbe: Probe {
   }
 
   func examine(_ episode: Episode) throws(TesseraError) {
-    guard suspicions != nil else { return }
-    // Following each instruction of a hang would take minutes.
-    let isShort = episode.effect.blockCount < Self.loopEffort / 4
-    try look(at: episode, with: isShort ? [bench.trail.javaCoverage] : [])
-    if isShort { bench.meter.work += episode.effect.blockCount * Self.blockWork * Self.coverageWork }
+    guard let suspicions, !episode.effect.isExamined, let outcome = try replay(episode, with: coverage) else { return }
+    bench.meter.work += episode.effect.blockCount * Self.blockWork * Self.coverageWork
+    try suspicions.look(at: outcome, after: episode.previous ?? root)
   }
 
   func comparisons(in body: () throws(TesseraError) -> Void) throws(TesseraError) -> Comparisons? {
@@ -91,22 +93,20 @@ final class JavaProbe: Probe {
     return log.take()
   }
 
-  /// - Parameter news: What an earlier try has found.
-  private func run(_ action: Action, after start: Episode, effortLimit: Int, news: EdgeCounts.News = .nothing)
-    throws(TesseraError) -> Episode
-  {
+  private var coverage: [any CodeObserver] { suspicions == nil ? [] : [bench.trail.javaCoverage] }
+
+  private func runQuickly(_ action: Action, after start: Episode) throws(TesseraError) -> Episode {
     if current !== start, let moment = start.moment { try reader.resume(moment) }
-    edges.effortLimit = effortLimit
     let writeCount = reader.card.writeCount
     let response = try action.perform(on: reader).response
     let run = edges.takeRun()
     var effect = Episode.Effect(
       status: response?.isFrame == false ? response?.status : nil, replyLength: response?.data.count ?? 0,
       writeCount: reader.card.writeCount - writeCount, isSelected: bench.isSelected(on: reader),
-      news: max(news, run.news), lastBlock: run.lastBlock, blockCount: run.blockCount)
+      news: run.news, lastBlock: run.lastBlock, blockCount: run.blockCount)
     if let words = failure.words.withLock({ $0.take() }) {
       effect.isWhole = false
-      effect.isSkipped = effortLimit != .max && words.contains("used up the budget of \(effortLimit) ")
+      effect.isSkipped = words.contains("used up the budget of \(Self.quickEffort) ")
       // One block can throw at several places, which only the stack trace tells apart.
       let trace = words[(words.firstRange(of: ", at ")?.lowerBound ?? words.startIndex)...]
       if !effect.isSkipped, stackTraces.insert(trace).inserted { effect.news = .block }
@@ -125,18 +125,39 @@ final class JavaProbe: Probe {
     return episode
   }
 
-  private func look(at episode: Episode, with observers: [any CodeObserver]) throws(TesseraError) {
-    guard let suspicions, let start = episode.previous, let outcome = try replay(episode, with: observers) else {
-      return
+  /// Runs what was skipped to its end, and only once: in full view.
+  private func runSlowly(_ quick: Episode, isLoop: Bool) throws(TesseraError) -> Episode {
+    let (meter, before, known) = (bench.meter, bench.meter.work, bench.trail.length)
+    defer { slowWork += meter.work - before }
+    guard let outcome = try replay(quick, with: isLoop ? [] : coverage) else { return quick }
+    let spent = meter.work - before
+    if !isLoop {
+      // The time to find an RSA key grows faster with its size than the machine's effort does.
+      meter.work += spent * min(spent / (Meter.second / 12), 3)
+    } else if spent < Self.coveredLoopWork, quick.effect.news >= .edge {
+      _ = try replay(quick, with: coverage)
+      meter.work += spent * Self.coverageWork
     }
-    try suspicions.look(at: outcome, after: start)
+    let episode = try finish(
+      quick, with: outcome, on: examiner.reader, work: meter.work - before, isNew: bench.trail.length > known)
+    try suspicions?.look(at: outcome, after: quick.previous ?? root)
+    return episode
+  }
+
+  /// - Parameter reader: Has the card as the whole of the skipped action leaves it.
+  private func finish(_ quick: Episode, with outcome: Outcome, on reader: FaultyReader, work: Int, isNew: Bool = false)
+    throws(TesseraError) -> Episode
+  {
+    var effect = Episode.Effect(outcome, isSelected: bench.isSelected(on: reader))
+    (effect.news, effect.lastBlock, effect.work) = (isNew ? .block : quick.effect.news, quick.effect.lastBlock, work)
+    return Episode(quick.action, after: quick.previous, effect: effect, moment: try reader.moment())
   }
 
   /// Adds the way to some slow work to the report's coverage, without doing that work.
   private func cover(_ episode: Episode) throws(TesseraError) {
     guard suspicions != nil else { return }
     let work = bench.meter.work
-    _ = try replay(episode, with: [bench.trail.javaCoverage, edges])
+    _ = try replay(episode, with: coverage + [edges])
     _ = edges.takeRun()
     bench.meter.work = work + episode.effect.work * Self.coverageWork
   }

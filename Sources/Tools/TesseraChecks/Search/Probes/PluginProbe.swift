@@ -33,11 +33,8 @@ final class PluginProbe: Probe {
     }
     let (work, known) = (bench.meter.work, bench.trail.length)
     let outcome = try runner.run(Script.Step(action))
-    let effect = Episode.Effect(
-      status: outcome.reply.response?.isFrame == false ? outcome.status : nil,
-      replyLength: outcome.reply.response?.data.count ?? 0, writeCount: outcome.instanceEvents.count(where: \.isWrite),
-      isWhole: outcome.isWhole, isSelected: bench.isSelected(on: runner.reader),
-      news: bench.trail.length > known ? .block : .nothing, work: bench.meter.work - work)
+    var effect = Episode.Effect(outcome, isSelected: bench.isSelected(on: runner.reader))
+    (effect.news, effect.work) = (bench.trail.length > known ? .block : .nothing, bench.meter.work - work)
     let previous = current
     current = Episode(
       action, after: previous, effect: effect, moment: bench.trials.startsAfresh ? nil : try? runner.reader.moment())
