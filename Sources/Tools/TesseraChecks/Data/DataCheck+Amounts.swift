@@ -89,7 +89,8 @@ extension DataCheck {
     let number = tally.number
     let targets =
       amount.slope > 0
-      ? [number.half, number.modulus, number.modulus + value] : [-1, amount.constant, -number.half - 1]
+      ? [number.half, number.modulus, number.modulus + value + 1]
+      : [-1, amount.constant, -number.half - 1, value - number.modulus - 1]
     let sizes = targets.compactMap { amount.reaching($0 - value) } + [amount.modulus / 2 - 1, amount.modulus - 1]
     for size in sizes.distinct where value < number.half && !isReported(tally) {
       let exact = value + amount.step(size)

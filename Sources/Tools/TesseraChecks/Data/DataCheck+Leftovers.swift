@@ -12,7 +12,7 @@ extension DataCheck {
 
   /// - Parameter model: The command from which it differs only in a length, if there is one.
   func checkLeftovers(in sample: Sample, like model: Sample?) throws(TesseraError) {
-    guard bench.isJava else { return try checkMarkers(in: sample, like: model) }
+    guard bench.isJava else { return try checkMarkers(in: sample) }
     func faults(after history: [Action]) throws(TesseraError) -> (LeftoverFlow, [LeftoverFlow.Use], Sample)? {
       let flow = LeftoverFlow(sample.command)
       let outcome = try bench.observe([sample.action], after: history, with: flow)[0]
@@ -84,7 +84,7 @@ extension DataCheck {
 
   /// A plugin's memory cannot be followed, so a marker is sent first. It must not come through a command that was
   /// refused, nor through two instructions: neither is a way to store something.
-  private func checkMarkers(in sample: Sample, like model: Sample?) throws(TesseraError) {
+  private func checkMarkers(in sample: Sample) throws(TesseraError) {
     let marker = Self.marker(Self.longMarker)
     let traces = marker.indices.dropLast(Self.traceLength - 1).map { marker[$0..<$0 + Self.traceLength] }
     func traced(_ soiler: [UInt8], after history: [Action]) throws(TesseraError) -> (Sample, wasRefused: Bool)? {
@@ -109,15 +109,16 @@ extension DataCheck {
         try traced(soiler, after: history) != nil
       }
       guard let (seen, _) = try traced(soiler, after: history) else { return }
-      let offsets = traces.flatMap { seen.reply.ranges(of: $0).joined() }
-      let (kind, predicate, expectation): (Finding.Kind, String, String) =
-        offsets.isEmpty
-        ? (.shortInput, "stores bytes that an earlier command has left in its memory", Bench.anyRefusal)
-        : (
-          .staleReply, "sends bytes that an earlier command has left in its memory",
-          Self.expectation(of: seen, without: offsets, like: model)
-        )
-      return bench.report(kind, in: sample.action, predicate, try bench.steps(seen.path, expecting: expectation))
+      guard traces.contains(where: seen.reply.contains) else {
+        return bench.report(
+          .shortInput, in: sample.action, "stores bytes that an earlier command has left in its memory",
+          try bench.steps(seen.path, expecting: Bench.anyRefusal))
+      }
+      let other = Action.send(soiler.with(data: Self.marker(soiler.dataField.count, number: 1)))
+      return bench.report(
+        .staleReply, in: sample.action, "sends bytes that an earlier command has left in its memory",
+        try bench.steps(bench.start + seen.path, expecting: "$first")
+          + bench.steps([.restore("")] + history + [other, sample.action], expecting: "$first"))
     }
   }
 }

@@ -23,7 +23,9 @@ extension DataCheck {
           guard taken.insert(Array(name)).inserted, let longest = try longest(in: slot) else { continue }
           try checkWholeness(of: longest.sample, storing: longest.value, in: slot, isScripted: model.isScripted)
           try checkReaders(readers, after: longest.sample, storing: longest.value, in: slot, mayOverlap: isAtOffset)
-          if !isAtOffset { try checkTail(of: longest.sample, storing: longest.value, in: slot, readers: readers) }
+          guard !isAtOffset else { continue }
+          try checkNeighbours(of: longest.sample, storing: longest.value, in: slot, readers: readers)
+          try checkTail(of: longest.sample, storing: longest.value, in: slot, readers: readers)
         }
       }
     }
@@ -38,8 +40,7 @@ extension DataCheck {
     while !open.isEmpty {
       let value = Self.marker(length)
       let command = slot.command(storing: value)
-      let outcome = try command.map { command throws(TesseraError) in try bench.trial(slot.history + [.send(command)])
-      }?.last
+      let outcome = try bench.trial(command.map { slot.history + [.send($0)] } ?? []).last
       if let sample = outcome.flatMap({ Sample($0, after: slot.history) }) {
         (best, open) = ((sample, value), length + 1..<open.upperBound)
       } else {
@@ -64,8 +65,9 @@ extension DataCheck {
   private func checkWholeness(of long: Sample, storing value: [UInt8], in slot: Slot, isScripted: Bool)
     throws(TesseraError)
   {
-    guard isScripted, long.stores(value.prefix(slot.length)), !long.stores(value.suffix(Slot.signLength)),
-      bench.wants(.longInput, in: long.action)
+    let changed = value.dropLast() + Self.marker(1, number: 1)
+    guard isScripted, long.stores(value.prefix(slot.length)), bench.wants(.longInput, in: long.action),
+      let twin = try store(Array(changed), in: slot), twin.writtenRuns == long.writtenRuns, twin.reply == long.reply
     else { return }
     let kept = (slot.length..<value.count).last { long.stores(value.prefix($0)) } ?? slot.length
     let extra = Self.marker(kept + 1)
@@ -76,7 +78,7 @@ extension DataCheck {
     // What follows a value of fixed length may be ignored on purpose.
     let isFixed = try store(Self.marker(kept - 1), in: slot) == nil
     bench.report(
-      .longInput, in: long.action, "accepts a value of \(value.count) bytes, and stores only the first \(kept)",
+      .longInput, in: first.action, "accepts a value of \(value.count) bytes, and stores only the first \(kept)",
       try bench.steps(history + [first.action], expecting: Bench.anyRefusal), isWarning: isFixed)
   }
 
@@ -93,10 +95,17 @@ extension DataCheck {
     func read(_ reader: [Action], after sample: Sample) throws(TesseraError) -> Outcome? {
       try bench.trial(sample.path + reader).last
     }
+    // Any other command may depend on what lies after the slot, such as a key or a flag.
+    let users = models.filter {
+      $0.isScripted && $0.instruction != long.instruction && ($0.hasWritten || $0.reply.isEmpty)
+    }
+    let (readerCount, readers) = (readers.count, readers + users.map { [$0.action] })
     let outcomes = try readers.map { reader throws(TesseraError) in try read(reader, after: long) }
     let views = outcomes.compactMap { $0?.reply.response?.data }.filter { $0.contains(value.prefix(Slot.signLength)) }
-    for (reader, outcome) in zip(readers, outcomes) where bench.wants(.longInput, in: long.action) {
-      guard let outcome, let usual = try read(reader, after: short), usual.isWhole, usual.reply != outcome.reply else {
+    for (index, reader) in readers.enumerated() where bench.wants(.longInput, in: long.action) {
+      guard let outcome = outcomes[index], let usual = try read(reader, after: short), usual.isWhole,
+        usual.reply != outcome.reply
+      else {
         continue
       }
       if outcome.isWhole {
@@ -106,7 +115,7 @@ extension DataCheck {
         guard !mayOverlap, !isPart, outcome.isAccepted || usual.isAccepted,
           try read(reader, after: other)?.reply == usual.reply
         else { continue }
-        let isOneTooMany = try read(reader, after: almost)?.reply == usual.reply
+        let isOneTooMany = try read(reader, after: almost)?.reply == usual.reply && index < readerCount
         guard try read(reader, after: twin)?.reply != outcome.reply || isOneTooMany else { continue }
       }
       let history = try bench.shrunk(slot.history) { history throws(TesseraError) in
@@ -124,10 +133,9 @@ extension DataCheck {
           + bench.steps([.restore(""), long.action] + reader, expecting: "$other")
         : bench.steps([.watch(Watch.usualFilling)] + history + [long.action] + reader)
       let effect = outcome.isWhole ? "spills into what \(name) reads" : "makes \(name) fail"
-      let write = long.outcome.storedWrites.last { $0.bytes.contains(value.suffix(Slot.signLength)) }
       bench.report(
         .longInput, in: long.action, "accepts a value of \(value.count) bytes, which \(effect)", reproducer,
-        at: write?.event.writer)
+        at: long.writer(of: value))
     }
   }
 }

@@ -50,6 +50,7 @@ extension DataCheck {
       // The amount that suits one number may keep another from running out.
       let others = zip(tallies, commands).filter { $0.0.sample.command == tally.sample.command }.flatMap(\.1)
       try checkRound(of: tally, with: (others + [tally.sample.command]).distinct)
+      try checkProtectedCounter(of: tally)
     }
   }
 
@@ -83,7 +84,7 @@ extension DataCheck {
 
   func reportOverflow(
     of tally: Tally, _ predicate: String, after history: [Action], _ ending: [Action],
-    expecting text: String? = Bench.anyRefusal
+    expecting text: String? = Bench.anyRefusal, isWarning: Bool = false
   ) throws(TesseraError) {
     guard let last = tally.sample.outcome.storedWrites.last(where: { $0.covers(tally.number.start) }) else { return }
     let names = try bench.objectNames(after: tally.sample.path)
@@ -92,7 +93,7 @@ extension DataCheck {
     bench.report(
       .overflow, in: command, predicate, try bench.steps(history + ending, expecting: text),
       at: try bench.isJava ? last.event.writer : bench.placeOfWrite(to: tally.number.start, by: tally.sample.path),
-      fields: last.event.nameOfWritten(among: names).map { [$0] })
+      fields: last.event.nameOfWritten(among: names).map { [$0] }, isWarning: isWarning)
   }
 
   struct Overflow: Hashable {

@@ -38,16 +38,16 @@ extension DataCheck {
         number.width > 1 || abs(step) == 1 || sample.data.count <= 2
       else { continue }
       if !failing {
-        // A guard at an end holds for any company of the command.
-        guard try passes(ends[0]), try passes(ends[1]) else { if unit.count == 1 { continue } else { return } }
+        guard try passes(ends[0]), try passes(ends[1]) else { continue }
         guard try isVisible(tally) else { return }
       }
       let distances = ends.map { number.wrapped(($0 - first) * step.signum()) }
       let count = (failing ? distances[0] : distances.max() ?? 0) / abs(step) + 1
       let start = bench.meter.work
-      let isProved = try bench.meter.withoutLimit { () throws(TesseraError) in
+      func prove() throws(TesseraError) -> Bool {
         try goesOn(count, unit, after: sample.history, on: number, from: first, by: step, passes: passes)
       }
+      let isProved = try bench.settings.timeLimit == nil ? bench.meter.withoutLimit(prove) : prove()
       if bench.meter.work - start > Self.proofWork / 4 { longRuns += 1 }
       if isProved { try report(tally, repeating: unit, count, by: step, failing: failing) }
       // The proof of a finding must not take the share of the other numbers.
@@ -59,10 +59,12 @@ extension DataCheck {
     throws(TesseraError)
   {
     let (history, number) = (tally.sample.history, tally.number)
-    let first = try result(of: unit + unit, after: history, on: number)
-    let short = try bench.shrunk(history) { history throws(TesseraError) in
-      try result(of: unit + unit, after: history, on: number) == first
+    // With other numbers, such as less money, the repeats might end early.
+    func writes(after history: [Action]) throws(TesseraError) -> [[UInt8]]? {
+      try effect(of: unit + unit, after: history)?.outcome.storedWrites.map(\.bytes)
     }
+    let usual = try writes(after: history)
+    let short = try bench.shrunk(history) { history throws(TesseraError) in try writes(after: history) == usual }
     let predicate = "changes a number of \(8 * number.width) bits by \(step), and lets it wrap round"
     guard failing else { return try reportOverflow(of: tally, predicate, after: short, [.repeating(count + 1, unit)]) }
     let ending =
@@ -77,7 +79,7 @@ extension DataCheck {
   ) throws(TesseraError) -> Bool {
     let (runner, end) = (try bench.trials.runner(after: history), bench.meter.work + Self.proofWork)
     var done = 0
-    while done < count, bench.meter.work < end {
+    while done < count, bench.meter.work < end, !bench.isSpent {
       let more = min(count - done, max(1, min(done, Int(UInt8.max))))
       done += more
       guard try runner.run([.repeating(more, unit)])[0].isAccepted,
@@ -94,7 +96,7 @@ extension DataCheck {
   }
 
   /// Whether any reply depends on its top bit. If none does, it is an index of which only the low bits count.
-  private func isVisible(_ tally: Tally) throws(TesseraError) -> Bool {
+  func isVisible(_ tally: Tally) throws(TesseraError) -> Bool {
     let history = tally.sample.history
     let readers = try [[tally.sample.action]] + readers(after: history).map { [tally.sample.action] + $0 }
     let others = models.filter { $0.hasWritten && !$0.reply.isEmpty }.map { [$0.action] }

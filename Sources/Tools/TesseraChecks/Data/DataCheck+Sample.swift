@@ -54,11 +54,17 @@ extension DataCheck {
 
     func stores(_ bytes: some Collection<UInt8>) -> Bool { writtenRuns.contains { $0.contains(bytes) } }
 
-    /// The same command with another Le, or with none for 0.
-    func command(expecting ne: Int) -> [UInt8] {
-      CommandAPDU(
-        cla: command[0], ins: instruction, p1: command[2], p2: command[3], data: data, ne: ne,
-        isExtended: data.count > 255
+    /// The Java Card line that has written the end of a value.
+    func writer(of value: [UInt8]) -> SourcePlace? {
+      outcome.storedWrites.last { $0.bytes.contains(value.suffix(Slot.signLength)) }?.event.writer
+    }
+
+    /// A command with another Le.
+    static func command(_ command: [UInt8], expecting ne: Int) -> [UInt8] {
+      guard let header = CommandHeader(parsing: command.span) else { return command }
+      return CommandAPDU(
+        cla: command[0], ins: header.ins, p1: header.p1, p2: header.p2, data: command.dataField, ne: ne,
+        isExtended: header.nc > UInt8.max
       ).bytes
     }
 

@@ -42,27 +42,43 @@ extension DataCheck {
   private static let pinLengths: ClosedRange<Int> = 4...16
 
   func learnSecrets(ofPlugin sample: Sample) throws(TesseraError) {
-    let keys = try bench.serviceCalls(of: sample.path).filter(\.usesSecretKey).map(\.key).distinct
-    try learn(keys.compactMap { Secret($0.suffix(Self.longestPlainKey), isPIN: false) }, from: sample)
+    let calls = try bench.serviceCalls(of: sample.path)
+    let keys = calls.filter(\.usesSecretKey).map(\.key).distinct
+    try learn(
+      keys.compactMap { Secret($0.suffix(Self.longestPlainKey), isPIN: false) }, from: sample,
+      compared: calls.filter { $0.kind == .compare }.map(\.input))
   }
 
-  /// Also learns a PIN that the applet compares by itself: it counts the tries, or the command is ISO's VERIFY.
-  func learn(_ used: [Secret], from sample: Sample) throws(TesseraError) {
-    var used = used
-    if Self.pinLengths.contains(sample.data.count), sample.reply.isEmpty, !used.contains(where: \.isPIN),
-      let pin = Secret(sample.data, isPIN: true), try card(after: sample.history).count(ofStored: pin.bytes) > 0
-    {
-      let guess = sample.command.with([sample.data[0] ^ 1], inDataAt: 0)
-      let status = try bench.trial(sample.history + [.send(guess)]).last?.status
-      let isCounted = status?.sw1 == StatusWord.triesLeft(0).sw1
-      if isCounted || (sample.instruction == .verify && status?.isAcceptance == false) { used.append(pin) }
-    }
+  /// - Parameter compared: What a plugin has had the host compare.
+  func learn(_ used: [Secret], from sample: Sample, compared: [[UInt8]] = []) throws(TesseraError) {
+    let used = try used.contains(where: \.isPIN) ? used : used + ownPINs(in: sample, compared: compared)
     for secret in used {
       if !secrets.contains(where: { $0.bytes == secret.bytes }) { secrets.append(secret) }
       guard let index = secrets.firstIndex(where: { $0.bytes == secret.bytes }) else { continue }
       secrets[index].users.append(sample)
       secrets[index].isExported = false
     }
+  }
+
+  /// A PIN that the applet compares by itself is stored and never shown, and a change in it is a wrong guess.
+  private func ownPINs(in sample: Sample, compared: [[UInt8]]) throws(TesseraError) -> [Secret] {
+    let (data, replies) = (sample.data, bench.scenarios.flatMap(\.outcomes).lazy.compactMap(\.reply.response?.data))
+    guard data.count <= 3 * Self.pinLengths.upperBound else { return [] }
+    let values = compared + InputField.all(in: data).map { Array(data[$0.range]) }
+    for value in values.distinct.sorted(by: { $0.count > $1.count }) where Self.pinLengths.contains(value.count) {
+      guard let pin = Secret(value, isPIN: true), let start = data.firstRange(of: pin.bytes)?.lowerBound,
+        try card(after: sample.history).count(ofStored: pin.bytes) > 0
+      else { continue }
+      let guess = sample.command.with([data[start] ^ 1], inDataAt: start)
+      let status = try bench.trial(sample.history + [.send(guess)]).last?.status
+      let isVerify = sample.instruction == .verify && value == data
+      if isVerify ? status?.isAcceptance == false : status?.sw1 == StatusWord.triesLeft(0).sw1,
+        isVerify || !replies.contains(where: { $0.contains(pin.bytes) })
+      {
+        return [pin]
+      }
+    }
+    return []
   }
 
   func checkScriptedReplies() throws(TesseraError) {
@@ -116,7 +132,7 @@ extension DataCheck {
     let isOpen = try leaks(loggedOut)
     // Behind a login, a reply that the author's script asks for is a design, and a call of a key's getter may be one.
     let isAsked = scripted.contains { $0.header == sample.header && $0.reply.contains(piece) }
-    guard isOpen || !isAsked else { return }
+    guard isOpen || !isAsked || secret.isPIN else { return }
     let history = try bench.shrunk(isOpen ? loggedOut : sample.history, while: leaks)
     guard let seen = try self.sample(sample.command, after: history) else { return }
     let offsets = secret.pieces.flatMap { seen.reply.ranges(of: $0).joined() }

@@ -6,16 +6,14 @@ import TesseraScripts
 
 /// Finds keys that stay where they have passed through, or after their deletion.
 extension DataCheck {
-  /// A watched card notices those by itself. This finds the line and the field.
+  /// A watched card notices a key that a command leaves in a plain array. This adds the line and the field.
   func checkKeysLeft(in episodes: [[Action]]) throws(TesseraError) {
     func whereLeft(_ path: [Action]) throws(TesseraError) -> String? {
       for case .fault(.secretLeft(let place)) in try bench.trial(path).last?.instanceEvents ?? [] { return place }
       return nil
     }
-    var tried: Set<[UInt8]> = []
-    for path in models.map(\.path) + episodes where bench.isJava && !bench.isSpent {
-      guard let last = path.last, let command = last.command, tried.insert(Array(command.prefix(5))).inserted,
-        bench.wants(.secretLeft, in: last), let words = try whereLeft(path)
+    for path in scripted.map(\.path) + episodes where bench.isJava && !bench.isSpent {
+      guard let last = path.last, bench.wants(.secretLeft, in: last), let words = try whereLeft(path)
       else { continue }
       let history = try bench.shrunk(path.dropLast()) { history throws(TesseraError) in
         try whereLeft(history + [last]) == words

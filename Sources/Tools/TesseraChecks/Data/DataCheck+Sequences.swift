@@ -4,11 +4,13 @@ import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
 
-/// A byte of the data that must be one more each time, such as a key's version, must not come round again.
+/// Finds counters of 8 bits that no plain repeat of a command drives.
 extension DataCheck {
   /// How far into the data a sequence number may be.
   private static let sequencePositions: Int = 6
+  private static let shortestMAC: Int = 4
 
+  /// A byte of the data that must be one more each time, such as a key's version, must not come round again.
   func checkSequenceNumber(of model: Sample) throws(TesseraError) {
     guard model.isScripted, bench.wants(.overflow, in: model.action), try !bench.succeeds(model.path + [model.action])
     else { return }
@@ -32,6 +34,28 @@ extension DataCheck {
         .overflow, in: model.action, "takes a sequence number of 8 bits, and lets it wrap round",
         try bench.steps(history + [model.action] + round, expecting: Bench.anyRefusal))
     }
+  }
+
+  /// A MAC may keep the check from repeating a command. Its counter can still be put at its ends, which proves nothing.
+  func checkProtectedCounter(of tally: Tally) throws(TesseraError) {
+    let (sample, number) = (tally.sample, tally.number)
+    guard sample.isScripted, !isReported(tally), number.width == 1, tally.step == 1,
+      sample.data.count >= Self.shortestMAC,
+      let last = sample.data.last, try !bench.succeeds(sample.path + [sample.action]),
+      try self.sample(sample.command.with([last ^ 1], inDataAt: sample.data.count - 1), after: sample.history) == nil
+    else { return }
+    // What another command lowers is a count of things, which the room for those limits.
+    for other in scripted where other.hasWritten {
+      if try value(of: number, after: other.path) ?? 0 < value(of: number, after: other.history) ?? 0 { return }
+    }
+    for end in [number.half - 1, number.modulus - 1] {
+      guard try result(of: [sample.command], after: sample.history, on: number, from: end) == number.wrapped(end + 1)
+      else { return }
+    }
+    guard try isVisible(tally) else { return }
+    try reportOverflow(
+      of: tally, "adds 1 to a number of 8 bits, and would go on from FF to 00", after: sample.history, [sample.action],
+      expecting: nil, isWarning: true)
   }
 
   /// A MAC keeps the check from sending the next number. But with the stored one at an end, the comparison shows which

@@ -15,6 +15,23 @@ extension DataCheck {
 
     var length: Int { field.range.count }
 
+    /// The bytes of the command that may number slots: P1, P2 and the field's tag.
+    var numberPositions: [Int] {
+      let dataStart = CommandHeader(parsing: command.span)?.dataRange.lowerBound ?? 0
+      return [2, 3] + (field.tagPosition.map { [dataStart + $0] } ?? [])
+    }
+
+    /// What may be the slots before and after it.
+    var neighbours: [Slot] {
+      numberPositions.flatMap { position in
+        [1, UInt8.max].map { step in
+          Slot(
+            command: command.overwritten(at: position, with: [command[position] &+ step]), field: field,
+            history: history)
+        }
+      }
+    }
+
     /// Nil if a short command cannot hold the value.
     func command(storing value: [UInt8]) -> [UInt8]? {
       let data = field.replaced(in: command.dataField, with: value)
@@ -51,13 +68,11 @@ extension DataCheck {
     return slots
   }
 
-  /// The slot and its last sibling, if P1, P2 or the byte before its length numbers slots.
+  /// The slot, and the first and the last of its siblings.
   func firstAndLast(of slot: Slot) throws(TesseraError) -> [Slot] {
     let marker = Self.marker(slot.length)
-    let dataStart = CommandHeader(parsing: slot.command.span)?.dataRange.lowerBound ?? 0
-    let tag = slot.field.tagPosition.map { [dataStart + $0] } ?? []
     var ends = [slot]
-    for position in [2, 3] + tag {
+    for position in slot.numberPositions {
       for direction in [1, UInt8.max] {
         var (end, next) = (slot, slot)
         for _ in 0..<Self.readerLimit {
@@ -79,7 +94,7 @@ extension DataCheck {
       let approach = try bench.succeeds(path + [model.action]) ? [] : model.approach
       let isApproached = try bench.succeeds(path + approach + [model.action])
       let start = isApproached ? approach : []
-      let open = model.command(expecting: 256)
+      let open = Sample.command(model.command, expecting: 256)
       let command = try bench.succeeds(model.history + [.send(open)]) ? open : model.command
       own.append(start + [.send(command)])
       for (position, step) in [(2, 1), (3, 1), (2, UInt8.max), (3, UInt8.max)] where command[position] != 0 || step == 1

@@ -22,6 +22,7 @@ extension DataCheck {
         try checkSecrets(in: variant, like: model)
       }
       try checkIdleResponse(after: model)
+      try checkRequiredFields(of: model)
     }
     var swept: Set<[UInt8]> = []
     for model in models.reversed().sorted(by: { $0.isScripted && !$1.isScripted }) where !bench.isSpent {
@@ -40,13 +41,15 @@ extension DataCheck {
     // An amount that is cut to zero would be refused for that.
     let nonzero = cuts.filter { $0.last == 0 }.prefix(4).map { $0.overwritten(at: $0.count - 1, with: [1]) }
     let overstated = InputField.all(in: data).compactMap { $0.overstated(in: data) }
-    return (lengths.map(model.command(expecting:)) + (cuts + nonzero + overstated).map(command.with(data:))).distinct
+    return
+      (lengths.map { Sample.command(command, expecting: $0) } + (cuts + nonzero + overstated).map(command.with(data:)))
+      .distinct
       .filter { $0 != command }
   }
 
   /// Gives each byte that may choose what is read each value, or only those at the edges.
   private func sweep(_ model: Sample, isWhole: Bool) throws(TesseraError) {
-    let open = try sample(model.command(expecting: 256), after: model.history) ?? model
+    let open = try sample(Sample.command(model.command, expecting: 256), after: model.history) ?? model
     for position in open.argumentPositions.prefix(model.data.count <= Self.longestSelector ? .max : 2) {
       let own = open.command[position]
       var (shapes, firstBytes): (Set<Int>, [(byte: UInt8, sample: Sample)]) = ([open.reply.count], [])

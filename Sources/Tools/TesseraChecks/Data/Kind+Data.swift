@@ -1,6 +1,8 @@
 /// The faults in what an applet stores and sends.
 extension Finding.Kind {
-  static let ofData: [Self] = [.overflow, .staleReply, .shortInput, .longInput, .secretSent, .secretLeft, .hazard]
+  static let ofData: [Self] = [
+    .overflow, .staleReply, .shortInput, .longInput, .missingField, .secretSent, .secretLeft, .hazard,
+  ]
 
   package static let overflow: Self = Self(
     "overflow",
@@ -11,6 +13,9 @@ extension Finding.Kind {
     "short-input", advice: "Compare each length with the end of the command's data before you read.")
   package static let longInput: Self = Self(
     "long-input", advice: "Refuse a value that does not fit its place, with its length and its terminator.")
+  package static let missingField: Self = Self(
+    "missing-field",
+    advice: "Note each field as you read it. Refuse one that comes twice, and test for each that you need.")
   package static let secretSent: Self = Self(
     "secret-sent", advice: "Keep keys and PINs out of the reach of every command that reads.")
   package static let secretLeft: Self = Self(

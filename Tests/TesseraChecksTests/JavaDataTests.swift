@@ -2,14 +2,14 @@ import Tessera
 import TestSupport
 import Testing
 
-/// Each applet has all its faults at once, in an instruction each, and is checked again with all of them mended. The
-/// mended ones also have the sound designs that look like those faults.
-@Suite struct DataTests {
+/// The applet has all its faults at once, in an instruction each, and is checked again with all of them mended. It
+/// also has the sound designs that look like those faults.
+@Suite struct JavaDataTests {
   static let members = """
     byte[] work = JCSystem.makeTransientByteArray((short) 64, JCSystem.CLEAR_ON_DESELECT);
     byte[] nonce = JCSystem.makeTransientByteArray((short) 8, JCSystem.CLEAR_ON_DESELECT);
     byte[] name = new byte[12], label = new byte[9], file = new byte[32], ring = new byte[4], table = new byte[20];
-    byte head, checksum, version, low, high, labelLength; short balance = 100, credit = 5, setting; boolean hasKey;
+    byte head, checksum, version, low, high, labelLength, uses; short token = 0x1234, balance = 100, credit = 5, setting; boolean hasKey;
     javacard.security.AESKey key = (javacard.security.AESKey) javacard.security.KeyBuilder.buildKey((byte) 15, (short) 128, false);
     javacard.security.Signature mac = javacard.security.Signature.getInstance((byte) 18, false);
     static void need(boolean is) { if (!is) ISOException.throwIt((short) 0x6A80); }
@@ -63,6 +63,10 @@ import Testing
       send(apdu, work, (short) 0, (short) 9); break;
     case 0x34: work[0] = 1; work[5] = 2; if (!FAULTY) Util.arrayFillNonAtomic(work, (short) 1, (short) 4, (byte) 0);
       send(apdu, work, (short) 0, (short) 6); break;
+    case 0x36: receive(apdu, (short) 4, (short) 4); need(Util.getShort(work, (short) 2) == token && (FAULTY || uses != -1));
+      token *= 77; buffer[0] = ++uses; apdu.setOutgoingAndSend((short) 0, (short) 1); break;
+    case (byte) 0xC0: need(FAULTY); apdu.setOutgoingAndSend((short) 0, Util.arrayCopy(work, (short) 0, buffer, (short) 0, (short) 2));
+      JCSystem.commitTransaction(); return;
     default: ISOException.throwIt(ISO7816.SW_INS_NOT_SUPPORTED);
     }
     JCSystem.commitTransaction();
@@ -72,7 +76,7 @@ import Testing
     "0002000003416461", "0004000000", "0006000004686F6D65", "0008000000", "000A0000020102", "00100000020005",
     "00120000107C1E5A90D3B2486FA1C4E7093B5D82F6", "0014000000", "0016000000", "001A00000101", "001C00000107",
     "002200000155", "00260000040102030400", "0028000000", "002A0000020002", "002C000006010203040506", "002E000000",
-    "00300000081122334455667788", "0032000000", "0034000000", "00180000",
+    "00300000081122334455667788", "0032000000", "0034000000", "00360000040000123400", "00180000",
   ]
 
   static let sources = Result {
@@ -89,7 +93,9 @@ import Testing
     let script = try Script(text: ([select] + Self.commands).joined(separator: "\n"), name: "use")
     var settings = Check.Settings()
     settings.randomCommands = 0
-    let kinds: [Finding.Kind] = [.overflow, .staleReply, .shortInput, .longInput, .secretSent, .secretLeft, .hazard]
+    let kinds: [Finding.Kind] = [
+      .overflow, .staleReply, .shortInput, .longInput, .missingField, .secretSent, .secretLeft, .hazard,
+    ]
     return try Check(load, scripts: [script], settings: settings).findings.filter { kinds.contains($0.kind) }
   }
 
@@ -99,12 +105,14 @@ import Testing
       (.shortInput, "000A0000", "the APDU buffer"), (.overflow, "00100000", "goes below zero"),
       (.secretSent, "00160004", "a secret key in the clear, with no login"), (.secretLeft, "00180000", "out of use"),
       (.overflow, "001A0000", "a sequence number"), (.hazard, "001C0000", "unreceivedData"),
-      (.staleReply, "00340000", "4 bytes of a transient array"),
+      (.staleReply, "00340000", "4 bytes of a transient array"), (.staleReply, "00C00000", "no reply is waiting"),
     ]
     let (sources, scratch) = (try Self.sources.get(), try Scratch())
     let (faulty, mended) = try (sources.cap("faulty", "--debug"), sources.cap("mended", "--debug"))
     let found = try findings(in: faulty)
-    #expect(found.count == expected.count, "\(found.map(\.summary))")
+    #expect(found.count == expected.count + 1, "\(found.map(\.summary))")
+    // No script can repeat that command, so its counter gets only a warning.
+    #expect(found.contains { $0.isWarning && $0.summary.contains("(00360000) adds 1 to a number of 8 bits") })
     for (kind, header, words) in expected {
       let finding = try #require(found.first { $0.summary.contains(header) }, "\(header): \(found.map(\.summary))")
       #expect(finding.kind == kind && finding.summary.contains(words) && finding.isWarning == (kind == .hazard))
