@@ -6,10 +6,12 @@ import TesseraScripts
 /// Shortens what led to a symptom, at a cost that does not grow with the keys that a script makes.
 extension Bench {
   /// Nil if not even the whole history shows the symptom.
-  func shortest(_ history: [Action], that shows: ([Action]) throws(TesseraError) -> Bool) throws(TesseraError)
-    -> [Action]?
+  ///
+  /// - Parameter isCostly: Whether the symptom takes long to show, as a hang does. The first that shows it will then do.
+  func shortest(_ history: [Action], isCostly: Bool = false, that shows: ([Action]) throws(TesseraError) -> Bool)
+    throws(TesseraError) -> [Action]?
   {
-    if try shows([select]) { return try shows([]) ? [] : [select] }
+    if try shows([select]) { return isCostly ? [select] : try shows([]) ? [] : [select] }
     let (work, outcomes) = try (trials.work(of: history), trial(history))
     // To drop anything before a slow step means to run that again.
     let slowSteps = work.indices.filter { work[$0] > Meter.second / 100 }
@@ -26,7 +28,7 @@ extension Bench {
       without(slowSteps.dropLast(), lasting), all,
     ]
     for steps in candidates.distinct where try shows(steps.map { history[$0] }) {
-      let kept = steps.lastIndex(where: slowSteps.contains).map { $0 + 1 } ?? 0
+      let kept = steps.lastIndex { isCostly || slowSteps.contains($0) }.map { $0 + 1 } ?? 0
       let (start, rest) = (steps[..<kept].map { history[$0] }, steps[kept...].map { history[$0] })
       return try start + shrunk(rest) { path throws(TesseraError) in try shows(start + path) }
     }

@@ -61,7 +61,7 @@ extension Bench {
       seen = outcome
       return true
     }
-    guard let short = try shortest(history, that: shows) else {
+    guard let short = try shortest(history, isCostly: kind == .hang, that: shows) else {
       return try investigateRareCrash(kind, in: first, after: history)
     }
     var reproducer = try steps(short + [last], expecting: kind == .foreignAID ? Self.anyRefusal : nil)
@@ -70,7 +70,7 @@ extension Bench {
         "needs a commit buffer of \(seen.largestTransaction) bytes, and the small chip of --profile strict has \(CardProfile.strict.commitCapacity)"
       return report(kind, in: last, predicate, reproducer, isWarning: true)
     }
-    if try isJava ? seen.watchedFault != nil : !failsAtEnd(reproducer, watched: false) {
+    if try isJava || kind == .hang ? seen.watchedFault != nil : !failsAtEnd(reproducer, watched: false) {
       reproducer.insert(Script.Step(.watch(Watch.usualFilling)), at: isJava ? short.count : 0)
     }
     report(

@@ -5,7 +5,7 @@ import TesseraRuntime
 
 /// Finds an applet's instructions, and tries each in some fixed ways.
 extension Search {
-  static let classes: [UInt8] = [0x00, 0x80, 0x90, 0x84, 0x0C, 0x10, 0xA0, 0xB0]
+  private static let classes: [UInt8] = [0x00, 0x80, 0x90, 0x84, 0x0C, 0x10, 0xA0, 0xB0]
   /// READ RECORD, GET DATA and PUT DATA, and the first bytes of the tags that they often have in P1 and P2.
   private static let tagInstructions: [UInt8] = [0xB2, 0xCA, 0xCB, 0xDA, 0xDB]
   private static let tagStarts: [UInt8] = [0x01, 0x5F, 0x7F, 0x9F, 0xDF]

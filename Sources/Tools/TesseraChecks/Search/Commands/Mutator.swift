@@ -10,6 +10,7 @@ struct Mutator {
   private static let edgeShorts: [Int] = [0, 1, 0xFF, 0x100, 0x3FFF, 0x7FFE, 0x7FFF, 0x8000, 0xFFFE, 0xFFFF]
   /// Secure messaging in GlobalPlatform's way and in ISO's, chaining, and a proprietary class.
   private static let classBits: [UInt8] = [0x04, 0x04, 0x0C, Message.chainingBit, 0x80]
+  private static let growthLimit: Int = 4096
   private static let wordLimit: Int = 2000
 
   var random: SearchRandom
@@ -41,7 +42,7 @@ struct Mutator {
       }
       hasChanged = true
     }
-    return message
+    return message.with(data: Array(message.data.prefix(lead.message.data.count + Self.growthLimit)))
   }
 
   private mutating func changeParameters(of message: inout Message, donor: Message) {
