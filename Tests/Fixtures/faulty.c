@@ -98,7 +98,8 @@ static tessera_status parse(const tessera_command *command) {
 }
 
 static tessera_status nonce(const tessera_instance *self, tessera_response *response) {
-  if (fault == CLOCK) {
+  /* A constant that every compiler folds, so that only this build imports a clock, for which check waits. */
+  if (FAULT == CLOCK) {
     tessera_reply_uint(response, (uint32_t)time(NULL), 4);
     return TESSERA_SW_SUCCESS;
   }

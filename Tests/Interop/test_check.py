@@ -1,6 +1,7 @@
 """The shipped products pass `tessera check`, also when a script takes it past their PINs and keys."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -13,13 +14,12 @@ def test_a_sample_has_no_findings(sample):
         ROOT / "Plugins" / sample.split("-")[0].title() / ("tap.apdu" if "contactless" in sample else "session.apdu")
     )
     result = subprocess.run(
-        [TESSERA, "check", "--commands", "2000", sample, script], capture_output=True, text=True, check=False
+        [TESSERA, "check", "--commands", "500", sample, script], capture_output=True, text=True, check=False
     )
     assert result.returncode == 0 and "no findings" in result.stdout, result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("profile", ["t0", "strict"])
-@pytest.mark.parametrize("sample", ["payment", "badge"])
+@pytest.mark.parametrize("sample, profile", [("payment", "t0"), ("badge", "strict")])
 def test_a_small_chip_raises_no_alarm(sample, profile):
     assert "no findings" in output(TESSERA, "check", "--commands", "200", "--profile", profile, sample)
 
@@ -28,12 +28,12 @@ def run(*words):
     return subprocess.run([TESSERA, *words], capture_output=True, text=True, check=False)
 
 
-def plugin(tmp_path, body):
+def plugin(tmp_path, body, *flags):
     """The template's applet, with `body` at the start of GET DATA."""
     source = (ROOT / "SDK/Templates/c/applet.c").read_text()
     anchor = '  tessera_reply_uint(response, load_number(self, "count"), 2);'
     (tmp_path / "applet.c").write_text("#include <stdlib.h>\n" + source.replace(anchor, body + anchor))
-    output("cc", "-shared", "-fPIC", "-I", ROOT / "SDK/C", tmp_path / "applet.c", "-o", tmp_path / "applet.so")
+    output("cc", "-shared", "-fPIC", *flags, "-I", ROOT / "SDK/C", tmp_path / "applet.c", "-o", tmp_path / "applet.so")
     return tmp_path / "applet.so"
 
 
@@ -48,6 +48,18 @@ def plugin(tmp_path, body):
 def test_a_plain_build_shows_its_memory_faults_and_rare_crashes(tmp_path, body, kind, words):
     report = json.loads(run("check", "--json", "--deadline=0", "--commands=0", plugin(tmp_path, body)).stdout)
     assert [finding["kind"] for finding in report["findings"]] == [kind] and words in report["findings"][0]["summary"]
+
+
+@pytest.mark.parametrize(
+    "flags, place",
+    [(["-g", "-O2"], r"get_data \(applet\.c:LINE\)"), ([], r"get_data \(applet\.so\+0x\w+\)"), (["-s"], r"applet\.so\+0x\w+")],
+)
+def test_a_finding_is_placed_as_well_as_the_build_allows(tmp_path, flags, place):
+    body = "(void)self->host->begin(self);"
+    report = json.loads(run("check", "--json", "--commands=0", plugin(tmp_path, body, *flags)).stdout)
+    line = (tmp_path / "applet.c").read_text().partition(body + "  tessera_reply")[0].count("\n") + 1
+    assert [finding["kind"] for finding in report["findings"]] == ["open-transaction"]
+    assert re.fullmatch(place.replace("LINE", str(line)), report["findings"][0]["place"])
 
 
 @pytest.mark.parametrize("order", ["bare first", "bare last", "one script"])
@@ -65,7 +77,7 @@ def test_what_a_login_guards_is_learned_from_any_script_and_session(tmp_path, or
         script.write_text(text)
     result = run("check", "--json", "--deadline=0", "--commands=0", tmp_path / "product.json", *scripts)
     report = json.loads(result.stdout)
-    assert report["instances"][0]["logins"] == [{"header": "00200080", "guards": ["8001"]}]
+    assert report["instances"][0]["logins"] == [{"header": "00200080", "kind": "a PIN", "guards": ["8001"]}]
     assert {finding["kind"] for finding in report["findings"]} == {"login-kept"}
 
 

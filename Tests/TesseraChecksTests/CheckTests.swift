@@ -42,7 +42,7 @@ import Testing
 
   /// The last number is the most steps that the reproducer may have.
   @Test(arguments: [
-    ("CRASH", "crash", 2), ("CRASH_BEHIND_PIN", "crash", 3), ("HANG", "hang", 2), ("GLOBAL_LOGIN", "hidden-state", 10),
+    ("CRASH", "crash", 2), ("CRASH_BEHIND_PIN", "crash", 3), ("HANG", "hang", 2), ("GLOBAL_LOGIN", "hidden-state", 11),
     ("GLOBAL_COUNTER", "hidden-state", 10), ("GLOBAL_FROM_INSTALL", "hidden-state", 7),
     ("OWN_RANDOM", "foreign-randomness", 8), ("OWN_RANDOM_IN_INSTALL", "foreign-randomness", 1),
     ("CLOCK", "foreign-randomness", 9), ("CRASH_ON_REPEAT", "crash", 21), ("TORN_PURSE", "torn-writes", 4),

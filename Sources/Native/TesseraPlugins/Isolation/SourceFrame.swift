@@ -39,7 +39,8 @@ struct SourceFrame: Sendable {
       return symbol
     }
     defer { free(demangled) }
-    let words = String(cString: demangled).split(separator: " ")
+    // A private name comes as `(open in _1A2B)`.
+    let words = String(cString: demangled).replacing(/\((\w+) in _\w+\)/) { $0.1 }.split(separator: " ")
     let module = symbol.dropFirst("$s".count).drop(while: \.isNumber)
     let name = words.last { $0.contains("(") && $0.contains(".") && module.hasPrefix($0.prefix { $0 != "." }) }
     return name.map { String($0.prefix { $0 != "(" && $0 != "<" }) } ?? words.joined(separator: " ")
