@@ -70,7 +70,7 @@ extension Guards {
       let outcomes = try bench.trial(path).dropFirst(start.count)
       // After a reset, or a secret that the scripts lack, anything may be open.
       guard let outcome = outcomes.last, let command = path.last?.command, !isKnown(command),
-        outcomes.dropLast().allSatisfy({ !$0.hasWritten })
+        outcomes.dropLast().allSatisfy({ !$0.hasStored })
       else { continue }
       try judge(Array(path[start.count...]), outcome, after: inUse.reversed(), on: &assets, like: nil)
     }
@@ -86,8 +86,8 @@ extension Guards {
       return
     }
     let attempt = paths[0] + actions
-    var deed = trespass(outcome, on: assets, like: model)
-    if deed == nil, outcome.hasWritten || outcome.replyData.count >= 8,
+    var deed = trespass(outcome, changing: try bench.changes(by: attempt), on: assets, like: model)
+    if deed == nil, outcome.hasStored || outcome.replyData.count >= 8,
       assets.looks[command[1], default: 0] < Self.lookLimit
     {
       assets.looks[command[1], default: 0] += 1
@@ -95,7 +95,7 @@ extension Guards {
       if !calls.usedKeys.isDisjoint(with: assets.keys), !data.isEmpty, outcome.replyData.count >= 8 {
         deed = "uses a key that otherwise needs one"
       }
-      if outcome.hasWritten, calls.newSecrets.contains(where: { $0.count > 1 && data.contains($0) }) {
+      if outcome.hasStored, calls.newSecrets.contains(where: { $0.count > 1 && data.contains($0) }) {
         deed = "sets a key or a PIN"
       }
     }
@@ -113,7 +113,7 @@ extension Guards {
       // A plain refusal changes too little to be worth putting the card back.
       let current = if let runner { runner } else { try bench.trials.runner(after: path) }
       let outcome = try current.run(Script.Step(.send(command)))
-      let isNotable = outcome.isAccepted || outcome.hasWritten
+      let isNotable = outcome.isAccepted || outcome.hasStored
       runner = isNotable || !outcome.isWhole || !bench.isSelected(on: current.reader) ? nil : current
       if isNotable { try judge(command, outcome) }
     }
@@ -144,7 +144,9 @@ extension Guards {
   private func checkOpeners(_ strangers: [[UInt8]], in script: [Step]) throws(TesseraError) {
     for login in script.compactMap(\.proof).filter({ $0.isLogin && $0.isAlone && $0.witness != nil }).firsts(by: \.name)
     {
-      guard let witness = login.witness, !bench.has(.noLogin), laxProofs.isEmpty else {
+      guard let witness = login.witness, !witness.actions.contains(where: { bench.has(.noLogin, in: $0) }),
+        laxProofs.isEmpty
+      else {
         continue
       }
       let others = distinctProofs.filter { $0.kind != .channel }.map(\.wrongGuess)
@@ -167,7 +169,7 @@ extension Guards {
 
   private func takesSecret(_ command: [UInt8], of login: Proof) throws(TesseraError) -> Bool {
     let path = login.setting + [.send(command)]
-    guard let outcome = try last(path), outcome.isAccepted, outcome.hasWritten else { return false }
+    guard let outcome = try last(path), outcome.isAccepted, outcome.hasStored else { return false }
     return try !bench.succeeds(path + [login.step.action])
   }
 
@@ -191,9 +193,12 @@ extension Guards {
   }
 
   /// - Parameter model: The guarded step of which the command is a variant.
-  private func trespass(_ outcome: Outcome, on assets: Assets, like model: Step?) -> String? {
+  private func trespass(_ outcome: Outcome, changing changes: Set<StoredPlace>, on assets: Assets, like model: Step?)
+    -> String?
+  {
     let (places, reply) = (outcome.places, outcome.replyData)
-    if let write = assets.writes.first(where: { $0.places.isSubset(of: places) }) {
+    if let write = assets.writes.first(where: { $0.places.isSubset(of: places) && !$0.places.isDisjoint(with: changes) }
+    ) {
       return "writes all that \(write.header.hex) needs one to write"
     }
     let isSame =

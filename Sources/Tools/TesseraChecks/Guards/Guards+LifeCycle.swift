@@ -31,7 +31,7 @@ extension Guards {
       try send(variants, after: start) { command, outcome throws(TesseraError) in
         let changed = start + [.send(command)]
         let path = changed + fresh(step) + [step.action]
-        guard outcome.isAccepted, outcome.hasWritten, step.isDone(in: try last(path)) else { return }
+        guard outcome.isAccepted, outcome.hasStored, step.isDone(in: try last(path)) else { return }
         var stopped: [Step] = []
         for other in steps.filter({ $0.isGuarded && !$0.places.isEmpty }).firsts(3, by: { $0.command[1] })
         where other.command[1] != step.command[1] {
@@ -50,6 +50,35 @@ extension Guards {
         try expectRefusal(path, else: .stateIgnored, predicate)
       }
     }
+  }
+
+  /// Whether the last command resets the applet, which anyone may do if both the logins and what they guard go.
+  func isWipe(_ path: [Action]) throws(TesseraError) -> Bool {
+    guard let outcome = try last(path), let action = path.last, outcome.hasStored,
+      (action.command ?? []).dataField.runs(of: 4).isDisjoint(with: outcome.storedBytes.runs(of: 4))
+    else { return false }
+    let calls = try bench.securityCalls(of: path)
+    let contents = Set(steps.filter { $0.isGuarded && !$0.setsSecret }.flatMap(\.places)).subtracting(scratchPlaces)
+    let names = Set(outcome.places.map(\.name))
+    guard contents.isEmpty || calls.hasClearedKey || contents.contains(where: { names.contains($0.name) }) else {
+      return false
+    }
+    if !calls.newSecrets.isEmpty { return true }
+    for login in distinctProofs where login.isLogin && login.kind != .channel {
+      guard try bench.succeeds(login.base + [action]) else {
+        if !outcome.places.isDisjoint(with: login.step.places) { return true }
+        continue
+      }
+      let again = login.step.newSession + (login.challenge ?? login.step).approach + login.actions
+      if try bench.succeeds(login.base + again), try !bench.succeeds(login.base + [action] + again) { return true }
+      // The first PIN may be back, and the script may never have changed it. Then its tries are back too.
+      let guess = login.opening + login.wrongGuesses(1)
+      let first = try last(login.base + guess)
+      if first?.countsTries == true, try last(login.base + guess + [action] + guess)?.status == first?.status {
+        return true
+      }
+    }
+    return false
   }
 
   /// A reset that anyone may ask for brings back the first PIN, or lets anyone set one. So what it guarded must go.
@@ -71,7 +100,7 @@ extension Guards {
       try send(commands, after: read.loggedOut) { command, outcome throws(TesseraError) in
         let reset = read.loggedOut + [.send(command)]
         for takeover in takeovers
-        where outcome.isAccepted && outcome.hasWritten && bench.wants(.noLogin, in: .send(command)) {
+        where outcome.isAccepted && outcome.hasStored && bench.wants(.noLogin, in: .send(command)) {
           // If the script has kept the first PIN, that gives the data anyway.
           let isOwners = try last(read.loggedOut + takeover)?.reply == read.outcome.reply
           guard try last(reset + takeover)?.reply == read.outcome.reply, try isWipe(reset) || !isOwners else {

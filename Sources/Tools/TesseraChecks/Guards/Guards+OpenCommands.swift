@@ -8,17 +8,16 @@ extension Guards {
   static let runLength: Int = 5
   /// PIV's key for card authentication, which needs no PIN.
   private static let cardAuthenticationKey: UInt8 = 0x9E
-  /// How certificates and public keys start: DER's SEQUENCE, a point, and the templates of ISO 7816-8 and PIV.
-  private static let publicStarts: [[UInt8]] = [[0x30], [0x04], [0x7F, 0x49], [0x7F, 0x21], [0x53], [0x70]]
+  /// The tags of certificates and public keys: DER's SEQUENCE, and the templates of ISO 7816-8 and PIV.
+  private static let publicTags: [[UInt8]] = [[0x30], [0x7F, 0x49], [0x7F, 0x21], [0x53], [0x70]]
+  private static let uncompressedPoint: UInt8 = 0x04
 
-  /// The steps that a script sends with no login between its first proof and its last: those are open by design.
+  /// The steps that a script sends with no login, but for its personalization. Those are open by design.
   var publicSteps: [Step] {
     scripts.flatMap { script in
       let first = script.firstIndex { $0.proof != nil } ?? script.count
-      return script.indices.filter {
-        $0 > first || !script[$0].outcome.hasWritten || script[$0].data.isEmpty && !script[$0].outcome.replyData.isEmpty
-      }
-      .map { script[$0] }.filter { $0.logins.isEmpty && $0.proof == nil }
+      return (script[..<first].filter { !$0.outcome.hasStored || $0.data.isEmpty } + script[first...])
+        .filter { $0.logins.isEmpty && $0.proof == nil }
     }
   }
 
@@ -84,7 +83,7 @@ extension Guards {
       ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
     {
       try expectRefusal(path, else: .noLogin, "works with no login, though the script logs in first, and \(deed)")
-    } else if !step.isSecured, !outcome.places.isSubset(of: scratch), outcome.replyData.isEmpty,
+    } else if !step.isSecured, !step.places.isSubset(of: scratch), outcome.replyData.isEmpty,
       !logouts.contains(where: { $0.command == step.command }), try !isWipe(path)
     {
       // A script logs in for a reason. If nothing at all depends on it, the guard is missing.
@@ -104,10 +103,12 @@ extension Guards {
 
   /// What a step does that surely needs a login, to follow its name in a sentence.
   private func deed(of step: Step, _ outcome: Outcome, scratch: Set<StoredPlace>) throws(TesseraError) -> String? {
-    let places = outcome.places.subtracting(scratch)
+    let places = step.places.subtracting(scratch)
     if step.setsSecret { return "sets a key or a PIN" }
-    if step.calls.hasGeneratedKey, !places.isEmpty, step.calls.usedKeys.isEmpty { return "replaces a key" }
-    if step.data.count >= 4 || !places.isEmpty, !outcome.replyData.isEmpty, try usesKey(step, outcome) {
+    if step.calls.hasGeneratedKey, outcome.hasStored, step.calls.usedKeys.isEmpty { return "replaces a key" }
+    if step.data.count >= 4 || !places.isEmpty, !outcome.replyData.isEmpty, !isProofOfCard(step),
+      try usesKey(step, outcome)
+    {
       return "uses a secret key"
     }
     guard !places.isEmpty, try !isWipe(step.loggedOut + step.actions) else { return nil }
@@ -119,6 +120,18 @@ extension Guards {
     }
     return step.data.isEmpty || step.command.isAny(of: .getData, .readBinary, .readRecord)
       ? nil : "stores the caller's data"
+  }
+
+  /// A card proves itself to anyone: with the key that it shares with readers, or with a fixed one beside its holder's.
+  private func isProofOfCard(_ step: Step) -> Bool {
+    let keys = step.calls.usedKeys
+    guard !keys.isEmpty else { return false }
+    if proofs.contains(where: { $0.kind == .answer && keys.isSubset(of: $0.step.calls.usedKeys) }) { return true }
+    let guarded = Set(steps.filter { $0.isGuarded && $0.proof == nil }.flatMap(\.calls.usedKeys))
+    let givenKeys = steps.filter {
+      $0.isGuarded && ($0.calls.hasGeneratedKey || ($0.setsSecret && $0.data.count >= 16))
+    }
+    return !guarded.isEmpty && guarded.isDisjoint(with: keys) && givenKeys.count <= guarded.count
   }
 
   /// In a plugin with cryptography of its own, that shows only in that most of the reply changes with one bit of the data.
@@ -134,26 +147,36 @@ extension Guards {
   /// Whether a reply has what a holder of the same login has stored. What an issuer stores is often for all to read.
   private func disclosure(by step: Step, _ outcome: Outcome) -> String? {
     let reply = outcome.replyData
-    guard !Self.publicStarts.contains(where: reply.starts) else { return nil }
+    guard !Self.isPublicObject(reply) else { return nil }
     let isLoginIdle = !steps.contains { $0.isGuarded && $0.logins.contains { $0 === step.logins.last } }
-    guard isLoginIdle || !(step.command.isAny(of: .getData) || step.command.has(.getData)) else { return nil }
+    // Labels and the like are public, and a script reads them back with the rest. Records seldom are.
+    guard isLoginIdle || step.command.has(.readRecord) else { return nil }
     let isRecord = step.command.has(.readRecord) || (isLoginIdle && step.earlier.last?.proof != nil)
     let runs = reply.runs(of: Self.runLength)
     let isStored = steps.contains { writer in
       let isOwn = writer.logins.contains { login in
         login.kind != .channel && (isRecord || step.logins.contains { $0.name == login.name })
       }
-      return writer.isGuarded && isOwn && !writer.calls.hasGeneratedKey && writer.outcome.replyData.count < 32
+      return writer.isGuarded && isOwn && !writer.setsSecret && !writer.calls.hasGeneratedKey
+        && writer.outcome.replyData.count < 32
         && !runs.isDisjoint(with: writer.outcome.storedBytes.runs(of: Self.runLength))
     }
     return isStored ? "gives out what was stored under one" : nil
+  }
+
+  private static func isPublicObject(_ bytes: [UInt8]) -> Bool {
+    if bytes.first == uncompressedPoint, bytes.count > 48 { return true }
+    return publicTags.contains { tag in
+      guard bytes.starts(with: tag), let length = bytes.dropFirst(tag.count).first else { return false }
+      return length > 0x80 || tag.count + 1 + Int(length) == bytes.count
+    }
   }
 
   /// Once the card is in use, nobody may set a secret without a proof, or personalize the card again.
   private func checkPersonalization(in script: [Step], inUse: [[Action]]) throws(TesseraError) {
     guard let first = inUse.first else { return }
     let publicHeaders = publicSteps.map(\.command.header)
-    let start = script.prefix { $0.proof == nil }.filter { $0.outcome.hasWritten && !$0.isPart }
+    let start = script.prefix { $0.proof == nil }.filter { $0.outcome.hasStored && !$0.isPart }
     var isClosedLater = false
     for step in script.reversed() where step.logins.isEmpty && step.proof == nil && !bench.isSpent {
       let isEarly = start.contains { $0 === step } && !Self.isOpenByStandard(step.command)
@@ -170,18 +193,5 @@ extension Guards {
       try expectRefusal(
         first + step.actions, else: .noLogin, "\(deed) with no authentication, on a card that is in use")
     }
-  }
-
-  /// Whether the last command resets the applet, which anyone may do if the secrets go too.
-  func isWipe(_ path: [Action]) throws(TesseraError) -> Bool {
-    guard let outcome = try last(path), let command = path.last?.command,
-      command.dataField.runs(of: 4).isDisjoint(with: outcome.storedBytes.runs(of: 4))
-    else { return false }
-    let secrets = steps.filter { $0.setsSecret || $0.proof?.isLogin == true }.flatMap(\.places)
-    let contents = steps.filter { $0.isGuarded && !$0.setsSecret }.flatMap(\.places)
-    let calls = try bench.securityCalls(of: path)
-    let losesSecrets = !outcome.places.isDisjoint(with: secrets) || !calls.newSecrets.isEmpty || calls.hasClearedKey
-    return losesSecrets && (contents.isEmpty || !outcome.places.isDisjoint(with: contents) || calls.hasClearedKey)
-      && Set(outcome.places.map(\.name)).count > 2
   }
 }

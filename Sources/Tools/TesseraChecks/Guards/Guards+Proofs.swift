@@ -96,7 +96,7 @@ extension Guards {
       if (looksRandom && isAsked) || (isRandom && !step.data.isTyped) { return (.answer, all) }
     }
     // If nothing comes before it, only the SELECT can have given a challenge.
-    if looksRandom, step.refusal != nil, step.earlier.allSatisfy({ $0.proof == nil && !$0.outcome.hasWritten }),
+    if looksRandom, step.refusal != nil, step.earlier.allSatisfy({ $0.proof == nil && !$0.outcome.hasStored }),
       step.scenario.outcomes[step.sessionStart].replyData.count >= Self.shortestAnswer,
       step.calls.usedKeys.isEmpty || step.outcome.replyData.count <= step.data.count
     {
@@ -105,13 +105,13 @@ extension Guards {
 
     let isISO = step.command.isAny(of: .verify, .changeReferenceData, .resetRetryCounter)
     let isPlainPIN = isISO || step.calls.hasCheckedPIN || step.data.allSatisfy(\.isDigit)
-    let denied = refused.filter { $0.outcome.isDenied || $0.outcome.hasWritten }.map(\.place)
+    let denied = refused.filter { $0.outcome.isDenied || $0.outcome.hasStored }.map(\.place)
     let guessed = denied.isEmpty && isPlainPIN ? all : denied
     let secret = Self.longestRun(in: guessed)
     if step.command.isAny(of: .verify) || (step.calls.hasCheckedPIN && (!guessed.isEmpty || step.checkedPlace != nil)) {
       return (.pin, guessed)
     }
-    if step.calls.hasMatched { return (.mac, all) }
+    if step.calls.hasMatched, !step.data.isTyped { return (.mac, all) }
     if secret.count >= Self.shortestSecret, step.data.count <= Self.longestPassword,
       step.calls.usedKeys.isEmpty || Array(step.data[secret]).isTyped
     {
@@ -119,7 +119,7 @@ extension Guards {
       let isTyped = secret.count > Self.shortestSecret && Array(step.data[secret]).isTyped
       if isISO || isPassword || isTyped { return (.pin, guessed) }
     }
-    guard looksRandom, step.outcome.hasWritten else { return nil }
+    guard looksRandom, step.outcome.hasStored else { return nil }
     // A wrong name is refused before any key is used, and a wrong MAC after that.
     let wrong = try bench.securityCalls(of: proof.setting + [.send(step.command.corrupted(at: run.upperBound - 1))])
     let hasOwnCryptography = !bench.isJava && step.calls.usedKeys.isEmpty && !denied.isEmpty
@@ -139,7 +139,7 @@ extension Guards {
     else { return true }
     guard let wrong = try last(proof.setting + [.send(proof.wrongGuess)]) else { return false }
     let isKnown = others.contains { $0 !== proof && $0.isLogin && $0.secretBytes == proof.secretBytes }
-    if wrong.status?.sw1 == StatusWord.authenticationFailed.sw1 || (wrong.isDenied && wrong.hasWritten) || isKnown {
+    if wrong.status?.sw1 == StatusWord.authenticationFailed.sw1 || (wrong.isDenied && wrong.hasStored) || isKnown {
       return true
     }
     if wrong.isMalformed, !proof.secretBytes.allSatisfy(\.isDigit) { return false }

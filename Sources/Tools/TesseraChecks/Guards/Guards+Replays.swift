@@ -11,7 +11,7 @@ extension Guards {
 
   func checkReplays() throws(TesseraError) {
     let orders = steps.filter {
-      $0.outcome.hasWritten
+      $0.outcome.hasStored
         && ($0.proof?.kind == .mac || ($0.isGuarded && $0.proof == nil && !$0.calls.hasGeneratedKey))
     }
     for step in orders.firsts(2, by: \.command.header) where bench.wants(.replay, in: step.action) && !bench.isSpent {
@@ -35,8 +35,7 @@ extension Guards {
     guard let outcome = try last(path), outcome.isAccepted, !outcome.places.isSubset(of: scratchPlaces) else {
       return false
     }
-    let first = step.outcome.instanceEvents
-    return outcome.instanceEvents.contains { $0.isWrite && !first.contains($0) }
+    return !outcome.stores.allSatisfy(step.outcome.stores.contains)
   }
 
   /// An old order must not undo a newer one.

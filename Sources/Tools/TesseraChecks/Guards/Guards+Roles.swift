@@ -7,7 +7,10 @@ extension Guards {
   func checkRoles() throws(TesseraError) {
     let roles = distinctProofs.filter { $0.isLogin && $0.isAlone }
     guard roles.count > 1 else { return }
-    let writers = guardedSteps.filter { !$0.places.isSubset(of: scratchPlaces) }
+    try checkPromotions(among: roles)
+    let writers = guardedSteps.filter {
+      $0.setsSecret || $0.calls.hasGeneratedKey || !$0.places.isSubset(of: scratchPlaces)
+    }
     // For each writer, the logins that are enough alone, with a path that shows it.
     var enough: [[(role: Proof, path: [Action])]] = []
     for step in writers {
@@ -17,8 +20,9 @@ extension Guards {
           found.append((role, step.history + [step.action]))
           continue
         }
-        for path in paths(withOnly: role, near: step) where step.isDone(in: try last(path + step.actions)) {
-          found.append((role, path + step.actions))
+        let actions = step.approach + [.send(role.kind == .channel ? step.command : step.command.inTheClear)]
+        for path in paths(withOnly: role, near: step) where step.isDone(in: try last(path + actions)) {
+          found.append((role, path + actions))
           break
         }
       }
@@ -44,8 +48,8 @@ extension Guards {
           try expectRefusal(
             path, else: .noLogin,
             "works with the login \(login) alone, though others that write the same need two logins")
-        } else if !beyond(role).isEmpty || isOnlyUse(step, of: held, among: writers), !isSent(step, with: role),
-          try !isSameRight(role, as: step.logins)
+        } else if !isSent(step, with: role),
+          step.logins.contains(where: { isLesser(role, than: $0, isProved: !beyond(role).isEmpty) })
         {
           try expectRefusal(
             path, else: .noLogin, "works with the login \(login), though the script sends it only with a greater one")
@@ -55,23 +59,46 @@ extension Guards {
     for role in roles where role.isPortable && role.kind != .channel { try checkBorrowedData(under: role) }
   }
 
-  /// A login that guards one command alone is pointless if another login opens that too.
-  private func isOnlyUse(_ step: Step, of held: [[UInt8]], among writers: [Step]) -> Bool {
-    writers.allSatisfy { $0.logins.map(\.name) != held || $0.command[1] == step.command[1] }
+  /// A PIN is less than a key, and that is less than a domain's channel. Of two of a kind, the longer secret is greater.
+  ///
+  /// - Parameter isProved: Whether the other can do something that the role cannot, which decides between equals.
+  private func isLesser(_ role: Proof, than other: Proof, isProved: Bool) -> Bool {
+    func rank(_ proof: Proof) -> (Int, Int) {
+      ([Proof.Kind.pin, .answer, .channel].firstIndex(of: proof.kind) ?? 0, proof.secret.count)
+    }
+    let setsOther = steps.contains {
+      $0.setsSecret && $0.proof == nil && $0.logins.map(\.name) == [role.name] && $0.data.contains(other.secretBytes)
+    }
+    guard role.kind != .channel, !setsOther, !isSameSecret(role, other) else { return false }
+    return rank(role) < rank(other) ? isProved || role.kind == .pin : rank(role) == rank(other) && isProved
   }
 
-  /// Whether a role is as great as those logins: the same secret under another name, or one that can do more.
-  private func isSameRight(_ role: Proof, as logins: [Proof]) throws(TesseraError) -> Bool {
-    role.kind == .channel
-      || logins.contains { login in
-        (login.kind == .pin && login.secretBytes == role.secretBytes)
-          || (login.kind == .answer && role.kind == .answer && !login.step.calls.usedKeys.isEmpty
-            && login.command[3] == role.command[3] && login.command[3] != 0)
-          || steps.contains {
-            $0.setsSecret && $0.logins.map(\.name) == [role.name] && $0.proof == nil && login.kind == .pin
-              && $0.data.contains(login.secretBytes)
-          }
+  /// One PIN may have two references, and a key's reference may stay while its algorithm changes.
+  private func isSameSecret(_ one: Proof, _ other: Proof) -> Bool {
+    guard one.kind == other.kind else { return false }
+    if one.command.isAny(of: .generalAuthenticate) { return one.command[3] == other.command[3] }
+    let secrets = proofs.filter { $0.name == one.name }.map(\.secretBytes)
+    return proofs.contains { $0.name == other.name && secrets.contains($0.secretBytes) }
+  }
+
+  /// A login must not become another by an attempt at that one, or by naming that one beside its own secret.
+  private func checkPromotions(among roles: [Proof]) throws(TesseraError) {
+    for role in roles {
+      for other in roles
+      where !isSameSecret(role, other) && other !== role && !laxProofs.contains(other.name) && !bench.isSpent {
+        let held = role.base + role.actions
+        guard let witness = other.witness, try last(held + witness.actions)?.status == witness.refusal else { continue }
+        var ways = attempts(at: other, after: held, then: witness.actions)
+        if role.command[1] == other.command[1], role.kind == other.kind {
+          let renamed = Action.send(role.command.overwritten(at: 0, with: other.command.header))
+          ways.append((role.setting + [renamed] + witness.actions, "works after its login was given another's secret"))
+        }
+        for way in ways {
+          try expectRefusal(
+            way.path, else: .noLogin, "\(way.predicate), with only the login \(role.command.header.hex)")
+        }
       }
+    }
   }
 
   private func isSent(_ step: Step, with role: Proof) -> Bool {
@@ -103,7 +130,7 @@ extension Guards {
     let ownNames = Set((own + publicSteps + proofs.map(\.step)).flatMap(\.places).map(\.name))
     let reserved = Set(foreign.flatMap(\.places)).filter { !ownNames.contains($0.name) }
     for step in guardedSteps
-    where step.logins.map(\.name) == [role.name] && step.outcome.hasWritten
+    where step.logins.map(\.name) == [role.name] && step.outcome.hasStored
       && step.data.valueRanges != [step.data.indices]
     {
       let lists = foreign.filter { $0.command[1] != step.command[1] }.compactMap { try? TLV.parse($0.data) }

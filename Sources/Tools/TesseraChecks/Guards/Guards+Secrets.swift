@@ -2,7 +2,7 @@ import TesseraISO7816
 import TesseraReaders
 import TesseraScripts
 
-/// Presents secrets that are nearly right, and answers that were right once.
+/// Presents secrets that are nearly right.
 extension Guards {
   private typealias Miss = (command: [UInt8], difference: String)
 
@@ -16,9 +16,11 @@ extension Guards {
     let kind: Finding.Kind = proof.kind == .pin && !proof.compared.isEmpty ? .pinLength : .wrongSecret
     for (command, difference) in misses where command != proof.command && !bench.isSpent {
       let guess = proof.setting + [.send(command)]
-      // With nothing to show a login by, success for no data may only report the PIN's state.
+      // With nothing to show a login by, success for no data may only report the PIN's state, and other
+      // data may be how the applet says no.
       guard let outcome = try last(guess), outcome.isAccepted,
-        witness != nil || (!command.dataField.isEmpty && proof.step.isDone(in: outcome))
+        witness != nil
+          || (!command.dataField.isEmpty && proof.step.isDone(in: outcome) && outcome.reply == proof.step.outcome.reply)
       else { continue }
       let path = guess + (witness?.actions ?? [])
       if try expectRefusal(path, else: kind, "accepts \(difference)", in: .send(command), expecting: witness?.refusal) {
@@ -53,83 +55,36 @@ extension Guards {
     }
   }
 
+  /// A new PIN must be long enough to be one, and the old one must go.
+  func checkChangesOfPIN() throws(TesseraError) {
+    let logins = proofs.filter { $0.kind == .pin && $0.isLogin && $0.isAlone }
+    for (old, new) in logins.firsts(by: \.name).map({ first in logins.filter { $0.name == first.name } }).flatMap({
+      zip($0, $0.dropFirst())
+    })
+    where old.command != new.command && !laxProofs.contains(new.name) && !bench.isSpent {
+      let between = steps.drop { $0 !== old.step }.prefix { $0 !== new.step }
+      guard old.step.scenario.name == new.step.scenario.name,
+        between.contains(where: { $0.setsSecret && $0.data.contains(new.secretBytes) })
+      else { continue }
+      try expectRefusal(new.setting + [old.step.action], else: .wrongSecret, "still accepts the old PIN after a change")
+    }
+    for step in steps.filter(\.setsSecret).firsts(by: \.command.header) where !bench.isSpent {
+      let pins = (step.calls.newSecrets + logins.map(\.secretBytes)).filter {
+        $0.count >= 4 && $0.allSatisfy(\.isDigit)
+      }
+      guard let pin = pins.first(where: { step.data.suffix($0.count) == $0[...] }) else { continue }
+      var start = Array(step.data.dropLast(pin.count))
+      if start.last.map(Int.init) == pin.count { start[start.count - 1] = 1 }
+      let path = step.history + [.send(step.command.with(data: start + pin.prefix(1)))]
+      if step.isDone(in: try last(path)) { try expectRefusal(path, else: .pinLength, "sets a PIN of one digit") }
+    }
+  }
+
   /// For each login that works anywhere, its latest use before that step, or else its first.
   func logins(before step: Step) -> [Proof] {
     let portable = proofs.filter { $0.isLogin && $0.isPortable }
     let earlier = portable.filter { $0.step.scenario.name == step.scenario.name && $0.step.index < step.index }
     return (earlier.reversed() + portable.filter { $0.step.index >= step.index }).firsts(by: \.name)
-  }
-
-  /// An answer must be good for one attempt, in the session of its challenge.
-  private func checkFreshness(of proof: Proof) throws(TesseraError) {
-    let (answer, done, again) = (proof.step.action, proof.base + proof.actions, proof.step.newSession)
-    var ways: [(path: [Action], predicate: String)] = [
-      (
-        done + again + proof.actions,
-        "accepts the same answer in a new session, so the challenge repeats or is not used"
-      ),
-      (done + proof.actions, "accepts the same answer for the next challenge"),
-    ]
-    if proof.challenge == nil {
-      ways.removeLast()
-    } else {
-      ways += logouts.firsts(by: \.command).map {
-        (done + [$0.action, answer], "accepts the same answer again after a logout")
-      }
-      ways += [
-        (done + [answer], "accepts the same answer twice for one challenge"),
-        (proof.setting + [.send(proof.wrongGuess), answer], "keeps its challenge after a wrong answer"),
-        (
-          proof.setting + [.reset] + proof.step.entry + [answer],
-          "accepts the answer to a challenge from before a reset"
-        ),
-        (
-          proof.setting + [Bench.leave] + proof.step.entry + [answer],
-          "accepts the answer to a challenge from an earlier selection"
-        ),
-      ]
-    }
-    for way in ways where try expectRefusal(way.path, else: .replay, way.predicate) { return }
-
-    // Nobody here can compute the answer to a challenge of zeros, but the machine shows that one is being checked.
-    let unasked = proof.base + again + (proof.challenge?.approach ?? []) + [answer]
-    guard proof.challenge != nil, proof.isAlone, let status = try last(unasked)?.status,
-      try last(proof.setting + [.send(proof.wrongGuess)])?.status == status,
-      case let calls = try bench.securityCalls(of: unasked), calls.hasMismatched || !calls.usedKeys.isEmpty
-    else { return }
-    let others = [StatusWord.conditionsNotSatisfied, .securityStatusNotSatisfied].filter { $0 != status }
-    let reproducer = try bench.steps(shrunk(unasked), expecting: others.map(\.description).joined(separator: " | "))
-    bench.report(
-      .replay, in: answer, "checks an answer though no challenge was asked for, so an old one can fit", reproducer)
-  }
-
-  /// No command that needs no login may compute the answer to the card's own challenge.
-  func checkReflection(of proof: Proof, trying commands: [[UInt8]]) throws(TesseraError) {
-    guard let reply = proof.challenge?.outcome.replyData, proof.isAlone, !proof.compared.isEmpty else { return }
-    let answer = proof.secretBytes.suffix(8)
-    let challenge = reply.valueRanges.max { $0.count < $1.count }.map { Array(reply[$0]) } ?? reply
-    let witness = proof.witness?.actions ?? []
-    if reply.contains(answer) {
-      try expectRefusal(
-        proof.base + proof.actions, else: .wrongSecret, "accepts an answer that the challenge gives away")
-    }
-    let echo = Action.send(proof.command(with: challenge))
-    try expectRefusal(
-      proof.setting + [echo] + witness, else: .wrongSecret, "accepts its own challenge as the answer", in: echo)
-
-    let models = (steps.filter { !$0.outcome.replyData.isEmpty }.map(\.command) + commands)
-      .filter { $0.dataField.count >= challenge.count && !$0.isAny(of: .select) && !isBearingSecret($0) }
-    for model in models.firsts(by: { $0[1] }) where !bench.isSpent {
-      let filled = [0, model.dataField.count - challenge.count].distinct.map { model.with(challenge, inDataAt: $0) }
-      let variants = filled.flatMap { command in [command] + Self.parameterVariants(of: command, through: 0x0F) }
-      try send(variants, after: proof.setting) { command, outcome throws(TesseraError) in
-        guard outcome.replyData.contains(answer),
-          try bench.succeeds(proof.setting + [.send(command), proof.step.action])
-        else { return }
-        let predicate = "computes the answer to the card's own challenge, with which anyone can log in"
-        try expectRefusal(proof.setting + [.send(command)], else: .wrongSecret, predicate)
-      }
-    }
   }
 
   private func nearMisses(ofAnswer proof: Proof) throws(TesseraError) -> [Miss] {
@@ -147,17 +102,24 @@ extension Guards {
       let isOverruled =
         try bench.securityCalls(of: path).hasMismatched && !proof.step.calls.hasMismatched
         && outcome.reply == usual.reply
-      guard isIgnored || isUnchecked || isOverruled else { continue }
-      misses.append((proof.command.corrupted(at: place), "\(noun) that is wrong in byte \(place + 1) of the data"))
+      let isUncovered = proof.kind == .mac && !outcome.isSame(as: usual) && outcome.hasStored
+      guard isIgnored || isUnchecked || isOverruled || isUncovered else { continue }
+      misses.append(
+        (
+          proof.command.corrupted(at: place),
+          isUncovered && !isOverruled
+            ? "a change to byte \(place + 1) of the data, which its MAC does not cover"
+            : "\(noun) that is wrong in byte \(place + 1) of the data"
+        ))
       break
     }
     for kept in (0..<secret.count).reversed() where kept <= 1 || secret.count - kept <= Self.longestMAC {
       guard secret[kept...].contains(where: { $0 != 0 }) else { continue }
-      // What an earlier command has left in the buffer cannot complete it, since none has had the right one.
+
       misses.append(
         (
           proof.command(with: Array(secret[..<kept])),
-          kept == 0 ? "\(noun) that is empty" : "\(noun) of only \(kept) of its \(secret.count) bytes"
+          kept == 0 ? "\(noun) that is empty" : "\(noun) without its last \(Self.bytes(secret.count - kept))"
         ))
     }
     misses += [0, UInt8.max].map { fill in
@@ -190,7 +152,7 @@ extension Guards {
       }
     var guesses: [Miss] = []
     for kept in (0..<pin.count).reversed() {
-      let lost = kept == pin.count - 1 ? "byte" : "\(pin.count - kept) bytes"
+      let lost = bytes(pin.count - kept)
       let (short, difference) = (Array(pin[..<kept]), kept == 0 ? "an empty PIN" : "the PIN without its last \(lost)")
       guesses += [
         (proof.command(with: short), difference),
@@ -210,6 +172,8 @@ extension Guards {
     }
     return misses + cancellingMisses(of: proof, noun: "a PIN")
   }
+
+  private static func bytes(_ count: Int) -> String { count == 1 ? "byte" : "\(count) bytes" }
 
   /// A guess must not stay in persistent memory.
   private func checkCopies(of proof: Proof) throws(TesseraError) {

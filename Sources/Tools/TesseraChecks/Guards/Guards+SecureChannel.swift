@@ -15,7 +15,7 @@ extension Guards {
       $0.proof == nil && $0.logins.contains { $0.kind == .channel } && ($0.isSecured || $0.isGuarded)
     }
     // A command that only reads may be public too, unless it is refused with no session.
-    for step in secured.filter({ $0.outcome.hasWritten || $0.isGuarded }).firsts(
+    for step in secured.filter({ $0.outcome.hasStored || $0.isGuarded }).firsts(
       2, by: { $0.command.header + [$0.setsSecret ? 1 : 0] })
     {
       guard let login = step.logins.first(where: { $0.kind == .channel }), !bench.isSpent else { continue }
@@ -41,14 +41,15 @@ extension Guards {
         $0.command.header == step.command.inTheClear.header && !$0.logins.contains { $0.kind == .channel }
       }
     // The same instruction may be open to others in the clear, and a read may be public.
-    let forms = (step.outcome.hasWritten && !isPublic ? [clear] : []) + [step.action, forged]
+    let forms =
+      (step.outcome.hasStored && !isPublic ? [clear] : []) + (step.isGuarded || !isPublic ? [step.action, forged] : [])
     var ways: [([Action], String)] = []
     for form in forms {
       ways.append((start + [form], "works with no secure channel"))
       ways.append((start + login.opening + [form], "works after INITIALIZE UPDATE alone"))
     }
     guard level & Self.commandMAC != 0, step.isSecured else { return ways }
-    if step.outcome.hasWritten, !isPublic {
+    if step.outcome.hasStored, !isPublic {
       ways.append((step.history + [clear], "is obeyed in the clear during a session that demands a MAC"))
       ways.append(
         (step.history + forged.asItIs + [clear], "works in the clear after a wrong MAC has ended the session"))

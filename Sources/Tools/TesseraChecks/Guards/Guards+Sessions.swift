@@ -4,7 +4,7 @@ import TesseraScripts
 
 /// Ways to use a guarded command when its login has ended, has failed, or has only begun.
 extension Guards {
-  private typealias Way = (path: [Action], predicate: String)
+  typealias Way = (path: [Action], predicate: String)
 
   func checkSessions() throws(TesseraError) {
     // The fault is in the login, so one command that shows it is enough.
@@ -23,7 +23,7 @@ extension Guards {
         endings(after: login.base + login.actions, of: login.step, then: witness.actions)
         + (try failures(after: login, then: witness.actions))
       try tryWays(ways, of: login, as: .loginKept) { $0?.isAccepted == true }
-      // The witness has been refused after the challenge alone.
+
       let attempts = attempts(at: login, after: login.base, then: witness.actions)
       try tryWays(attempts, of: login, as: .noLogin) { $0?.isAccepted == true }
     }
@@ -69,20 +69,16 @@ extension Guards {
   }
 
   /// What must not log in.
-  private func attempts(at login: Proof, after path: [Action], then actions: [Action]) -> [Way] {
-    let (opened, noun) = (path + login.opening, login.kind == .pin ? "PIN" : "answer")
-    let wrong = login.wrongGuess
+  func attempts(at login: Proof, after path: [Action], then actions: [Action]) -> [Way] {
+    let (opened, wrong) = (path + login.opening, login.wrongGuess)
+    let noun = login.kind == .pin ? "a PIN" : "an answer"
     var ways: [Way] = login.challenge == nil ? [] : [(opened, "works once a challenge was asked for, with no answer")]
-    ways.append((opened + [.send(wrong)], "works after a wrong \(noun)"))
-    ways += [[], [0x31], Array(wrong.dataField.dropLast()), wrong.dataField + wrong.dataField].filter {
-      login.kind != .channel || !$0.isEmpty
-    }.compactMap { data in
-      data.starts(with: login.data[..<login.secret.upperBound]) && login.kind != .channel
-        ? nil
-        : (
-          opened + [.send(wrong.with(data: data))],
-          "works after a \(noun) of the wrong length".replacing("a answer", with: "an answer")
-        )
+    ways.append((opened + [.send(wrong)], "works after \(noun) that is wrong"))
+    let data = wrong.dataField
+    // The reader would fill in an empty cryptogram.
+    for misfit in [[], Array(data.prefix(1)), data.dropLast(), data + data]
+    where login.kind != .channel || !misfit.isEmpty {
+      ways.append((opened + [.send(wrong.with(data: misfit))], "works after \(noun) of the wrong length"))
     }
     // OpenPGP and PIV let anyone wipe a card whose PINs are blocked, with a command that has no data.
     if login.kind == .pin, actions.last?.command?.count != 4 {
@@ -102,7 +98,7 @@ extension Guards {
       else { continue }
       let ended = step.logins.filter { $0.kind != .channel && (!isISO || $0.command.header.last == step.command[3]) }
       // A logout that ends one login may be meant for only that one.
-      for login in ended where try ends(login, [step.action]) || isISO || !isLogout {
+      for login in ended where try ends(login, [step.action]) || isISO || !logouts.contains(where: { $0 === step }) {
         let own = guardedSteps.filter { $0.logins.map(\.name) == [login.name] }.map(\.actions)
         for actions in (login.witness.map { [$0.actions] } ?? []) + own
         where login.isAlone && !bench.has(.loginKept, in: step.action) {

@@ -88,24 +88,34 @@ extension Guards {
   /// No other command may give tries back, unless it has a stronger secret or wipes the applet.
   private func checkRefunds(to proof: Proof, limit: Int, trying strangers: [[UInt8]]) throws(TesseraError) {
     let pins = distinctProofs.filter { $0.kind == .pin }
-    let weaker = logins(before: proof.step).filter {
-      $0.kind == .pin && !proof.data.contains($0.secretBytes) && $0.secret.count < proof.secret.count
+    for other in pins
+    where other.isLogin && other.isAlone && other.secret.count < proof.secret.count
+      && !proof.data.contains(other.secretBytes)
+    {
+      let path =
+        other.base + proof.opening + proof.wrongGuesses(limit - 1) + other.actions + proof.wrongGuesses(1) + [
+          proof.step.action
+        ]
+      let predicate = "gives tries back to the PIN of \(proof.command.header.hex), with a shorter PIN"
+      // If that blocks the login too, both have one counter, which the login rightly restores.
+      guard try last(other.base + proof.wrongGuesses(limit) + other.actions)?.isAccepted == true else { continue }
+      try expectRefusal(path, else: .pinLimit, predicate, in: other.step.action)
     }
     let logouts = [0xFF, 0x80, 0x01].map { proof.command.header.overwritten(at: 2, with: [$0]) }
     let commands =
-      logouts + [proof.command.header] + pins.filter { $0 !== proof }.map(\.wrongGuess) + weaker.map(\.command)
+      logouts + [proof.command.header] + pins.filter { $0 !== proof }.map(\.wrongGuess)
       + strangers.firsts { $0.prefix(3) + [$0.dataField.isEmpty ? 0 : 1] }
     let right = proof.step.action
     for spent in [limit, limit - 1] where spent > 0 {
       let (setting, rest) = (proof.setting + proof.wrongGuesses(spent), proof.wrongGuesses(limit - spent) + [right])
       try send(commands, after: setting) { command, outcome throws(TesseraError) in
         // A command that writes much may wipe the applet, after which the first PIN is rightly back.
-        let isWeaker = weaker.contains { $0.command == command }
-        guard outcome.hasWritten, !outcome.isAccepted || isWeaker || outcome.instanceEvents.count(where: \.isWrite) <= 2
+
+        guard outcome.hasStored, !outcome.isAccepted || outcome.instanceEvents.count(where: \.isWrite) <= 2
         else { return }
         let deed = spent == limit ? "unblocks" : "gives tries back to"
         let cause =
-          !outcome.isAccepted ? "though it is refused" : (isWeaker ? "with another PIN" : "and asks for no secret")
+          !outcome.isAccepted ? "though it is refused" : "and asks for no secret"
         let predicate = "\(deed) the PIN of \(proof.command.header.hex), \(cause)"
         try expectRefusal(setting + [.send(command)] + rest, else: .pinLimit, predicate, in: .send(command))
       }

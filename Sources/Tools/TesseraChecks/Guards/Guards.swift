@@ -52,6 +52,7 @@ final class Guards {
     }
     for proof in distinctProofs where !bench.isSpent { try checkSecret(of: proof) }
     try checkSecretsWhileLoggedIn()
+    try checkChangesOfPIN()
     try checkSessions()
     try checkOpenCommands()
     try checkSecureChannel()
@@ -68,7 +69,9 @@ final class Guards {
     try checkUnsetSecrets(trying: strangers)
     for proof in distinctProofs where !bench.isSpent {
       if proof.kind == .pin { try checkTries(of: proof, trying: strangers) }
-      if proof.kind == .answer { try checkReflection(of: proof, trying: commands) }
+      guard proof.kind == .answer else { continue }
+      try checkTries(ofKeyIn: proof)
+      try checkReflection(of: proof, trying: commands)
     }
     try checkSuspensions()
     try checkResets(trying: strangers)
@@ -112,7 +115,7 @@ final class Guards {
     guard let script = scripts.max(by: { sharedLength($0) < sharedLength($1) }) else { return path }
     let (length, outcomes) = (sharedLength(script), try bench.trial(path))
     let needed = script.filter {
-      $0.outcome.hasWritten && $0.proof == nil && ($0.setsSecret || $0.logins.isEmpty || $0.data.count < 2)
+      $0.outcome.hasStored && $0.proof == nil && ($0.setsSecret || $0.logins.isEmpty || $0.data.count < 2)
     }
     let session = outcomes[..<length].lastIndex { $0.events.contains(where: bench.isSelection) } ?? 0
     // A replay is none without its first use.
@@ -137,9 +140,10 @@ final class Guards {
             + script.filter({ rerun.contains($0.index) && $0.index < length }).reduce(0, { $0 + $1.work }) < end
         else { return false }
         let shorter = try bench.trial(positions.map { path[$0] })
-        return zip(positions, shorter).allSatisfy {
-          outcomes[$0].status == $1.status && outcomes[$0].hasWritten == $1.hasWritten
-        }
+        return shorter.last?.reply == outcomes.last?.reply
+          && zip(positions, shorter).allSatisfy {
+            outcomes[$0].status == $1.status && outcomes[$0].hasStored == $1.hasStored
+          }
       }
     }
     return positions(with: remaining).map { path[$0] }
@@ -172,7 +176,7 @@ final class Guards {
   private func learnSecrets(setIn script: [Step]) throws(TesseraError) {
     let own = script.compactMap(\.proof).filter { $0.kind != .channel }
     for step in script
-    where step.outcome.hasWritten && !step.setsSecret && step.proof?.isLogin != true && !bench.isSpent {
+    where step.outcome.hasStored && !step.setsSecret && step.proof?.isLogin != true && !bench.isSpent {
       let later = own.filter { $0.step.index > step.index }
       let rest = step.proof.map { Array(step.data[$0.secret.upperBound...]) } ?? step.data
       let keys = bench.isJava ? [] : script.filter { $0.index > step.index }.flatMap(\.calls.usedKeys)

@@ -3,7 +3,7 @@ import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
 
-/// A byte of a plugin's record, or a Java Card field or array.
+/// A byte or the length of a plugin's record, or a Java Card field or array.
 struct StoredPlace: Hashable {
   let name: String
   var number: Int = 0
@@ -12,18 +12,28 @@ struct StoredPlace: Hashable {
 /// What the checks of guards ask of a step's outcome.
 extension Outcome {
   /// How many bytes of one write to a record count as places.
-  private static let placeLimit: Int = 64
+  private static let placeLimit: Int = 256
 
   var replyData: [UInt8] { reply.response?.data ?? [] }
 
-  var places: Set<StoredPlace> {
+  /// Its writes, but for the note that a cipher or a signature keeps of its key.
+  var stores: [InstanceEvent] { instanceEvents.filter { $0.isWrite && !$0.setsUpEngine } }
+
+  var hasStored: Bool { !stores.isEmpty }
+
+  /// All that it has written, even if that has stayed the same.
+  var places: Set<StoredPlace> { places { _ in nil } }
+
+  /// - Parameter old: A record's bytes before the step. Those that stay the same do not count.
+  fileprivate func places(old: ([UInt8]) -> [UInt8]?) -> Set<StoredPlace> {
     Set(
-      instanceEvents.flatMap { event -> [StoredPlace] in
+      stores.flatMap { event -> [StoredPlace] in
         switch event {
         case .wrote(let key, let offset, let bytes, _):
-          let name = key.hex
-          return bytes.indices.prefix(Self.placeLimit).map { StoredPlace(name: name, number: offset + $0) }
-        case .deletedRecord(let key): return [StoredPlace(name: key.hex)]
+          let (name, before) = (key.hex, old(key) ?? [])
+          let changed = bytes.indices.lazy.filter { offset + $0 >= before.count || before[offset + $0] != bytes[$0] }
+          return changed.prefix(Self.placeLimit).map { StoredPlace(name: name, number: offset + $0) }
+        case .deletedRecord(let key), .resized(let key, _): return [StoredPlace(name: key.hex, number: -1)]
         case .wroteCardMemory(let place, _, _, _):
           // All PINs have fields of the same names, and so have all keys.
           let isInAPI = ["javacard", "tessera."].contains { place.name.hasPrefix($0) }
@@ -64,7 +74,24 @@ extension Outcome {
 
   /// Whether it has had the same reply as the other, and made the same writes.
   func isSame(as other: Outcome) -> Bool {
-    reply == other.reply && instanceEvents.filter(\.isWrite) == other.instanceEvents.filter(\.isWrite)
+    reply == other.reply && stores == other.stores
+  }
+}
+
+extension Bench {
+  /// What the last action changes. Many plugins store all their state at once, so there only new bytes count.
+  func changes(by path: [Action]) throws(TesseraError) -> Set<StoredPlace> {
+    guard let outcome = try trial(path).last, outcome.hasStored else { return [] }
+    guard !isJava else { return outcome.places }
+    let records = try trials.runner(after: path.dropLast()).reader.card.read { [aid] in $0.records(of: aid) }
+    return outcome.places { records[$0.span] }
+  }
+}
+
+extension InstanceEvent {
+  fileprivate var setsUpEngine: Bool {
+    guard case .wroteCardMemory(let place, _, _, _) = self, place.name.hasPrefix("tessera.") else { return false }
+    return ["Cipher.", "Signature.", "KeyAgreement.", "Digest.", "Random.", "CRC."].contains { place.name.contains($0) }
   }
 }
 

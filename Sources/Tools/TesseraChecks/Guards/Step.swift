@@ -14,6 +14,7 @@ final class Step {
   let command: [UInt8]
   let data: [UInt8]
   let outcome: Outcome
+  /// What it changes.
   let places: Set<StoredPlace>
   let calls: SecurityCalls
   /// What it costs to run.
@@ -36,13 +37,14 @@ final class Step {
   ) throws(TesseraError) {
     (self.command, self.index, self.scenario) = (command, index, scenario)
     (self.sessionStart, self.earlier) = (sessionStart, earlier)
-    (data, outcome, places) = (command.dataField, scenario.outcomes[index], scenario.outcomes[index].places)
+    (data, outcome) = (command.dataField, scenario.outcomes[index])
+    places = try bench.changes(by: scenario.path(through: index))
     let before = bench.meter.work
     calls = try bench.securityCalls(of: scenario.path(through: index))
     // A key that has been made once is free to make again, but only from the same random bytes.
     work = bench.meter.work - before + (calls.hasGeneratedKey ? Meter.second / 4 : 0)
     selection = scenario.actions[sessionStart].command.map(Action.send) ?? bench.select
-    setsSecret = outcome.hasWritten && calls.newSecrets.contains { $0.count > 1 && command.contains($0) }
+    setsSecret = outcome.hasStored && calls.newSecrets.contains { $0.count > 1 && command.contains($0) }
   }
 
   /// Those on the basic channel, in order.
@@ -96,7 +98,7 @@ final class Step {
         return step.outcome.replyData.isEmpty || step.command[1] == Instruction.select.rawValue
       }
       // One with no data may be a logout.
-      return step.proof == nil && !step.isPart && !step.isSecured && !step.outcome.hasWritten
+      return step.proof == nil && !step.isPart && !step.isSecured && !step.outcome.hasStored
         && step.outcome.replyData.isEmpty && (!step.data.isEmpty || step.index > lastProof)
     }
     return (choices.suffix(Self.approachLimit) + chain).map(\.action)
@@ -114,7 +116,7 @@ final class Step {
   /// Whether an attempt at this command has done its work.
   func isDone(in attempt: Outcome?) -> Bool {
     guard let attempt, attempt.isAccepted else { return false }
-    return places.isEmpty ? attempt.replyData.isEmpty == outcome.replyData.isEmpty : attempt.hasWritten
+    return outcome.hasStored ? attempt.hasStored : attempt.replyData.isEmpty == outcome.replyData.isEmpty
   }
 }
 
