@@ -52,7 +52,11 @@ def test_a_plain_build_shows_its_memory_faults_and_rare_crashes(tmp_path, body, 
 
 @pytest.mark.parametrize(
     "flags, place",
-    [(["-g", "-O2"], r"get_data \(applet\.c:LINE\)"), ([], r"get_data \(applet\.so\+0x\w+\)"), (["-s"], r"applet\.so\+0x\w+")],
+    [
+        (["-g", "-O2"], r"get_data \(applet\.c:LINE\)"),
+        ([], r"get_data \(applet\.so\+0x\w+\)"),
+        (["-s"], r"applet\.so\+0x\w+"),
+    ],
 )
 def test_a_finding_is_placed_as_well_as_the_build_allows(tmp_path, flags, place):
     body = "(void)self->host->begin(self);"
