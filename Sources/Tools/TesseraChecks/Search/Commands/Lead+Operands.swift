@@ -27,11 +27,10 @@ extension Lead {
   }
 
   func variants(with wanted: [UInt8], inPlaceOf found: [UInt8]) -> [Message] {
+    let data = message.data
     // A comparison may run on past the end of the command.
-    let start =
-      message.data.firstRange(of: found)?.lowerBound
-      ?? message.data.indices.suffix(found.count).first { found.starts(with: message.data[$0...]) }
-    return start.map { [message.with(data: message.data.overwritten(at: $0, with: wanted))] } ?? []
+    let places = data.indices.filter { data[$0...].starts(with: found) || found.starts(with: data[$0...]) }
+    return places.prefix(2 * Self.placeLimit).map { message.with(data: data.overwritten(at: $0, with: wanted)) }
   }
 
   private func headers(with wanted: Int, inPlaceOf found: Int) -> [Message] {
