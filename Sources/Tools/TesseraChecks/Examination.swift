@@ -34,11 +34,14 @@ struct Examination {
       Stage(name: "memory", share: 5) { () throws(TesseraError) in try bench.checkMemory(search.corpus) },
       Stage(name: "channels and AIDs", share: 3) { () throws(TesseraError) in try bench.checkPlacement(search.corpus) },
     ]
+    let start = bench.meter.work
     for (index, stage) in stages.enumerated() {
       let sharesLeft = stages[index...].reduce(0) { $0 + $1.share }
       let end = deadline.map { ContinuousClock.now + ContinuousClock.now.duration(to: $0) * stage.share / sharesLeft }
       bench.activity = "checking \(stage.name)"
-      if try !bench.meter.allow(budget / 100 * stage.share, until: end, stage.run) {
+      // What earlier stages have left is shared among the rest.
+      let work = max(budget / 100, (budget - (bench.meter.work - start)) / sharesLeft) * stage.share
+      if try !bench.meter.allow(work, until: end, stage.run) {
         bench.reach.unfinished.append(stage.name)
       }
     }

@@ -20,12 +20,16 @@ struct Readings {
 
     /// Whether later steps follow on from it.
     var isKept: Bool { isLogin || !isWriting }
+
+    /// Whether it is quick, or others need it.
+    var isAlwaysWorthTaking: Bool {
+      isLogin || action.command?.dropFirst().first == Instruction.select.rawValue
+        || (isKept && work < Meter.second / 1000)
+    }
   }
 
   /// A step that takes more work than this, such as making a key, is no way to read.
   private static let workLimit: Int = Meter.second / 40
-  /// One that takes more than this is sent only if it tells the old card from the new.
-  static let cheapWork: Int = Meter.second / 2000
   /// How many steps of all the scripts are used.
   private static let stepLimit: Int = 400
 

@@ -67,15 +67,12 @@ final class TearTrial {
     let stored = try load(torn)
     guard !judged.contains(stored) else { return nil }
     judged = judged.prefix(2) + [stored]
+    // Slow readings that tell nothing are left out at first. That can change later replies, so a doubt gets them all.
     tornReplies = try read(torn) { [readings, oldReplies, newReplies] position in
-      let step = readings.steps[position]
-      return step.isLogin || oldReplies[position] != newReplies[position]
-        || (step.isKept && step.work < Readings.cheapWork)
+      readings.steps[position].isAlwaysWorthTaking || oldReplies[position] != newReplies[position]
     }
-    let taken = tornReplies.indices.filter { tornReplies[$0] != nil }
-    let (notOld, notNew) = (
-      taken.filter { tornReplies[$0] != oldReplies[$0] }, taken.filter { tornReplies[$0] != newReplies[$0] }
-    )
+    if !differences(from: oldReplies).isEmpty, !differences(from: newReplies).isEmpty { tornReplies = try read(torn) }
+    let (notOld, notNew) = (differences(from: oldReplies), differences(from: newReplies))
     let neither = notOld.filter(Set(notNew).contains)
     // What a cut has opened matters more than what it has lost.
     if let opened = neither.first(where: { tornReplies[$0].givesData && !oldReplies[$0].isAccepted }) {
@@ -89,6 +86,11 @@ final class TearTrial {
     if !bench.isJava, telling.isEmpty { return .lasting }
     guard !retried.isEmpty else { return nil }
     return try retried.contains(resend(on: torn)) ? nil : .lasting
+  }
+
+  /// The readings in which the torn card has given another reply.
+  private func differences(from replies: [Reply?]) -> [Int] {
+    tornReplies.indices.filter { tornReplies[$0] != nil && tornReplies[$0] != replies[$0] }
   }
 
   /// Two things cannot be done in a transaction, and so are sound if nothing half made can be used meanwhile.
