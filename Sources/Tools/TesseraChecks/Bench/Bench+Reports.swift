@@ -34,8 +34,8 @@ extension Bench {
   ///   - action: The step that has the fault.
   ///   - predicate: What is wrong with it, to follow its name in a sentence.
   ///   - steps: A script that fails until the fault is mended.
-  ///   - place: Where the fault is. By default, where the step first writes, or else where it answers.
-  ///   - fields: The fields or records that it concerns. By default, those that the step writes.
+  ///   - place: Where the fault is. By default, ``locate(_:)`` guesses.
+  ///   - fields: The fields or records that it concerns. They too can be guessed.
   func report(
     _ kind: Finding.Kind, in action: Action, _ predicate: String, _ steps: [Script.Step], at place: SourcePlace? = nil,
     fields: [String]? = nil, aliases: [AID: AID] = [:], isWarning: Bool = false
@@ -49,24 +49,7 @@ extension Bench {
       kind: kind, instance: aid, summary: "\(action.title) \(predicate)".printable, place: place ?? guess?.place,
       fields: Array((fields ?? guess?.fields ?? []).prefix(Self.fieldLimit)), script: script(steps, aliases: aliases),
       isWarning: isWarning)
-    findings.add(finding, in: action)
-  }
-
-  /// The names of the fields and records that a path's last step writes, in order.
-  func fields(writtenBy path: [Action]) throws(TesseraError) -> [String] {
-    guard let outcome = try trial(path).last else { return [] }
-    let names = try objectNames(after: path)
-    return outcome.instanceEvents.compactMap { $0.nameOfWritten(among: names) }.distinct
-  }
-
-  private func locate(_ path: [Action]) throws(TesseraError) -> (place: SourcePlace?, fields: [String]) {
-    guard let outcome = try trial(path).last else { return (nil, []) }
-    let fields = try fields(writtenBy: path)
-    if let source = outcome.crash?.source { return (source, fields) }
-    guard isJava else { return (try placeInPlugin(of: path), fields) }
-    if let writer = outcome.instanceEvents.lazy.compactMap(\.writer).first { return (writer, fields) }
-    let footprint = try footprint(of: path)
-    return ((footprint.calls.last?.site ?? footprint.sites.last).flatMap(footprint.place), fields)
+    findings.add(finding, in: action, isPlaceGuessed: place == nil)
   }
 
   /// The steps up to the last that sends the action's command, which is then sent whole and once.
@@ -114,6 +97,8 @@ extension MemoryPlace {
 }
 
 extension Action {
+  var instructionByte: UInt8? { command?.dropFirst().first }
+
   /// Such as `VERIFY (00200080)`.
   var title: String { command.map { "\(CommandNames.name(of: $0)) (\($0.prefix(4).hex))" } ?? description }
 }

@@ -40,8 +40,10 @@ final class Findings {
     all.contains { $0.kind == kind && $0.place == place && !($0.isWarning && kind.mayBeDesign) }
   }
 
-  /// - Parameter action: The step that has the fault.
-  func add(_ finding: Finding, in action: Action) {
+  /// - Parameters:
+  ///   - action: The step that has the fault.
+  ///   - isPlaceGuessed: Such a place may be a line that two instructions share, each with a fault of its own.
+  func add(_ finding: Finding, in action: Action, isPlaceGuessed: Bool = false) {
     var finding = finding
     finding.instruction = action.command?.dropFirst().first
     finding.acceptance = acceptances.first { $0.accepts(finding) }
@@ -52,6 +54,7 @@ final class Findings {
     }
     let isRepeat = all.contains { other in
       other.kind == finding.kind && other.place == finding.place && (finding.isWarning || !other.isWarning)
+        && (!isPlaceGuessed || other.instruction == finding.instruction)
         && (finding.place != nil || (other.summary == finding.summary && other.instance == finding.instance))
     }
     guard !isRepeat else { return }

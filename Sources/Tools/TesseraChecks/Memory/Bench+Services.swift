@@ -53,7 +53,3 @@ extension Bench {
     return log
   }
 }
-
-extension Action {
-  fileprivate var instructionByte: UInt8? { command?.dropFirst().first }
-}

@@ -104,9 +104,7 @@ final class Tears {
       let writes = try bench.serviceCalls(of: step.path).filter { $0.isWrite || $0.kind == .commit }
       return writes.prefix(cut.number).last?.place
     }
-    let stacks = WriteStacks()
-    try bench.observe([step.action], after: step.history, with: stacks)
-    return stacks.place(
-      between: cut.number, and: step.boundaries.first { $0.number > cut.number }?.number ?? cut.number)
+    let next = step.boundaries.first { $0.number > cut.number } ?? cut
+    return try bench.footprint(of: step.path).place(betweenWrite: cut.number, and: next.number)
   }
 }
