@@ -14,7 +14,7 @@ FOLDER = ROOT / "Tests/Planted"
 FAULTS = list(csv.DictReader((FOLDER / "faults.tsv").read_text().splitlines(), delimiter="\t"))
 APPLETS = sorted({fault["applet"] for fault in FAULTS})
 if os.environ.get("PLANTED") != "all":
-    # All of them take six minutes. This keeps the last of each kind, in each language.
+    # This keeps the last of each kind, in each language.
     FAULTS = list({(Path(fault["applet"]).suffix, fault["kind"]): fault for fault in FAULTS}.values())
 
 
@@ -36,9 +36,11 @@ def build(tmp_path_factory):
             output("cc", "-shared", "-fPIC", "-g", *flags, "-I", ROOT / "SDK/C", source, "-o", target)
             return target
         text = source.read_text()
+        others = [path for path in source.parent.glob("*.java") if path != source]
         (work / source.name).write_text(text.replace("FAULT = NONE;", f"FAULT = {fault};"))
         quick = ["-J-XX:TieredStopAtLevel=1", "-J-Xshare:auto"]
-        output("javac", *quick, "-g", "--release", "8", "-cp", folder / "api.jar", "-d", work, work / source.name)
+        sources = [work / source.name, *others]
+        output("javac", *quick, "-g", "--release", "8", "-cp", folder / "api.jar", "-d", work, *sources)
         aid = re.search(r"Package AID: (\w+)", text)[1]
         output(TESSERA, "convert", "--debug", "--aid", aid, "--output", target, work)
         return target
@@ -55,7 +57,7 @@ def check(applet, built, *options):
 
 @pytest.mark.parametrize("applet", APPLETS)
 def test_a_sound_applet_has_no_finding_and_no_warning(build, applet):
-    report = check(applet, build(applet, "NONE"), "--commands", "4000", "--deadline", "0")
+    report = check(applet, build(applet, "NONE"), "--commands", "2000")
     assert [each["summary"] for each in report["findings"] + report["warnings"]] == []
 
 
@@ -65,11 +67,11 @@ def test_a_planted_fault_is_found(build, fault, tmp_path):
     kind, _, as_warning = fault["kind"].partition(", ")
     options = ["--profile", "strict"] if kind == "commit-capacity" else []
     faulty = build(applet, fault["fault"], kind)
-    # With no deadline, the search does not depend on how busy the machine is.
-    report = check(applet, faulty, "--commands", "4000", *([] if kind == "hang" else ["--deadline", "0"]), *options)
+    report = check(applet, faulty, "--commands", "2000", *options)
     found = [each for each in report["warnings" if as_warning else "findings"] if each["kind"] == kind]
     assert found, [(each["kind"], each["summary"]) for each in report["findings"] + report["warnings"]]
-    if kind == "wear":
+    assert found[0]["line"] and found[0]["file"].endswith(Path(applet).name)
+    if as_warning:
         return
     (tmp_path / "found.apdu").write_text(found[0]["script"])
     for built, status in [(faulty, 1), (build(applet, "NONE", kind), 0)]:

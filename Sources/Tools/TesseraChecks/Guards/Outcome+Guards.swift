@@ -89,7 +89,7 @@ extension Bench {
 }
 
 extension InstanceEvent {
-  fileprivate var setsUpEngine: Bool {
+  var setsUpEngine: Bool {
     guard case .wroteCardMemory(let place, _, _, _) = self, place.name.hasPrefix("tessera.") else { return false }
     return ["Cipher.", "Signature.", "KeyAgreement.", "Digest.", "Random.", "CRC."].contains { place.name.contains($0) }
   }

@@ -13,13 +13,20 @@ struct Readings {
     /// The card's generator before it.
     let random: CardRandom
     /// Whether it presents a secret, or leads up to that.
-    let isLogin: Bool
+    var isLogin: Bool
     /// Whether it leaves persistent memory changed.
-    let isWriting: Bool
+    var isWriting: Bool
     let work: Int
 
     /// Whether later steps follow on from it.
     var isKept: Bool { isLogin || !isWriting }
+
+    /// The same step, whose writes stay.
+    var lasting: Step {
+      var step = self
+      (step.isLogin, step.isWriting) = (false, false)
+      return step
+    }
 
     /// Whether it is quick, or others need it.
     var isAlwaysWorthTaking: Bool {
@@ -32,13 +39,16 @@ struct Readings {
   private static let workLimit: Int = Meter.second / 40
   /// How many steps of all the scripts are used.
   private static let stepLimit: Int = 400
+  private static let sequelLimit: Int = 30
 
   private(set) var steps: [Step] = []
 
   init(_ steps: [Step]) { self.steps = steps }
 
   /// The scripts as they are; then all their commands after `session`; then all of them with no login.
-  init(scripts: [[Step]], session: [Step], select: Step) {
+  ///
+  /// - Parameter sequel: Steps to take after `session` too, with their writes.
+  init(scripts: [[Step]], session: [Step], select: Step, sequel: [Step]) {
     let cut = Step(action: .powerOff, random: select.random, isLogin: false, isWriting: false, work: 0)
     let all = scripts.flatMap { [cut] + $0 }.filter { $0.work <= Self.workLimit }.prefix(Self.stepLimit)
     var seen: Set<[UInt8]> = []
@@ -48,6 +58,9 @@ struct Readings {
     }
     let goesPastSelection = session.count { $0.action.command != nil } > 1
     steps = (goesPastSelection ? [cut] + session + commands : []) + [cut, select] + commands + all
+    if !sequel.isEmpty {
+      steps += [cut] + session + sequel.prefix { $0.work <= Self.workLimit }.prefix(Self.sequelLimit).map(\.lasting)
+    }
   }
 
   /// One reply for each step. It is nil for a step that was not taken.

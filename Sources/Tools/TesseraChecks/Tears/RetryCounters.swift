@@ -18,13 +18,18 @@ struct RetryCounters {
       return
     }
     let history = Array(path.dropLast())
+    var counted: [StoredBytes.Address] = []
     for place in [0, 2, data.count / 2, data.count - 1].distinct where place < data.count {
       let wrong = history + [.send(command.with([data[place] ^ 1], inDataAt: place))]
-      guard let outcome = try bench.trial(wrong).last, !outcome.isAccepted, outcome.hasWritten else { continue }
+      guard let outcome = try bench.trial(wrong).last, !outcome.isAccepted, outcome.hasStored else { continue }
       let (old, new) = try (bench.storedBytes(after: history), bench.storedBytes(after: wrong))
-      let changes = new.differences(from: old)
+      let engines = outcome.engineAddresses
+      let changes = new.differences(from: old).filter { !engines.contains($0) }
       guard changes.count <= Self.width else { continue }
-      addresses.formUnion(changes.filter { [1, .max].contains((new[$0] ?? 0) &- (old[$0] ?? 0)) })
+      let steps = changes.filter { [1, .max].contains((new[$0] ?? 0) &- (old[$0] ?? 0)) }
+      // Once may be no more than the changed bit, stored.
+      addresses.formUnion(outcome.isDenied ? steps : steps.filter(counted.contains))
+      counted += steps
     }
   }
 

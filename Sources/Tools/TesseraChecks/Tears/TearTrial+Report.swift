@@ -7,6 +7,9 @@ import TesseraTrace
 
 /// Words and a script for what a tear has shown.
 extension Bench {
+  /// How many readings are tried for a script.
+  private static let candidateLimit: Int = 12
+
   func report(
     _ fault: TearTrial.Fault, in trial: TearTrial, at cut: WritingStep.Boundary, leaving torn: CardState,
     place: SourcePlace?
@@ -21,21 +24,25 @@ extension Bench {
     func name(_ reading: Int) -> String { trial.readings.steps[reading].action.title }
 
     let consequence: String
-    var proof: [Script.Step]?
+    var candidates: [Int] = []
     switch fault {
     case .neither(let reading):
       let said = Self.excerpts(
         of: [trial.tornReplies, trial.oldReplies, trial.newReplies].map { $0[reading] ?? .missing("") })
       consequence =
         "\(name(reading)) gives \(said[0]), and on a whole card \(said[1...].distinct.joined(separator: " or "))"
-      proof = try script(showing: reading, in: trial, at: cut.number, allowsNew: true)
+      candidates = [reading] + trial.differences(from: trial.oldReplies)
     case .mixed(let new, let old):
       consequence = "\(name(new)) answers as after the command, and \(name(old)) as before it"
-      proof = try script(showing: new, in: trial, at: cut.number, allowsNew: false)
+      candidates = trial.differences(from: trial.oldReplies)
     case .lasting:
       let unfinished = pending.first { $0 != done } ?? (pending.isEmpty ? "the rest" : nil)
       let subject = done ?? "some of its memory"
       consequence = unfinished.map { "\(subject) has changed and \($0) has not" } ?? "\(subject) is neither old nor new"
+    }
+    var proof: [Script.Step]?
+    for reading in candidates.distinct.prefix(Self.candidateLimit) where proof == nil {
+      proof = try script(showing: reading, in: trial, at: cut.number)
     }
     let reproducer = if let proof { proof } else { try script(showingMemoryIn: step, at: cut.number, names: names) }
     report(
@@ -53,7 +60,7 @@ extension Bench {
       try? look.perform(on: trials.runner(after: path).reader)
     }
     let heap = try trials.runner(after: step.history + cut).reader.card.read(\.cardMemory)
-    let writes = try trial(step.history + cut).last?.instanceEvents.filter(\.isWrite) ?? []
+    let writes = try trial(step.history + cut).last?.stores ?? []
     let looks = writes.reversed().prefix(64).flatMap { event -> [Action] in
       let path = event.nameOfWritten(among: names).map { [String($0.split(separator: ".").last ?? ""), $0] } ?? []
       switch event {
@@ -63,7 +70,9 @@ extension Bench {
       }
     }
     // With no name to read it by, the bytes around a change are searched for.
-    let change = try storedBytes(after: step.history + cut).differences(from: storedBytes(after: step.history)).last
+    let engines = try trial(step.history + cut).last?.engineAddresses ?? []
+    let change = try storedBytes(after: step.history + cut).differences(from: storedBytes(after: step.history))
+      .last { !engines.contains($0) }
     let around = change.map { ($0.offset - 16..<$0.offset + 16).clamped(to: 0..<heap.count) } ?? 0..<0
     for look in looks + (around.isEmpty ? [] : [.search(Array(heap[around]))]) {
       guard let whole = try reply(to: look, after: step.history),
@@ -82,7 +91,7 @@ extension Bench {
   }
 
   /// A script that cuts the power, and expects the old reply from a reading. Nil if that needs other random bytes.
-  private func script(showing reading: Int, in tear: TearTrial, at write: Int, allowsNew: Bool) throws(TesseraError)
+  private func script(showing reading: Int, in tear: TearTrial, at write: Int) throws(TesseraError)
     -> [Script.Step]?
   {
     let (step, cut) = (tear.step, Self.cut(tear.step.action, afterWrite: write))
@@ -97,6 +106,7 @@ extension Bench {
     guard try shows(step.history, path.dropLast()) else { return nil }
     let approach = try shrunk(path.dropLast()) { approach throws(TesseraError) in try shows(step.history, approach) }
     let history = try shrunk(step.history) { history throws(TesseraError) in try shows(history, approach) }
+    let allowsNew = tear.tornReplies[reading] != tear.newReplies[reading]
     let allowed = [tear.oldReplies[reading], allowsNew ? tear.newReplies[reading] : nil].compactMap { $0?.description }
     return try steps(history + cut, expecting: "none | *")
       + steps(approach + last, expecting: allowed.distinct.joined(separator: " | "))

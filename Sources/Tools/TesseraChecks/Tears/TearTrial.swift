@@ -46,15 +46,13 @@ final class TearTrial {
     old = try bench.trials.runner(after: step.history).reader.card.read { $0 }
     new = try bench.trials.runner(after: step.path).reader.card.read { $0 }
     start = try bench.trials.runner(after: []).reader.moment()
-    let last = session.last.map {
-      Readings.Step(action: $0.action, random: $0.random, isLogin: false, isWriting: false, work: $0.work)
-    }
-    retry = Readings(session.dropLast() + [last].compactMap(\.self))
+    retry = Readings(session.dropLast() + session.suffix(1).map(\.lasting))
     judged = try [load(old), load(new)]
     oldReplies = try read(old)
     newReplies = try read(new)
-    guard step.outcome.isAccepted, !step.changesObjects, last?.work ?? 0 < Meter.second / 40 else { return }
-    changes = judged[1].differences(from: judged[0]).filter { judged[1][$0] != 0 }
+    guard step.outcome.isAccepted, !step.changesObjects, session.last?.work ?? 0 < Meter.second / 40 else { return }
+    let engines = step.outcome.engineAddresses
+    changes = judged[1].differences(from: judged[0]).filter { judged[1][$0] != 0 && !engines.contains($0) }
     let whole = changes.map { judged[1][$0] }
     if try resend(on: old) == whole { retried = [whole, try resend(on: new)] }
   }
@@ -89,7 +87,7 @@ final class TearTrial {
   }
 
   /// The readings in which the torn card has given another reply.
-  private func differences(from replies: [Reply?]) -> [Int] {
+  func differences(from replies: [Reply?]) -> [Int] {
     tornReplies.indices.filter { tornReplies[$0] != nil && tornReplies[$0] != replies[$0] }
   }
 

@@ -7,8 +7,10 @@ import TesseraScripts
 extension Tears {
   /// Enough to go round a small ring.
   private static let repeatCount: Int = 10
+  /// How many of the scripts' steps of one instruction are spoiled.
+  private static let spoiledLimit: Int = 3
 
-  /// The scripts' steps come first. Of refused commands, only those count that are refused as malformed.
+  /// The scripts' steps come first. What is refused for a wrong secret is left out, since an applet may rightly note that.
   func writingSteps(in corpus: Corpus) throws(TesseraError) -> [WritingStep] {
     var found: [(outcome: Outcome, history: [Action])] = []
     for scenario in bench.scenarios {
@@ -16,8 +18,15 @@ extension Tears {
         found.append((outcome, scenario.path(before: index)))
       }
     }
-    for (outcome, history) in found where outcome.isAccepted && !bench.isSpent {
+    let given = found.filter(\.outcome.isAccepted)
+    for (outcome, history) in given where !bench.isSpent {
       found += try sequels(of: outcome.step.action, after: history)
+    }
+    var spoiled: [UInt8?: Int] = [:]
+    for (outcome, history) in given where !bench.isSpent {
+      spoiled[outcome.step.action.instructionByte, default: 0] += 1
+      guard spoiled[outcome.step.action.instructionByte, default: 0] <= Self.spoiledLimit else { continue }
+      found += try refusals(of: outcome.step.action, after: history)
     }
     let own = Set(found.compactMap(\.outcome.step.action.command))
     for episode in corpus.episodes where episode.last?.command.map(own.contains) == false && !bench.isSpent {
@@ -25,7 +34,7 @@ extension Tears {
     }
     found = found.filter {
       $0.outcome.step.action.command != nil && $0.outcome.isWhole
-        && ($0.outcome.isAccepted || $0.outcome.isRefusedAsMalformed)
+        && ($0.outcome.isAccepted || !($0.outcome.isDenied || $0.outcome.status == .authenticationBlocked))
     }
     var tried: Set<[UInt8]> = []
     for (outcome, history) in found where outcome.isAccepted && !bench.isSpent {
@@ -71,9 +80,29 @@ extension Tears {
     }
     return found
   }
-}
 
-extension Outcome {
-  /// For its length, its parameters or its data, and not for a wrong secret, which an applet may rightly note.
-  fileprivate var isRefusedAsMalformed: Bool { status.map { [0x67, 0x6A, 0x6B].contains($0.sw1) } == true }
+  /// The command with a byte changed, and perhaps with a bad end too, where that is refused and still writes.
+  private func refusals(of action: Action, after history: [Action]) throws(TesseraError)
+    -> [(outcome: Outcome, history: [Action])]
+  {
+    guard let command = action.command, !logins.contains(command),
+      try bench.trials.work(of: history + [action]).last ?? 0 < Meter.second / 2000
+    else { return [] }
+    let data = command.dataField
+    var variants: [[UInt8]] = []
+    for place in (Array(data.indices.prefix(12)) + data.indices.suffix(4)).distinct {
+      let changed = [0x01, 0x40].map { data.overwritten(at: place, with: [data[place] ^ $0]) }
+      variants += changed + [Array(changed[0].dropLast()), changed[0] + [.max]]
+    }
+    var found: [(outcome: Outcome, history: [Action])] = []
+    for path in [history + [action], history] {
+      for variant in variants where found.count < 4 {
+        guard let outcome = try bench.trial(path + [.send(command.with(data: variant))]).last, !outcome.isAccepted,
+          !outcome.isDenied, outcome.hasStored, !outcome.instanceEvents.contains(.aborted)
+        else { continue }
+        found.append((outcome, path))
+      }
+    }
+    return found
+  }
 }

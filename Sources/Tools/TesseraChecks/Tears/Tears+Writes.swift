@@ -1,5 +1,6 @@
 import TesseraISO7816
 import TesseraJavaCard
+import TesseraPlugins
 import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
@@ -24,12 +25,32 @@ extension Tears {
     }
   }
 
-  /// A command that is refused as malformed must leave the card as it was.
+  /// Whether a refused command has only begun the writes of an accepted one. If it makes others, or all of them, it may
+  /// be noting the refusal on purpose.
+  private func hasStoppedHalfway(_ step: WritingStep) throws(TesseraError) -> Bool {
+    func origins(_ path: [Action]) throws(TesseraError) -> [AnyHashable] {
+      try bench.isJava
+        ? bench.footprint(of: path).writeStacks : bench.serviceCalls(of: path).filter(\.isWrite).map(\.site)
+    }
+    let own = try origins(step.path)
+    for scenario in bench.scenarios {
+      for (index, outcome) in scenario.outcomes.enumerated()
+      where outcome.isAccepted && outcome.step.action.instructionByte == step.action.instructionByte {
+        let whole = try origins(scenario.path(through: index))
+        if whole.count > own.count, whole.starts(with: own) { return true }
+      }
+    }
+    return false
+  }
+
+  /// A command that is refused must leave the card as it was.
   func checkRefusal(_ trial: TearTrial) throws(TesseraError) {
     let step = trial.step
-    let place = step.boundaries.lazy.compactMap(\.event.writer).first
+    let place = step.boundaries.first?.event.writer
     guard bench.wants(.refusedWrite, in: step.action, at: place), let status = step.outcome.status else { return }
-    for reading in trial.telling.filter({ !trial.readings.steps[$0].isWriting }).prefix(3) {
+    guard !trial.telling.isEmpty, try step.outcome.isMalformed ? true : hasStoppedHalfway(step) else { return }
+    let plain = trial.telling.filter { !trial.readings.steps[$0].isWriting }
+    for reading in (plain.prefix(3) + trial.telling).distinct.prefix(8) {
       guard let (old, new) = trial.oldReplies[reading].flatMap({ old in trial.newReplies[reading].map { (old, $0) } })
       else { continue }
       let path = [.reset] + trial.readings.path(to: reading, given: trial.oldReplies)

@@ -11,7 +11,7 @@ final class Tears {
 
   let bench: Bench
   /// The commands that belong to a login.
-  private let logins: Set<[UInt8]>
+  let logins: Set<[UInt8]>
   var counters: RetryCounters = RetryCounters()
   private var scripts: [[Readings.Step]] = []
   /// Its card is untraced, and takes each torn state in turn.
@@ -75,9 +75,19 @@ final class Tears {
     let use = Readings.Step(action: .use(interface), random: select.random, isLogin: false, isWriting: false, work: 0)
     let own = try bench.readingSteps(of: step.path, from: start, logins: logins)
     let session = [use] + own.dropLast().filter(\.isKept)
-    let readings = Readings(scripts: scripts, session: session, select: select)
+    let sequel = try step.outcome.isAccepted ? [] : restOfScript(after: step.history)
+    let readings = Readings(scripts: scripts, session: session, select: select, sequel: sequel)
     return try TearTrial(
       step, session: session + own.suffix(1), readings: readings, counters: counters, reader: reader, bench: bench)
+  }
+
+  /// What a refused command has stored may show only later, as when the card has been activated.
+  private func restOfScript(after path: [Action]) throws(TesseraError) -> [Readings.Step] {
+    let scenario = bench.scenarios.first { $0.actions.starts(with: path) { $0.description == $1.description } }
+    guard let scenario else { return [] }
+    return try bench.readingSteps(of: scenario.actions, from: path.count, logins: logins).filter {
+      !$0.action.endsPower
+    }
   }
 
   /// Returns whether one of the cuts has shown a fault.
@@ -89,7 +99,7 @@ final class Tears {
       guard let fault = try trial.judge(torn) else { continue }
       reportedSignatures.insert(step.signature)
       // A write that escapes its transaction has been reported as that.
-      if cut.isInTransaction, bench.has(.nonAtomicWrite, in: step.action) { return true }
+      if cut.isInTransaction, bench.has(.nonAtomicWrite) { return true }
       let place = try place(of: cut, in: step)
       if bench.wants(.tornWrites, in: step.action, at: place) {
         try bench.report(fault, in: trial, at: cut, leaving: torn, place: place)

@@ -61,7 +61,9 @@ struct WritingStep {
       case .deselected: boundaries = []
       default: break
       }
-      guard event.isWrite, !isInTransaction || event.escapesRollback, !counters.isCounted(by: event) else { continue }
+      guard event.isWrite, !event.setsUpEngine, !isInTransaction || event.escapesRollback,
+        !counters.isCounted(by: event)
+      else { continue }
       // A collection changes nothing that the applet can see.
       if case .changedCardMemory(let words) = event, words.hasPrefix("free ") { continue }
       boundaries.append(Boundary(number: number, event: event, isInTransaction: isInTransaction))
@@ -103,5 +105,12 @@ extension InstanceEvent {
     case .changedCardMemory(let words): words.filter { !$0.isNumber }
     default: "\(self)"
     }
+  }
+}
+
+extension Outcome {
+  /// Where ciphers and signatures have noted their keys. An applet sets them up again before each use.
+  var engineAddresses: Set<StoredBytes.Address> {
+    Set(instanceEvents.filter(\.setsUpEngine).flatMap(\.writtenBytes).map(\.address))
   }
 }
