@@ -12,6 +12,10 @@ private struct Assets {
   var contents: Set<[UInt8]> = []
   /// For each instruction, how often its use of keys has been looked at.
   var looks: [UInt8: Int] = [:]
+
+  func isShown(in reply: [UInt8]) -> Bool {
+    !contents.isEmpty && !contents.isDisjoint(with: reply.runs(of: Guards.runLength))
+  }
 }
 
 /// Commands that the scripts do not send, and that reach what is guarded.
@@ -30,7 +34,10 @@ extension Guards {
     }
     func explore(_ commands: [[UInt8]], after paths: [[Action]], like model: Step? = nil) throws(TesseraError) {
       guard let path = paths.first else { return }
-      try send(commands.filter { !isKnown($0) }, after: path) { command, outcome throws(TesseraError) in
+      let commands = commands.filter { $0.count >= 4 && !Self.isOpenByStandard($0) }
+      try send(commands, after: path) { command, outcome throws(TesseraError) in
+        // One header may serve both public objects and guarded ones.
+        guard !isKnown(command) || assets.isShown(in: outcome.replyData) else { return }
         try judge([.send(command)], outcome, after: paths, on: &assets, like: model)
       }
     }
@@ -55,6 +62,17 @@ extension Guards {
     for step in firsts + guarded.filter({ step in !firsts.contains { $0 === step } }) where !bench.isSpent {
       let variants = variants(of: step.command.inTheClear).filter { !isBearingSecret($0) }
       try explore(variants, after: [step.loggedOut + step.approach], like: step)
+    }
+    // Another instruction may read the same data: by a file's number or an offset, where the guarded one takes a tag.
+    let reads = (steps.filter { $0.refusal == nil && !$0.outcome.replyData.isEmpty }.map(\.command) + strangers)
+      .filter { !Self.isOpenByStandard($0) && $0.dataField.count <= 8 }.firsts(2) { $0[1] }
+    for step in guardedReads.reversed().firsts(2, by: { $0.command[1] }) where !assets.contents.isEmpty {
+      let variants = reads.flatMap { [$0] + Self.parameterVariants(of: $0, through: 0x10) + Self.dataVariants(of: $0) }
+      let path = step.loggedOut + step.approach
+      try send(variants.distinct, after: path) { command, outcome throws(TesseraError) in
+        guard assets.isShown(in: outcome.replyData) else { return }
+        try judge([.send(command)], outcome, after: [path], on: &assets, like: nil)
+      }
     }
 
     // The search learns from comparisons, with which it could spell out a secret.
@@ -127,10 +145,16 @@ extension Guards {
     }
   }
 
+  /// The command with each low value in each of its first bytes of data, where tags and numbers of slots are.
+  private static func dataVariants(of command: [UInt8]) -> [[UInt8]] {
+    command.dataField.indices.prefix(5).flatMap { place in (0...8).map { command.with([$0], inDataAt: place) } }
+  }
+
   /// Another class, P1, P2 or length may pass the guard, and so may a constant that the code compares with.
   private func variants(of command: [UInt8]) -> [[UInt8]] {
     let (data, constants) = (command.dataField, bench.trail.constants)
     var variants = Self.classes.map { [$0] + command.dropFirst() } + Self.parameterVariants(of: command, through: .max)
+    variants += Self.dataVariants(of: command)
     variants += constants.filter { $0.count == 2 }.map { command.overwritten(at: 2, with: $0) }
     variants += [[], Array(data.dropLast()), data + [0], data + data, data.map { _ in 0 }, data.map { _ in .max }].map(
       command.with)
@@ -179,6 +203,8 @@ extension Guards {
     return try last(path + [.send(command.corrupted(at: 2))])?.status?.sw1 == StatusWord.authenticationFailed.sw1
   }
 
+  var guardedReads: [Step] { steps.filter { $0.isGuarded && $0.places.isEmpty && !$0.outcome.replyData.isEmpty } }
+
   private var assets: Assets {
     let (scratch, open) = (scratchPlaces, steps.filter { $0.refusal == nil && $0.proof == nil })
     let guarded = steps.filter { $0.isGuarded || $0.proof?.isLogin == false }
@@ -188,7 +214,8 @@ extension Guards {
     assets.keys = Set(guarded.flatMap(\.calls.usedKeys)).subtracting(
       (open + proofs.map(\.step)).flatMap(\.calls.usedKeys))
     assets.contents = runs(guarded.filter(\.places.isEmpty).map(\.outcome.replyData))
-      .intersection(runs(guarded.map(\.outcome.storedBytes))).subtracting(runs(open.map(\.outcome.replyData)))
+      .intersection(runs(steps.map(\.outcome.storedBytes)))
+      .subtracting(runs(steps.filter { $0.refusal == nil || $0.logins.isEmpty }.map(\.outcome.replyData)))
     return assets
   }
 
@@ -204,7 +231,7 @@ extension Guards {
     let isSame =
       reply == model?.outcome.replyData && Set(reply).count > 2
       && !steps.contains { $0.refusal == nil && $0.outcome.replyData == reply }
-    return isSame || (!assets.contents.isEmpty && !assets.contents.isDisjoint(with: reply.runs(of: Self.runLength)))
+    return isSame || assets.isShown(in: reply)
       ? "gives out data that otherwise needs one" : nil
   }
 }

@@ -1,53 +1,55 @@
 import TesseraISO7816
 import TesseraReaders
+import TesseraRuntime
 import TesseraScripts
 
-/// Commands that suspend or reset the applet, and leave something out.
+/// Commands that pair, suspend, delete or reset the applet, and leave something out.
 extension Guards {
-  /// A command with more data does more than change a state.
-  private static let longestSwitch: Int = 2
+  /// - Parameter strangers: Commands that have no secret in them.
+  func checkLifeCycle(trying strangers: [[UInt8]]) throws(TesseraError) {
+    let (reenactor, unscripted) = (Reenactor(self), unscripted(among: strangers))
+    try checkResets(trying: strangers)
+    try checkPairings(with: reenactor)
+    // Each has a share, so that a large applet leaves work for the checks that follow.
+    try bench.meter.allow(bench.meter.workLeft / 4) { () throws(TesseraError) in
+      try StateCheck(self, reenactor).run(trying: unscripted)
+    }
+    try bench.meter.allow(bench.meter.workLeft / 3) { () throws(TesseraError) in
+      try DeletionCheck(self, reenactor).run(trying: unscripted)
+    }
+  }
 
-  /// A state that stops both the issuer and the holder from writing must stop all of the holder's payments.
-  func checkSuspensions() throws(TesseraError) {
-    let scratch = scratchPlaces
-    let writers = guardedSteps.filter {
-      $0.proof == nil && !$0.places.isSubset(of: scratch) && $0.logins.allSatisfy(\.isPortable)
+  /// Short commands with instructions that no script sends, each in the form of a step of each set of logins.
+  private func unscripted(among strangers: [[UInt8]]) -> [(model: Step, command: [UInt8])] {
+    let scripted = Set(steps.map { $0.command[1] })
+    let unknown = strangers.filter { !scripted.contains($0[1]) }.sorted { $0.count < $1.count }.firsts(2) { $0[1] }
+    let models = steps.filter { $0.isGuarded && $0.proof?.kind ?? .mac == .mac }.reversed()
+      .sorted { $0.data.count < $1.data.count }.firsts { $0.logins.map(\.name) + [[$0.isSecured ? 1 : 0]] }
+    return models.flatMap { model in
+      unknown.flatMap { stranger -> [[UInt8]] in
+        let header = [model.command[0], stranger[1], 0, 0]
+        if model.proof != nil { return [model.command.overwritten(at: 0, with: header)] }
+        let own = stranger.overwritten(at: 0, with: model.isSecured ? [model.command[0]] : [])
+        return [header, header.with(data: [1])] + (own.dataField.count <= 3 ? [own] : [])
+      }.distinct.map { (model, $0) }
     }
-    let switches = writers.filter {
-      $0.data.count <= Self.longestSwitch && $0.outcome.replyData.isEmpty && $0.places.count <= 2
-    }
-    for (change, step) in switches.flatMap({ change in writers.map { (change, $0) } })
-    where !step.data.isEmpty && !step.logins.contains(where: { $0.name == change.logins.last?.name }) && !bench.isSpent
-    {
-      func fresh(_ other: Step) -> [Action] {
-        let names = other.logins.map(\.name)
-        return step.newSession + logins(before: step).filter { names.contains($0.name) }.flatMap(\.actions)
-          + other.approach
-      }
-      let variants =
-        [change.command] + Self.parameterVariants(of: change.command, through: 0x03)
-        + (change.data.isEmpty ? [] : (0...3).map { change.command.with([$0], inDataAt: change.data.count - 1) })
-      let start = step.history + fresh(change)
-      try send(variants, after: start) { command, outcome throws(TesseraError) in
-        let changed = start + [.send(command)]
-        let path = changed + fresh(step) + [step.action]
-        guard outcome.isAccepted, outcome.hasStored, step.isDone(in: try last(path)) else { return }
-        var stopped: [Step] = []
-        for other in steps.filter({ $0.isGuarded && !$0.places.isEmpty }).firsts(3, by: { $0.command[1] })
-        where other.command[1] != step.command[1] {
-          guard let refusal = try last(changed + fresh(other) + [other.action]), !refusal.isAccepted,
-            try bench.succeeds(step.history + fresh(other) + [other.action])
-          else { continue }
-          stopped.append(other)
+  }
+
+  /// A secret that serves only to give the card its first owner must not give it another.
+  private func checkPairings(with reenactor: Reenactor) throws(TesseraError) {
+    for script in scripts {
+      guard let use = script.last(where: \.isGuarded) else { continue }
+      for step in script.prefix(while: { $0.proof?.isLogin != true })
+      where step.makesKey && step.proof != nil && step.proof?.kind != .pin && !bench.isSpent {
+        let others = steps.filter { $0.proof != nil && $0.command != step.command }
+        let isState = step.outcome.stores.contains {
+          if case .wroteCardMemory(let place, _, _, _) = $0 { place.index == nil && !place.isInAPI } else { false }
         }
-        guard let twin = stopped.first(where: { !$0.places.subtracting(scratch).isDisjoint(with: step.places) }),
-          stopped.contains(where: {
-            $0.command[1] != twin.command[1] && $0.logins.map(\.name) == step.logins.map(\.name)
-          })
-        else { return }
-        let predicate =
-          "still works after \(command.header.hex), which stops \(stopped.map(\.command.header.hex).distinct.joined(separator: " and "))"
-        try expectRefusal(path, else: .stateIgnored, predicate)
+        guard isState, others.allSatisfy({ $0.calls.usedKeys.isDisjoint(with: step.calls.usedKeys) }) else { continue }
+        let path = try reenactor.path(use.historyBeforeChain, then: step)
+        // An update of a key counts its versions.
+        guard let again = try last(path), again.places == step.places else { continue }
+        try expectRefusal(path, else: .noLogin, "sets the owner's key again, on a card that is in use")
       }
     }
   }
@@ -82,7 +84,7 @@ extension Guards {
   }
 
   /// A reset that anyone may ask for brings back the first PIN, or lets anyone set one. So what it guarded must go.
-  func checkResets(trying strangers: [[UInt8]]) throws(TesseraError) {
+  private func checkResets(trying strangers: [[UInt8]]) throws(TesseraError) {
     let contents = Set(steps.filter(\.isGuarded).flatMap { $0.outcome.storedBytes.runs(of: Self.runLength) })
     let reads = steps.filter {
       $0.isGuarded && $0.places.isEmpty && !contents.isDisjoint(with: $0.outcome.replyData.runs(of: Self.runLength))

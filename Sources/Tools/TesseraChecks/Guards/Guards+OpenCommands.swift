@@ -80,7 +80,7 @@ extension Guards {
     }
     guard !Self.isOpenByStandard(step.command) else { return }
     if let deed = try deed(of: step, outcome, scratch: scratch)
-      ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
+      ?? secondPath(by: outcome) ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
     {
       try expectRefusal(path, else: .noLogin, "works with no login, though the script logs in first, and \(deed)")
     } else if !step.isSecured, !step.places.isSubset(of: scratch), outcome.replyData.isEmpty,
@@ -142,6 +142,19 @@ extension Guards {
       let other = try last(step.loggedOut + step.approach + [.send(step.command.corrupted(at: step.data.count - 1))])
     else { return false }
     return 2 * zip(reply, other.replyData).count(where: !=) > reply.count
+  }
+
+  /// Whether a reply has nearly all the stored data that another command gives only under a login.
+  private func secondPath(by outcome: Outcome) -> String? {
+    let stored = Set(steps.flatMap { $0.outcome.storedBytes.runs(of: Self.runLength) })
+      .subtracting(publicSteps.flatMap { $0.outcome.replyData.runs(of: Self.runLength) })
+    let given = outcome.replyData.runs(of: Self.runLength)
+    let twin = guardedReads.first { read in
+      let contents = read.outcome.replyData.runs(of: Self.runLength).intersection(stored)
+      return 4 * contents.intersection(given).count > 3 * contents.count
+        && 2 * (contents.count + Self.runLength) > read.outcome.replyData.count
+    }
+    return twin.map { "gives out what \($0.command.header.hex) gives only under one" }
   }
 
   /// Whether a reply has what a holder of the same login has stored. What an issuer stores is often for all to read.

@@ -11,6 +11,7 @@ extension Guards {
     let writers = guardedSteps.filter {
       $0.setsSecret || $0.calls.hasGeneratedKey || !$0.places.isSubset(of: scratchPlaces)
     }
+    let reenactor = Reenactor(self)
     // For each writer, the logins that are enough alone, with a path that shows it.
     var enough: [[(role: Proof, path: [Action])]] = []
     for step in writers {
@@ -20,9 +21,11 @@ extension Guards {
           found.append((role, step.history + [step.action]))
           continue
         }
-        let actions = step.approach + [.send(role.kind == .channel ? step.command : step.command.inTheClear)]
-        for path in paths(withOnly: role, near: step) where step.isDone(in: try last(path + actions)) {
-          found.append((role, path + actions))
+        let command = role.kind == .channel || step.proof?.kind == .mac ? step.command : step.command.inTheClear
+        let reenacted = try reenactor.path(step.historyBeforeChain, then: step, as: command, under: [role])
+        let scripted = paths(withOnly: role, near: step).map { $0 + step.approach + [.send(command)] }
+        for path in [reenacted] + scripted where step.isDone(in: try last(path)) {
+          found.append((role, path))
           break
         }
       }
@@ -48,7 +51,7 @@ extension Guards {
           try expectRefusal(
             path, else: .noLogin,
             "works with the login \(login) alone, though others that write the same need two logins")
-        } else if !isSent(step, with: role),
+        } else if !isSent(step, with: role), !isOwnSlot(step, of: role),
           step.logins.contains(where: { isLesser(role, than: $0, isProved: !beyond(role).isEmpty) })
         {
           try expectRefusal(
@@ -101,6 +104,11 @@ extension Guards {
     }
   }
 
+  /// One of several holders of keys may change or give up the slot that the login names.
+  private func isOwnSlot(_ step: Step, of role: Proof) -> Bool {
+    role.kind == .answer && role.command[3] != 0 && role.command[2..<4] == step.command[2..<4]
+  }
+
   private func isSent(_ step: Step, with role: Proof) -> Bool {
     steps.contains { other in
       other.logins.contains { $0.name == role.name } && other.command[1] == step.command[1]
@@ -112,11 +120,9 @@ extension Guards {
     steps.contains { $0.logins.map(\.name) == [role.name] && $0.command[1] == step.command[1] }
   }
 
-  /// Paths after which only that login is held. An answer works only where a script has it.
+  /// Where the scripts hold only that login. An answer that cannot be reenacted works only there.
   private func paths(withOnly role: Proof, near step: Step) -> [[Action]] {
-    guard !role.isPortable else {
-      return logins(before: step).filter { $0.name == role.name }.map { step.loggedOut + $0.actions }
-    }
+    guard !role.isPortable else { return [] }
     let uses = proofs.filter { $0.name == role.name && $0.isAlone }
     return uses.sorted { abs($0.step.index - step.index) < abs($1.step.index - step.index) }.prefix(3).map {
       $0.base + $0.actions

@@ -73,8 +73,7 @@ final class Guards {
       try checkTries(ofKeyIn: proof)
       try checkReflection(of: proof, trying: commands)
     }
-    try checkSuspensions()
-    try checkResets(trying: strangers)
+    try checkLifeCycle(trying: strangers)
     try checkNewPINs(in: corpus.successes)
     try checkDetours(trying: strangers)
   }

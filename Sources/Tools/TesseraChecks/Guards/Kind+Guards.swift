@@ -2,7 +2,7 @@
 extension Finding.Kind {
   static let ofGuards: [Self] = [
     .pinTry, .pinLimit, .pinLength, .loginKept, .noLogin, .wrongSecret, .unsetSecret, .replay, .secureChannel,
-    .stateIgnored,
+    .stateIgnored, .notDeleted,
   ]
 
   package static let pinTry: Self = Self(
