@@ -23,7 +23,7 @@ package struct Check: Sendable {
   }
 
   /// The work that the check of one instance may do, with the default number of random commands.
-  private static let usualBudget: Int = 45 * Meter.second
+  private static let usualBudget: Int = 55 * Meter.second
 
   /// The share of a time limit that is kept for ending the last trial, and for the report.
   private static let endingShare: Double = 0.05

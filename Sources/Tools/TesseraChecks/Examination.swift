@@ -24,14 +24,14 @@ struct Examination {
       return bench.reach.notes.append("Its SELECT fails, so nothing else was checked.")
     }
     let stages: [Stage] = [
-      Stage(name: "logins", share: 8) { () throws(TesseraError) in try guards.study() },
-      Stage(name: "commands", share: 55) { () throws(TesseraError) in try search.run() },
+      Stage(name: "logins", share: 7) { () throws(TesseraError) in try guards.study() },
+      Stage(name: "commands", share: 45) { () throws(TesseraError) in try search.run() },
       Stage(name: "guards", share: 12) { () throws(TesseraError) in try guards.probe(search.corpus) },
-      Stage(name: "tears", share: 8) { () throws(TesseraError) in
+      Stage(name: "tears", share: 17) { () throws(TesseraError) in
         try Tears(bench, logins: guards.loginCommands).check(search.corpus)
       },
-      Stage(name: "data", share: 9) { () throws(TesseraError) in try bench.checkData(search.corpus) },
-      Stage(name: "memory", share: 5) { () throws(TesseraError) in try bench.checkMemory(search.corpus) },
+      Stage(name: "data", share: 12) { () throws(TesseraError) in try bench.checkData(search.corpus) },
+      Stage(name: "memory", share: 4) { () throws(TesseraError) in try bench.checkMemory(search.corpus) },
       Stage(name: "channels and AIDs", share: 3) { () throws(TesseraError) in try bench.checkPlacement(search.corpus) },
     ]
     let start = bench.meter.work

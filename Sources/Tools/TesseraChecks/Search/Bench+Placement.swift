@@ -82,8 +82,11 @@ extension Bench {
       if expected.isAcceptance, !found.isAcceptance {
         return .refused(length: index + 1, expected: expected, found: found)
       }
-      // Another AID draws other challenges.
-      if home[index].reply != other.reply, !home[index].events.contains(where: isSelection) {
+      // Another AID draws other challenges, and one may come with the SELECT, beside the AID itself.
+      if home[index].reply != other.reply,
+        !home[index].events.contains(where: isSelection)
+          || home[index].replyData.replacing(aid.bytes, with: alias.bytes) != other.replyData
+      {
         return .parted(length: index + 1)
       }
     }

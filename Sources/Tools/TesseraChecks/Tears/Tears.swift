@@ -98,8 +98,8 @@ final class Tears {
       let torn = card.read { $0 }
       guard let fault = try trial.judge(torn) else { continue }
       reportedSignatures.insert(step.signature)
-      // A write that escapes its transaction has been reported as that.
-      if cut.isInTransaction, bench.has(.nonAtomicWrite) { return true }
+      // Each write that escapes its transaction has been reported. One of an instruction shows what comes of that.
+      if cut.isInTransaction, bench.has(.nonAtomicWrite), bench.has(.tornWrites, in: step.action) { return true }
       let place = try place(of: cut, in: step)
       if bench.wants(.tornWrites, in: step.action, at: place) {
         try bench.report(fault, in: trial, at: cut, leaving: torn, place: place)
