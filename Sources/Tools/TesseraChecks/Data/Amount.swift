@@ -8,7 +8,7 @@ struct Amount {
   let slope: Int
   /// How far it moves besides, as for a fee.
   let constant: Int
-  private let model: [UInt8]
+  private var model: [UInt8]
 
   /// - Parameter step: How far `command` moves the number.
   init(at positions: [Int], in command: [UInt8], slope: Int, step: Int) {
@@ -23,6 +23,9 @@ struct Amount {
     for (position, byte) in zip(positions, amount.bigEndianBytes.suffix(positions.count)) { command[position] = byte }
     return command
   }
+
+  /// Raises the command's sequence number, which is at that position.
+  mutating func advance(at position: Int) { model[position] &+= 1 }
 
   func step(_ amount: Int) -> Int { constant + slope * amount }
 

@@ -5,31 +5,40 @@ import TesseraScripts
 
 /// Finds the amount in a command, and tries those that take its number just past an end.
 extension DataCheck {
-  private static let longestOrder: Int = 40
+  private static let longestOrder: Int = 64
   /// How often a command is repeated, to bring a number near its limit.
   private static let approachLimit: Int = 300
 
-  /// Returns the command with its largest and its smallest amount.
+  /// Returns the command with its largest and its smallest amount, for each way to read it. The widest comes first.
   func checkAmounts(of tally: Tally) throws(TesseraError) -> [[UInt8]] {
-    // A number that the scripts take below zero has a sign by design, and so has an amount that they make negative.
-    let wasNegative = try scripted.filter(\.hasWritten).map { sample throws(TesseraError) in
-      try value(of: tally.number, after: sample.path) ?? 0
-    }.contains { $0 >= tally.number.half }
+    let wasNegative = try isEverNegative(tally.number)
     var commands: [[UInt8]] = []
-    for amount in try amounts(of: tally) where !isReported(tally) && !bench.isSpent {
+    // One bad amount spoils each number that the command moves.
+    var isOpen: Bool { !bench.isSpent && !overflowing.contains { $0.instruction == tally.sample.instruction } }
+    for var amount in try amounts(of: tally) where isOpen {
+      // An amount that the scripts make negative has a sign by design.
       let isSigned = scripted.contains { sample in
         sample.header == tally.sample.header && sample.command.dropFirst(amount.positions[0]).first ?? 0 > Int8.max
       }
       if !isSigned, !wasNegative { try checkNegative(amount, of: tally) }
       guard amount.positions.count <= tally.number.width else { continue }
       var history = tally.sample.history
-      for stage in 0..<3 where !isReported(tally) && !bench.isSpent {
+      var repeated: [Int] = []
+      for stage in 0..<3 where isOpen {
         guard let value = try self.value(of: tally.number, after: history) else { break }
-        if !wasNegative { try checkEnds(with: amount, of: tally, at: value, after: history) }
+        if !wasNegative { try checkEnds(with: amount, repeated, of: tally, at: value, after: history) }
         guard let largest = try largest(amount, of: tally, at: value, after: history) else { break }
         if stage == 0 { commands += [amount.command(largest), amount.command(1)] }
-        guard let nearer = try approach(with: amount, largest, of: tally, at: value, after: history) else { break }
-        history = nearer
+        if !wasNegative, isOpen, amount.slope < 0 {
+          try checkZero(with: amount, largest, of: tally, at: value, after: history)
+        }
+        let least = (command: amount.command(1), step: amount.step(1))
+        guard let nearer = try approach(with: &amount, largest, of: tally, at: value, after: history) else { break }
+        if !wasNegative, isOpen, amount.slope > 0 {
+          try checkCeiling(
+            of: tally, least: least, at: value, after: history, passedBy: Array(nearer[history.count...]))
+        }
+        (history, repeated) = (nearer, repeated + [largest])
       }
     }
     return commands
@@ -83,16 +92,20 @@ extension DataCheck {
     }
   }
 
-  private func checkEnds(with amount: Amount, of tally: Tally, at value: Int, after history: [Action])
-    throws(TesseraError)
-  {
+  /// - Parameter repeated: The amounts that have brought the number there. They come first: a mended applet may have
+  ///   refused some of them, and would then have room for a smaller one.
+  private func checkEnds(
+    with amount: Amount, _ repeated: [Int], of tally: Tally, at value: Int, after history: [Action]
+  ) throws(TesseraError) {
     let number = tally.number
     let targets =
       amount.slope > 0
       ? [number.half, number.modulus, number.modulus + value + 1]
       : [-1, amount.constant, -number.half - 1, value - number.modulus - 1]
-    let sizes = targets.compactMap { amount.reaching($0 - value) } + [amount.modulus / 2 - 1, amount.modulus - 1]
-    for size in sizes.distinct where value < number.half && !isReported(tally) {
+    let sizes =
+      targets.compactMap { amount.reaching($0 - value) } + [-1, 0].map { amount.modulus / 2 + $0 }
+      + [amount.modulus - 1]
+    for size in (repeated + sizes).distinct where value < number.half && !isReported(tally) {
       let exact = value + amount.step(size)
       func moves(_ size: Int, from start: Int) throws(TesseraError) -> Bool {
         try self.moves(amount, size, of: tally, at: start, after: history, isPlaced: start != value)
@@ -124,10 +137,9 @@ extension DataCheck {
   ///
   /// - Parameter predicate: It is given the number before the command.
   private func report(
-    _ amount: Amount, _ size: Int, of tally: Tally, after history: [Action], _ predicate: (Int) -> String
-  )
-    throws(TesseraError)
-  {
+    _ amount: Amount, _ size: Int, of tally: Tally, after history: [Action],
+    _ predicate: (Int) -> String
+  ) throws(TesseraError) {
     func value(after history: [Action]) throws(TesseraError) -> Int? {
       try self.value(of: tally.number, after: history)
     }
@@ -136,7 +148,9 @@ extension DataCheck {
     }
     func band(_ value: Int) -> Int { (value + amount.step(size)) >> (8 * tally.number.width - 1) }
     let short = try bench.shrunk(history) { history throws(TesseraError) in
-      guard let start = try value(after: history), band(start) == band(first) else { return false }
+      guard let start = try value(after: history), start < tally.number.half, band(start) == band(first) else {
+        return false
+      }
       return try moves(amount, size, of: tally, at: start, after: history)
     }
     try reportOverflow(of: tally, predicate(value(after: short) ?? first), after: short, [.send(amount.command(size))])
@@ -162,17 +176,32 @@ extension DataCheck {
   }
 
   /// Repeats that amount for as long as it is accepted and passes no end. Nil if it never is.
-  private func approach(with amount: Amount, _ size: Int, of tally: Tally, at value: Int, after history: [Action])
-    throws(TesseraError) -> [Action]?
-  {
+  private func approach(
+    with amount: inout Amount, _ size: Int, of tally: Tally, at value: Int, after history: [Action]
+  ) throws(TesseraError) -> [Action]? {
     let (command, step) = (amount.command(size), amount.step(size))
+    let sequence = try sequencePosition(in: amount.command(1), after: history)
     let runner = try bench.trials.runner(after: history)
-    var count = 0
-    while count < Self.approachLimit, (0..<tally.number.half).contains(value + (count + 1) * step),
-      try runner.run([.send(command)])[0].isAccepted
+    var sent: [Action] = []
+    while sent.count < Self.approachLimit, (0..<tally.number.half).contains(value + (sent.count + 1) * step),
+      try runner.run([.send(amount.command(size))])[0].isAccepted
     {
-      count += 1
+      sent.append(.send(amount.command(size)))
+      if let sequence { amount.advance(at: sequence) }
     }
-    return count == 0 ? nil : history + [count == 1 ? .send(command) : .repeating(count, [command])]
+    if sent.isEmpty { return nil }
+    return history + (sent.count == 1 || sequence != nil ? sent : [.repeating(sent.count, [command])])
+  }
+
+  /// The byte that must be one more for the command to be accepted again, if it has one.
+  private func sequencePosition(in command: [UInt8], after history: [Action]) throws(TesseraError) -> Int? {
+    guard let first = try sample(command, after: history), try !bench.succeeds(first.path + [first.action]) else {
+      return nil
+    }
+    for position in first.argumentPositions.prefix(Self.longestOrder).reversed() {
+      let next = Action.send(command.overwritten(at: position, with: [command[position] &+ 1]))
+      if try bench.succeeds(first.path + [next]) { return position }
+    }
+    return nil
   }
 }

@@ -5,7 +5,7 @@ import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
 
-/// Finds the stored numbers that a command adds to. A trial puts a number at any value, so none has to be counted there.
+/// Checks the stored numbers that a command adds to. A trial puts a number at any value, so none has to be counted there.
 extension DataCheck {
   /// What some commands have done to persistent memory.
   struct Effect {
@@ -24,13 +24,22 @@ extension DataCheck {
     let step: Int
   }
 
-  /// How many of the bytes that a command changes are tried as the low byte of a number.
-  private static let changeLimit: Int = 48
-  private static let widest: Int = 4
+  /// Purses often have statuses of their own for a lack of funds, as in EN 1546 and GSM.
+  static let refusalOfAmount: String = "\(Bench.anyRefusal) | 92?? | 93?? | 94?? | 98??"
+  /// How many uses of one instruction are tried.
+  private static let branchLimit: Int = 6
 
   func checkNumbers() throws(TesseraError) {
+    guard !bench.settings.ignored.contains(.overflow) else { return }
+    // Another use of a command may take another branch, and so add to another number.
+    let branches = scripted.reduce(into: models) { kept, sample in
+      let siblings = kept.filter { $0.instruction == sample.instruction }
+      let known = Set(siblings.flatMap(\.outcome.storedWrites).map(\.start))
+      let isNew = sample.outcome.storedWrites.contains { $0.bytes.count <= 2 && !known.contains($0.start) }
+      if isNew, (1..<Self.branchLimit).contains(siblings.count) { kept.append(sample) }
+    }
     var tallies: [Tally] = []
-    for model in models where model.hasWritten && !bench.isSpent && !bench.settings.ignored.contains(.overflow) {
+    for model in branches where model.hasWritten && !bench.isSpent {
       // The first use of a command may make the record that later ones add to.
       var starts = [model]
       for lead in [[], model.history.suffix(1), model.session] where starts.count == 1 {
@@ -47,10 +56,28 @@ extension DataCheck {
     var commands: [[[UInt8]]] = []
     for tally in tallies { commands.append(try bench.isSpent ? [] : checkAmounts(of: tally)) }
     for tally in tallies where !bench.isSpent {
+      try checkFloor(of: tally)
+      try checkEarlierAmounts(of: tally)
+    }
+    for tally in tallies where !bench.isSpent {
       // The amount that suits one number may keep another from running out.
       let others = zip(tallies, commands).filter { $0.0.sample.command == tally.sample.command }.flatMap(\.1)
       try checkRound(of: tally, with: (others + [tally.sample.command]).distinct)
       try checkProtectedCounter(of: tally)
+    }
+    let least = zip(tallies, commands).compactMap { tally, commands in commands.dropFirst().first.map { (tally, $0) } }
+    for (debit, paying) in least where debit.step < 0 {
+      guard let (credit, loading) = least.first(where: { $0.0.number == debit.number && $0.0.step > 0 }) else {
+        continue
+      }
+      // A count of payments comes round only if loads make up for them, which may need both logins in one session.
+      let history = debit.sample.history + credit.sample.approach.dropFirst()
+      guard !bench.isSpent, let both = try sample(paying, after: history + [.send(loading)]) else { continue }
+      for counter in try self.tallies(of: both) where counter.step == 1 {
+        if !overflowing.contains(where: { $0.number == counter.number }) {
+          try checkRound(of: counter, repeating: [[loading, paying]])
+        }
+      }
     }
   }
 
@@ -82,9 +109,18 @@ extension DataCheck {
     return effect.flatMap { $0.outcome.isAccepted ? number.value(in: $0.after) : nil }
   }
 
+  /// Whether the number has its top bit set on the fresh card or in a script, as it then may by design.
+  func isEverNegative(_ number: StoredNumber) throws(TesseraError) -> Bool {
+    for path in [[]] + scripted.filter(\.hasWritten).map(\.path) {
+      if try value(of: number, after: path) ?? 0 >= number.half { return true }
+    }
+    return false
+  }
+
+  /// The caller has run the ending after that history, and seen it accepted.
   func reportOverflow(
     of tally: Tally, _ predicate: String, after history: [Action], _ ending: [Action],
-    expecting text: String? = Bench.anyRefusal, isWarning: Bool = false
+    expecting text: String? = DataCheck.refusalOfAmount, isWarning: Bool = false
   ) throws(TesseraError) {
     guard let last = tally.sample.outcome.storedWrites.last(where: { $0.covers(tally.number.start) }) else { return }
     let names = try bench.objectNames(after: tally.sample.path)
@@ -103,73 +139,6 @@ extension DataCheck {
 
   func isReported(_ tally: Tally) -> Bool {
     overflowing.contains(Overflow(number: tally.number, instruction: tally.sample.instruction))
-  }
-
-  private func tallies(of sample: Sample) throws(TesseraError) -> [Tally] {
-    guard let base = try effect(of: [sample.command], after: sample.history) else { return [] }
-    func tally(_ number: StoredNumber) -> Tally? {
-      guard let old = number.value(in: base.before), let new = number.value(in: base.after),
-        old != new
-      else { return nil }
-      return Tally(number: number, sample: sample, value: old, step: number.signed(new - old))
-    }
-    func adds(_ tally: Tally, from value: Int) throws(TesseraError) -> Bool {
-      try result(of: [sample.command], after: sample.history, on: tally.number, from: value)
-        == tally.number.wrapped(value + tally.step)
-    }
-    /// A number is wider if its carry or its borrow reaches the next byte, and none comes back from there.
-    func widened(_ narrow: Tally) throws(TesseraError) -> Tally? {
-      let unit = narrow.number.modulus
-      for wide in narrow.number.widened.compactMap(tally) {
-        guard try adds(wide, from: wide.step > 0 ? unit - 1 : (unit - 1 - wide.step) / unit * unit) else { continue }
-        let lows = try [narrow.value, narrow.value - unit].map { value throws(TesseraError) in
-          try result(of: [sample.command], after: sample.history, on: wide.number, from: value).map(
-            narrow.number.wrapped)
-        }
-        if Set(lows.compactMap(\.self)).count <= 1 { return wide }
-      }
-      return nil
-    }
-    let writes = sample.outcome.storedWrites.sorted { $0.bytes.count < $1.bytes.count }
-    let changes = writes.lazy.flatMap(\.places).compactMap { tally(StoredNumber(start: $0)) }.prefix(Self.changeLimit)
-    var found: [Tally] = []
-    for var best in Array(changes) where !found.contains(where: { $0.number.places.contains(best.number.start) }) {
-      // A copy or a checksum does not follow its own old value.
-      if try !adds(best, from: best.value ^ 1), try !adds(best, from: best.value ^ 2) { continue }
-      while best.number.width <= Self.widest, let wider = try widened(best) { best = wider }
-      let isInField = writes.contains {
-        $0.isField && $0.bytes.count == 2 && $0.start.advanced(by: 1) == best.number.start
-      }
-      if isInField, best.number.width == 1,
-        let signed = tally(StoredNumber(start: best.number.start, hasSignByte: true))
-      {
-        best = signed
-      }
-      found.removeAll { best.number.places.contains($0.number.start) }
-      found.append(best)
-    }
-    var kept: [Tally] = []
-    for tally in found where tally.number.width <= Self.widest {
-      if try !carriesElsewhere(tally) { kept.append(tally) }
-    }
-    return kept
-  }
-
-  /// Whether it is the low part of a number whose high part is kept apart, and moves by one when it wraps.
-  private func carriesElsewhere(_ tally: Tally) throws(TesseraError) -> Bool {
-    let number = tally.number
-    let effects = try [tally.step > 0 ? -1 : 0, number.half / 2, number.half / 3].map { value throws(TesseraError) in
-      try effect(of: [tally.sample.command], after: tally.sample.history, placing: (number, value))
-    }.compactMap(\.self)
-    guard effects.count == 3 else { return false }
-    return effects[0].outcome.storedWrites.contains { write in
-      write.places.contains { place in
-        let isNear = place.record == number.start.record && abs(place.offset - number.start.offset) <= 2 * Self.widest
-        let bytes = effects.compactMap { $0.after[place] }
-        return (isNear || write.bytes.count <= Self.widest) && !number.places.contains(place) && bytes.count == 3
-          && bytes[1] == bytes[2] && bytes[0] == bytes[1] &+ UInt8(truncatingIfNeeded: tally.step.signum())
-      }
-    }
   }
 }
 

@@ -7,19 +7,25 @@ import TesseraScripts
 extension DataCheck {
   /// A number that takes more repeats than this outlasts its card.
   private static let repeatLimit: Int = 70_000
-  /// What the proof of one wrap may cost. Beyond that, trials of the values that a limit is likely to have stand in.
-  private static let proofWork: Int = 3 * Meter.second
+  /// What repeats may cost before trials of the values that a limit is likely to have, and after those.
+  private static let firstWork: Int = Meter.second / 4
+  private static let proofWork: Int = 15 * Meter.second
   private static let partnerLimit: Int = 6
 
   /// - Parameter commands: The tally's command, with various amounts.
   func checkRound(of tally: Tally, with commands: [[UInt8]]) throws(TesseraError) {
-    let (sample, number) = (tally.sample, tally.number)
+    let sample = tally.sample
     // A command may work only once in a session, or use up what another gives.
     let partners = models.filter { $0.isScripted && $0.instruction != sample.instruction && $0.hasWritten }
     let session = sample.session.compactMap(\.command)
     let starts = [[], session.suffix(1), session] + partners.prefix(Self.partnerLimit).map { [$0.command] }
+    try checkRound(of: tally, repeating: starts.distinct.flatMap { start in commands.map { start + [$0] } })
+  }
+
+  func checkRound(of tally: Tally, repeating units: [[[UInt8]]]) throws(TesseraError) {
+    let (sample, number) = (tally.sample, tally.number)
     var longRuns = 0
-    for unit in starts.distinct.flatMap({ start in commands.map { start + [$0] } }) where !bench.isSpent {
+    for unit in units where !bench.isSpent {
       guard !isReported(tally), longRuns < 2, let first = try result(of: unit, after: sample.history, on: number),
         let second = try result(of: unit + unit, after: sample.history, on: number), second != first
       else { continue }
@@ -44,40 +50,65 @@ extension DataCheck {
       let distances = ends.map { number.wrapped(($0 - first) * step.signum()) }
       let count = (failing ? distances[0] : distances.max() ?? 0) / abs(step) + 1
       let start = bench.meter.work
-      func prove() throws(TesseraError) -> Bool {
-        try goesOn(count, unit, after: sample.history, on: number, from: first, by: step, passes: passes)
+      /// The history after which all the repeats have been seen to run.
+      func prove() throws(TesseraError) -> [Action]? {
+        func goesOn(after history: [Action], within work: Int) throws(TesseraError) -> Bool? {
+          let repeats = failing ? count : count + 1
+          let ending = failing ? Self.failingEnd(of: unit) : []
+          return try self.goesOn(
+            repeats, unit, failingIn: ending, after: history, on: number, from: first, by: step, within: work)
+        }
+        let reach = failing ? number.half - step : number.modulus
+        let early = try goesOn(after: sample.history, within: Self.firstWork)
+        guard try early == nil ? passesLikelyLimits(of: number, below: reach, passes) : early == true else {
+          return nil
+        }
+        let short = try shrunk(sample.history, before: unit)
+        guard let isProved = try goesOn(after: short, within: Self.proofWork) else { return nil }
+        if isProved { return short }
+        guard short.count < sample.history.count else { return nil }
+        return try goesOn(after: sample.history, within: Self.proofWork) == true ? sample.history : nil
       }
-      let isProved = try bench.settings.timeLimit == nil ? bench.meter.withoutLimit(prove) : prove()
-      if bench.meter.work - start > Self.proofWork / 4 { longRuns += 1 }
-      if isProved { try report(tally, repeating: unit, count, by: step, failing: failing) }
+      let proved = try bench.settings.timeLimit == nil ? bench.meter.withoutLimit(prove) : prove()
+      if bench.meter.work - start > 3 * Self.firstWork { longRuns += 1 }
+      guard let proved else { continue }
+      try report(tally, repeating: unit, count, after: proved, by: step, failing: failing)
       // The proof of a finding must not take the share of the other numbers.
-      if isProved { bench.meter.work = start }
+      bench.meter.work = start
     }
   }
 
-  private func report(_ tally: Tally, repeating unit: [[UInt8]], _ count: Int, by step: Int, failing: Bool)
-    throws(TesseraError)
-  {
-    let (history, number) = (tally.sample.history, tally.number)
+  private func shrunk(_ history: [Action], before unit: [[UInt8]]) throws(TesseraError) -> [Action] {
     // With other numbers, such as less money, the repeats might end early.
     func writes(after history: [Action]) throws(TesseraError) -> [[UInt8]]? {
       try effect(of: unit + unit, after: history)?.outcome.storedWrites.map(\.bytes)
     }
     let usual = try writes(after: history)
-    let short = try bench.shrunk(history) { history throws(TesseraError) in try writes(after: history) == usual }
+    return try bench.shrunk(history) { history throws(TesseraError) in try writes(after: history) == usual }
+  }
+
+  private func report(
+    _ tally: Tally, repeating unit: [[UInt8]], _ count: Int, after short: [Action], by step: Int, failing: Bool
+  ) throws(TesseraError) {
+    let number = tally.number
     let predicate = "changes a number of \(8 * number.width) bits by \(step), and lets it wrap round"
     guard failing else { return try reportOverflow(of: tally, predicate, after: short, [.repeating(count + 1, unit)]) }
-    let ending =
-      [Action.repeating(count, unit), .watch(Watch.usualFilling)] + (unit + unit + unit + unit).map(Action.send)
+    let ending = [.repeating(count, unit), .watch(Watch.usualFilling)] + Self.failingEnd(of: unit)
     try reportOverflow(of: tally, predicate + ", after which it fails", after: short, ending, expecting: nil)
   }
 
+  /// A negative index need not throw at once.
+  private static func failingEnd(of unit: [[UInt8]]) -> [Action] { (unit + unit + unit + unit).map(Action.send) }
+
   /// Whether the number keeps its pace for so many repeats. The index of a ring does not, nor a count of slots.
+  ///
+  /// Nil if that takes too much work. A step of `ending`, if it has any, must then fail.
   private func goesOn(
-    _ count: Int, _ unit: [[UInt8]], after history: [Action], on number: StoredNumber, from first: Int, by step: Int,
-    passes: (Int) throws(TesseraError) -> Bool
-  ) throws(TesseraError) -> Bool {
-    let (runner, end) = (try bench.trials.runner(after: history), bench.meter.work + Self.proofWork)
+    _ count: Int, _ unit: [[UInt8]], failingIn ending: [Action], after history: [Action], on number: StoredNumber,
+    from first: Int, by step: Int,
+    within work: Int
+  ) throws(TesseraError) -> Bool? {
+    let (runner, end) = (try bench.trials.runner(after: history), bench.meter.work + work)
     var done = 0
     while done < count, bench.meter.work < end, !bench.isSpent {
       let more = min(count - done, max(1, min(done, Int(UInt8.max))))
@@ -86,10 +117,18 @@ extension DataCheck {
         number.value(in: memory(of: runner)) == number.wrapped(first + (done - 1) * step)
       else { return false }
     }
-    guard done < count else { return true }
+    guard done == count else { return nil }
+    return try ending.isEmpty ? true : runner.run(ending).contains { $0.failure != nil }
+  }
+
+  private func passesLikelyLimits(
+    of number: StoredNumber, below reach: Int, _ passes: (Int) throws(TesseraError) -> Bool
+  )
+    throws(TesseraError) -> Bool
+  {
     let round = [1000, 1024].flatMap { unit in stride(from: unit, to: min(number.modulus, Self.repeatLimit), by: unit) }
     let compared = bench.trail.constants.filter { $0.count == number.width }.map { $0.reduce(0) { $0 << 8 | Int($1) } }
-    for limit in (round + compared).distinct {
+    for limit in (round + compared).distinct where (2..<max(2, reach)).contains(limit) {
       for value in limit - 2...limit where try !passes(number.wrapped(value)) { return false }
     }
     return true
