@@ -44,11 +44,17 @@ struct DeletionCheck {
     }
   }
 
-  /// The commands, and each with the other's P1 or P2, which may name a slot.
+  /// The commands, and each with the bytes of the other that may name a slot.
   private static func aimed(_ commands: [Command], at other: [UInt8]) -> [Command] {
-    commands.flatMap { model, command -> [Command] in
-      let slots = other[2..<4].filter { $0 != 0 }
-      let variants = slots.flatMap { slot in (2...3).map { command.overwritten(at: $0, with: [slot]) } }
+    let slots = (other[2..<4] + other.dataField.prefix(3).filter(Self.slots.contains)).filter { $0 != 0 }.distinct
+    return commands.flatMap { model, command -> [Command] in
+      let data = command.dataField
+      let variants = slots.flatMap { slot -> [[UInt8]] in
+        let headers = (2...3).flatMap { place in
+          [slot, command[place] & 0xF0 | slot].map { command.overwritten(at: place, with: [$0]) }
+        }
+        return headers + ((1...3).contains(data.count) ? [command.with([slot], inDataAt: data.count - 1)] : [])
+      }
       return ([command] + variants).map { (model, $0) }
     }.firsts { [$0.1] + $0.0.logins.map(\.name) }
   }
@@ -63,7 +69,7 @@ struct DeletionCheck {
       written[place] != nil && written[place] != made[place]
         && (siblings.isEmpty || siblings.contains { $0[place] == nil })
     }
-    guard !own.isEmpty, try bench.succeeds(reenactor.path(path, then: maker)) || siblings.count > 0 else {
+    guard !own.isEmpty, try bench.succeeds(reenactor.path(path, then: maker)) || !siblings.isEmpty else {
       return false
     }
     let data = deletion.model.proof?.kind == .mac ? [] : deletion.command.dataField
@@ -74,6 +80,8 @@ struct DeletionCheck {
     if deletion.command.has(.delete, .eraseRecord, .eraseBinary) { return true }
     guard own.allSatisfy({ written[$0] == 0 }) else { return false }
     if try bench.securityCalls(of: path).hasClearedKey { return true }
+    // The reversal of a payment also works once, but names no record and rightly leaves the log.
+    guard !names.isEmpty || !data.isEmpty, maker.outcome.replyData.isEmpty || maker.makesKey else { return false }
     return try !bench.succeeds(reenactor.path(path, then: deletion.model, as: deletion.command))
   }
 
@@ -81,7 +89,8 @@ struct DeletionCheck {
   private func checkUses(of maker: Step, as command: [UInt8], made: [Action], deleted: [Action], by deletion: Command)
     throws(TesseraError)
   {
-    let contents = command.dataField.runs(of: Self.runLength)
+    // A log may keep the name of what is deleted.
+    let contents = command.dataField.runs(of: Self.runLength).subtracting(deletion.command.runs(of: Self.runLength))
     let action = Action.send(deletion.command)
     for (model, use) in Self.aimed(uses.map { ($0, $0.command) }, at: command)
     where bench.wants(.notDeleted, in: action) && !bench.isSpent {
@@ -89,11 +98,14 @@ struct DeletionCheck {
         continue
       }
       let isKey = maker.makesKey && !model.calls.usedKeys.isEmpty
-      guard isKey || !contents.isDisjoint(with: before.replyData.runs(of: Self.runLength)),
-        try !bench.succeeds(reenactor.path(maker.historyBeforeChain, then: model, as: use))
+      let shown = contents.intersection(before.replyData.runs(of: Self.runLength))
+      func works(at path: [Action]) throws(TesseraError) -> Bool {
+        guard let outcome = try guards.last(path), outcome.isAccepted else { return false }
+        return isKey || shown.isSubset(of: outcome.replyData.runs(of: Self.runLength))
+      }
+      guard isKey || !shown.isEmpty, try !works(at: reenactor.path(maker.historyBeforeChain, then: model, as: use)),
+        case let path = try reenactor.path(deleted, then: model, as: use), try works(at: path)
       else { continue }
-      let path = try reenactor.path(deleted, then: model, as: use)
-      guard let after = try guards.last(path), after.isAccepted, isKey || after.reply == before.reply else { continue }
       let zeros = before.replyData.map { _ in UInt8(0) }.hex
       let steps = try bench.steps(
         guards.shrunk(path), expecting: isKey ? Bench.anyRefusal : "\(Bench.anyRefusal) | 9000 | \(zeros) 9000")

@@ -140,13 +140,15 @@ extension Guards {
   /// The command with each low value of P1 and of P2, and with each of their bits changed.
   static func parameterVariants(of command: [UInt8], through highest: UInt8) -> [[UInt8]] {
     (2...3).flatMap { place in
-      let values = Array(0...highest) + (0..<8).map { command[place] ^ (1 << $0) } + [.max]
+      // A number may share its byte with flags, as a short file identifier does.
+      let lows = (0...highest).flatMap { [$0, command[place] & 0xF0 | $0 & 0x0F] }
+      let values = lows + (0..<8).map { command[place] ^ (1 << $0) } + [.max]
       return values.distinct.filter { $0 != command[place] }.map { command.overwritten(at: place, with: [$0]) }
     }
   }
 
   /// The command with each low value in each of its first bytes of data, where tags and numbers of slots are.
-  private static func dataVariants(of command: [UInt8]) -> [[UInt8]] {
+  static func dataVariants(of command: [UInt8]) -> [[UInt8]] {
     command.dataField.indices.prefix(5).flatMap { place in (0...8).map { command.with([$0], inDataAt: place) } }
   }
 
@@ -203,7 +205,9 @@ extension Guards {
     return try last(path + [.send(command.corrupted(at: 2))])?.status?.sw1 == StatusWord.authenticationFailed.sw1
   }
 
-  var guardedReads: [Step] { steps.filter { $0.isGuarded && $0.places.isEmpty && !$0.outcome.replyData.isEmpty } }
+  private var guardedReads: [Step] {
+    steps.filter { $0.isGuarded && $0.places.isEmpty && !$0.outcome.replyData.isEmpty }
+  }
 
   private var assets: Assets {
     let (scratch, open) = (scratchPlaces, steps.filter { $0.refusal == nil && $0.proof == nil })

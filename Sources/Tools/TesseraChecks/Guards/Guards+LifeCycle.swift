@@ -22,12 +22,12 @@ extension Guards {
   /// Short commands with instructions that no script sends, each in the form of a step of each set of logins.
   private func unscripted(among strangers: [[UInt8]]) -> [(model: Step, command: [UInt8])] {
     let scripted = Set(steps.map { $0.command[1] })
-    let unknown = strangers.filter { !scripted.contains($0[1]) }.sorted { $0.count < $1.count }.firsts(2) { $0[1] }
+    let unknown = strangers.filter { !scripted.contains($0[1]) }.firsts(2) { $0[1] }
     let models = steps.filter { $0.isGuarded && $0.proof?.kind ?? .mac == .mac }.reversed()
       .sorted { $0.data.count < $1.data.count }.firsts { $0.logins.map(\.name) + [[$0.isSecured ? 1 : 0]] }
     return models.flatMap { model in
       unknown.flatMap { stranger -> [[UInt8]] in
-        let header = [model.command[0], stranger[1], 0, 0]
+        let header = [model.isSecured ? model.command[0] : stranger.inTheClear[0], stranger[1], 0, 0]
         if model.proof != nil { return [model.command.overwritten(at: 0, with: header)] }
         let own = stranger.overwritten(at: 0, with: model.isSecured ? [model.command[0]] : [])
         return [header, header.with(data: [1])] + (own.dataField.count <= 3 ? [own] : [])
@@ -35,23 +35,36 @@ extension Guards {
     }
   }
 
-  /// A secret that serves only to give the card its first owner must not give it another.
+  /// A command that gives the card its first owner, and notes that, must not give it another.
   private func checkPairings(with reenactor: Reenactor) throws(TesseraError) {
     for script in scripts {
       guard let use = script.last(where: \.isGuarded) else { continue }
-      for step in script.prefix(while: { $0.proof?.isLogin != true })
-      where step.makesKey && step.proof != nil && step.proof?.kind != .pin && !bench.isSpent {
-        let others = steps.filter { $0.proof != nil && $0.command != step.command }
-        let isState = step.outcome.stores.contains {
-          if case .wroteCardMemory(let place, _, _, _) = $0 { place.index == nil && !place.isInAPI } else { false }
-        }
-        guard isState, others.allSatisfy({ $0.calls.usedKeys.isDisjoint(with: step.calls.usedKeys) }) else { continue }
+      for step in script where step.index < use.index && isPairing(step) && !bench.isSpent {
         let path = try reenactor.path(use.historyBeforeChain, then: step)
-        // An update of a key counts its versions.
-        guard let again = try last(path), again.places == step.places else { continue }
-        try expectRefusal(path, else: .noLogin, "sets the owner's key again, on a card that is in use")
+        guard try last(path)?.places == step.places else { continue }
+        try expectRefusal(path, else: .noLogin, "personalizes the card again, when it is in use")
       }
     }
+  }
+
+  /// Whether a step sets a state and the first keys: with a secret that serves for nothing else, or all of them at once.
+  private func isPairing(_ step: Step) -> Bool {
+    let setsField = step.outcome.stores.contains {
+      if case .wroteCardMemory(let place, _, _, _) = $0 { place.index == nil && !place.isInAPI } else { false }
+    }
+    guard step.makesKey, setsField,
+      !steps.contains(where: { $0.command[1] == step.command[1] && $0.command != step.command })
+    else { return false }
+    guard let proof = step.proof else {
+      // A list of TLVs is for setting any of them at any time. A PIN is shorter than any key.
+      let secrets = step.calls.newSecrets.filter { step.data.contains($0) }
+      return step.isGuarded && step.data.valueRanges == [step.data.indices]
+        && secrets.contains { $0.count < 16 && $0.isTyped }
+        && secrets.distinct.count > 1
+    }
+    let others = proofs.filter { $0.command != step.command }
+    return proof.kind != .pin && step.logins.isEmpty
+      && others.allSatisfy { $0.step.calls.usedKeys.isDisjoint(with: step.calls.usedKeys) }
   }
 
   /// Whether the last command resets the applet, which anyone may do if both the logins and what they guard go.

@@ -50,7 +50,7 @@ extension Guards {
       for step in script where step.refusal == nil && !step.logins.isEmpty && !step.isPart && step.proof == nil {
         guard bench.wants(.noLogin, in: step.action), !bench.isSpent,
           !proofs.contains(where: { $0.challenge === step }),
-          !steps.contains(where: { $0.logins.isEmpty && $0.command.header == step.command.header })
+          !steps.contains(where: { $0.logins.isEmpty && isSameRequest($0, step) })
         else { continue }
         try checkOpen(
           step, inUse: inUse, scratch: scratch,
@@ -59,11 +59,20 @@ extension Guards {
     }
   }
 
+  /// The data of a read may name its object, and that of a write or a signature does not matter.
+  private func isSameRequest(_ one: Step, _ other: Step) -> Bool {
+    one.command.header == other.command.header && (one.data == other.data || one.outcome.hasStored || one.isKeyUse)
+  }
+
   private func checkOpen(_ step: Step, inUse: [[Action]], scratch: Set<StoredPlace>, isReadInPublic: Bool)
     throws(TesseraError)
   {
     let path = step.loggedOut + step.actions
-    guard let outcome = try last(path), step.isDone(in: outcome) else { return }
+    guard let outcome = try last(path), outcome.isAccepted else { return }
+    // A signature may store nothing but the end of its login.
+    if !step.isDone(in: outcome) {
+      guard step.isKeyUse, try bench.securityCalls(of: path).usedKeys == step.calls.usedKeys else { return }
+    }
     // If logins outlast their sessions, that is why it works.
     if let login = step.logins.last, bench.has(.loginKept), try !bench.succeeds(login.base + step.actions) { return }
     // It has a guard, which asks about something other than the login.
@@ -79,9 +88,9 @@ extension Guards {
       if status == .securityStatusNotSatisfied || status == .conditionsNotSatisfied { return }
     }
     guard !Self.isOpenByStandard(step.command) else { return }
-    if let deed = try deed(of: step, outcome, scratch: scratch)
-      ?? secondPath(by: outcome) ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
-    {
+    var deed = try deed(of: step, outcome, scratch: scratch) ?? (isReadInPublic ? nil : disclosure(by: step, outcome))
+    if deed == nil { deed = try secondPath(to: step) }
+    if let deed {
       try expectRefusal(path, else: .noLogin, "works with no login, though the script logs in first, and \(deed)")
     } else if !step.isSecured, !step.places.isSubset(of: scratch), outcome.replyData.isEmpty,
       !logouts.contains(where: { $0.command == step.command }), try !isWipe(path)
@@ -144,17 +153,24 @@ extension Guards {
     return 2 * zip(reply, other.replyData).count(where: !=) > reply.count
   }
 
-  /// Whether a reply has nearly all the stored data that another command gives only under a login.
-  private func secondPath(by outcome: Outcome) -> String? {
+  /// Whether another command gives mostly the same stored data, and only under a login.
+  private func secondPath(to step: Step) throws(TesseraError) -> String? {
     let stored = Set(steps.flatMap { $0.outcome.storedBytes.runs(of: Self.runLength) })
       .subtracting(publicSteps.flatMap { $0.outcome.replyData.runs(of: Self.runLength) })
-    let given = outcome.replyData.runs(of: Self.runLength)
-    let twin = guardedReads.first { read in
-      let contents = read.outcome.replyData.runs(of: Self.runLength).intersection(stored)
-      return 4 * contents.intersection(given).count > 3 * contents.count
-        && 2 * (contents.count + Self.runLength) > read.outcome.replyData.count
+    let given = step.outcome.replyData.runs(of: Self.runLength).intersection(stored)
+    guard !given.isEmpty else { return nil }
+    let reads = steps.filter { $0.places.isEmpty && !$0.outcome.replyData.isEmpty && $0.command[1] != step.command[1] }
+      .map(\.command).filter { $0.dataField.count <= 8 && !Self.isOpenByStandard($0) }.firsts(2) { $0[1] }
+    let variants = reads.flatMap { [$0] + Self.parameterVariants(of: $0, through: 0x10) + Self.dataVariants(of: $0) }
+    var twin: [UInt8]?
+    try send(variants.distinct, after: step.history) { command, outcome throws(TesseraError) in
+      let runs = outcome.replyData.runs(of: Self.runLength)
+      guard twin == nil, 4 * runs.intersection(given).count > 3 * runs.count,
+        try last(step.loggedOut + step.approach + [.send(command)])?.status == .securityStatusNotSatisfied
+      else { return }
+      twin = command
     }
-    return twin.map { "gives out what \($0.command.header.hex) gives only under one" }
+    return twin.map { "gives out what \($0.header.hex) gives only under one" }
   }
 
   /// Whether a reply has what a holder of the same login has stored. What an issuer stores is often for all to read.

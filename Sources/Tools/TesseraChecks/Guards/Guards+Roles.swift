@@ -5,13 +5,13 @@ import TesseraScripts
 /// Ways to do with one login what the scripts do only with another, or with two.
 extension Guards {
   func checkRoles() throws(TesseraError) {
-    let roles = distinctProofs.filter { $0.isLogin && $0.isAlone }
+    let (roles, reenactor) = (distinctProofs.filter { $0.isLogin && $0.isAlone }, Reenactor(self))
+    try checkIdlePINs(with: reenactor)
     guard roles.count > 1 else { return }
     try checkPromotions(among: roles)
     let writers = guardedSteps.filter {
       $0.setsSecret || $0.calls.hasGeneratedKey || !$0.places.isSubset(of: scratchPlaces)
     }
-    let reenactor = Reenactor(self)
     // For each writer, the logins that are enough alone, with a path that shows it.
     var enough: [[(role: Proof, path: [Action])]] = []
     for step in writers {
@@ -51,9 +51,10 @@ extension Guards {
           try expectRefusal(
             path, else: .noLogin,
             "works with the login \(login) alone, though others that write the same need two logins")
-        } else if !isSent(step, with: role), !isOwnSlot(step, of: role),
+        } else if !isOwnSlot(step, of: role),
           step.logins.contains(where: { isLesser(role, than: $0, isProved: !beyond(role).isEmpty) })
         {
+          if isSent(step, with: role), try !isOneSided(step, for: role, reenactor) { continue }
           try expectRefusal(
             path, else: .noLogin, "works with the login \(login), though the script sends it only with a greater one")
         }
@@ -102,6 +103,38 @@ extension Guards {
         }
       }
     }
+  }
+
+  /// A PIN that the scripts enter on top of another login, and that opens nothing, is for the command that follows it.
+  private func checkIdlePINs(with reenactor: Reenactor) throws(TesseraError) {
+    for step in steps where step.isGuarded && step.isKeyUse && step.logins.count > 1 && !bench.isSpent {
+      guard let pin = step.earlier.last?.proof, pin.kind == .pin, pin.isLogin,
+        proofs.allSatisfy({ $0.name != pin.name || $0.witness == nil }),
+        !steps.contains(where: {
+          $0.command.header == step.command.header && !$0.logins.contains { $0.name == pin.name }
+        })
+      else { continue }
+      let path = try reenactor.path(step.historyBeforeChain, then: step, under: step.logins.filter { $0 !== pin })
+      guard step.isDone(in: try last(path)) else { continue }
+      try expectRefusal(
+        path, else: .noLogin, "works without the PIN that the script enters for it, which opens nothing")
+    }
+  }
+
+  /// Where one instruction has objects for each login, whether a role can write all of the other's, and not the reverse.
+  private func isOneSided(_ step: Step, for role: Proof, _ reenactor: Reenactor) throws(TesseraError) -> Bool {
+    let siblings = steps.filter { $0.isGuarded && $0.outcome.hasStored && $0.command[1] == step.command[1] }
+    let foreign = siblings.filter { $0.logins.map(\.name) == step.logins.map(\.name) }
+    guard foreign.count > 1, let own = siblings.first(where: { $0.logins.map(\.name) == [role.name] }),
+      step.logins.allSatisfy({ $0.kind != .channel }),
+      case let session = try reenactor.session(after: own.history, for: own, under: step.logins),
+      try bench.succeeds(session + step.actions), try last(session + own.actions)?.status == own.refusal
+    else { return false }
+    for other in foreign {
+      let path = try reenactor.path(other.historyBeforeChain, then: other, under: [role])
+      guard try bench.succeeds(path) else { return false }
+    }
+    return true
   }
 
   /// One of several holders of keys may change or give up the slot that the login names.

@@ -27,6 +27,11 @@ final class Reenactor {
   func path(_ start: [Action], then step: Step, as command: [UInt8]? = nil, under logins: [Proof]? = nil)
     throws(TesseraError) -> [Action]
   {
+    try path(session(after: start, for: step, under: logins), sending: command ?? step.command, like: step)
+  }
+
+  /// The path, and a new session with the step's logins or those given. One that fails is left out.
+  func session(after start: [Action], for step: Step, under logins: [Proof]? = nil) throws(TesseraError) -> [Action] {
     var path = start + step.newSession
     for login in logins ?? (step.proof?.isLogin == true && step.proof?.isAlone == true ? [] : step.logins) {
       let others = guards.proofs.filter { $0.name == login.name && $0.kind == .pin }
@@ -37,7 +42,7 @@ final class Reenactor {
         break
       }
     }
-    return try self.path(path, sending: command ?? step.command, like: step)
+    return path
   }
 
   /// The path and the command, with what leads up to it in the script, and with the answer or MAC that is right there.

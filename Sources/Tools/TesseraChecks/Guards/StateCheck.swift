@@ -58,12 +58,16 @@ struct StateCheck {
         + (length == 0 ? [] : [command.with([value], inDataAt: length - 1)])
     }
     var found: [(command: [UInt8], outcome: Outcome)] = []
-    for variant in ([command] + variants).distinct where !bench.isSpent {
-      guard let outcome = try guards.last(reenactor.path(model.history, sending: variant, like: model)),
-        Self.isSwitch(outcome), !found.contains(where: { $0.outcome.stores == outcome.stores })
-      else { continue }
-      found.append((variant, outcome))
-      if found.count > Self.stateLimit { return [] }
+    // Some states can be reached only from the one in which the card is used.
+    let inUse = try reenactor.session(after: (uses.last ?? model).historyBeforeChain, for: model)
+    for start in [model.history, inUse] {
+      for variant in ([command] + variants).distinct where !bench.isSpent {
+        guard let outcome = try guards.last(reenactor.path(start, sending: variant, like: model)),
+          Self.isSwitch(outcome), !found.contains(where: { $0.outcome.stores == outcome.stores })
+        else { continue }
+        found.append((variant, outcome))
+        if found.count > Self.stateLimit { return [] }
+      }
     }
     return found.map { Switch(model: model, command: $0, outcome: $1, family: found.map(\.command)) }
   }
@@ -100,13 +104,18 @@ struct StateCheck {
     }
   }
 
-  /// Only the one who has suspended the applet, or a greater one, may resume it.
+  /// Only the one who has suspended the applet, or a greater one, may resume it, and not by a mere top-up.
   private func checkLifting(of change: Switch, by step: Step, from: [Action], to path: [Action], stopped: [Step])
     throws(TesseraError)
   {
-    guard rank(step, in: change) < rank(change.model, in: change),
-      try guards.last(path)?.places.isSuperset(of: change.outcome.places) == true, try !guards.isWipe(path)
-    else { return }
+    guard try guards.last(path)?.places.isSuperset(of: change.outcome.places) == true, try !guards.isWipe(path) else {
+      return
+    }
+    if rank(step, in: change) >= rank(change.model, in: change) {
+      guard step.data.count > 1, step.places.count > change.outcome.places.count, step.proof == nil, !step.makesKey,
+        try accumulates(step)
+      else { return }
+    }
     for other in stopped
     where bench.wants(.stateIgnored, in: step.action) && rank(other, in: change) <= rank(step, in: change) {
       guard try !bench.succeeds(reenactor.path(from, then: other)) else { continue }
