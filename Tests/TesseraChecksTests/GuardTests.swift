@@ -14,6 +14,8 @@ import Testing
       ("MAC_SHORT", .wrongSecret, "80500000", "a MAC without its last byte"),
       ("CHALLENGE_SURVIVES", .replay, "80320000", "keeps its challenge after a wrong answer"),
       ("OLD_PIN_IGNORED", .wrongSecret, "80160000", "accepts a wrong old PIN"),
+      ("KEY_TRY_LATE", .pinTry, "80320000", "only after the comparison"),
+      ("NEW_PIN_EARLY", .wrongSecret, "80180000", "sets the new PIN though it refuses"),
     ],
     [
       ("PIN_REFILLS_PUK", .pinLimit, "80140000", "gives tries back to the PIN of 80180000"),
@@ -36,6 +38,7 @@ import Testing
       ("AMOUNT_UNSIGNED", .wrongSecret, "80500000", "its MAC does not cover"),
       ("CHALLENGE_PROMOTES", .noLogin, "80260000", "with only the login 80140000"),
       ("KEY_TRIES_RESTORED", .pinTry, "80320000", "gets its tries back"),
+      ("SECOND_UNBLOCK", .wrongSecret, "80180100", "needs no right secret"),
       ("TINY_PIN", .pinLength, "80160000", "sets a PIN of one digit"),
       ("DEBUG_READ", .noLogin, "807B", "gives out data"),
     ],

@@ -82,7 +82,7 @@ enum SafeApplet {
         byte[] b = apdu.getBuffer();
         need((b[0] & 0xFC) == 0x80, (short) 0x6E00);
         if ($DEBUG_READ && b[1] == 0x7B) { give(apdu, note); return; }
-        need(b[2] == 0 && b[3] == 0, (short) 0x6A86);
+        need((b[2] == 0 || ($SECOND_UNBLOCK && b[1] == 0x18 && b[2] == 1)) && b[3] == 0, (short) 0x6A86);
         need(isLive == b[1] > 0x12 || ($SERIAL_AGAIN && b[1] == 0x12), NOT_NOW);
         boolean isUser = pin.isValidated(), isAdmin = session[ADMIN] != 0;
         switch (b[1]) {
@@ -99,7 +99,10 @@ enum SafeApplet {
           need(size == 4 || ($TINY_PIN && size > 0 && size < 4), (short) 0x6700);
           if ($OLD_PIN_IGNORED) need(isUser, DENIED); else check(pin, b, (byte) 4);
           pin.update(b, (short) 9, size); return;
-        case 0x18: take(apdu, (short) 12);
+        case 0x18:
+          if (b[2] == 1) { take(apdu, (short) 8); puk.check(b, DATA, (byte) 8); pin.resetAndUnblock(); return; }
+          take(apdu, (short) 12);
+          if ($NEW_PIN_EARLY) pin.update(b, (short) 13, (byte) 4);
           if ($PUK_IGNORED) puk.check(b, DATA, (byte) 8); else check(puk, b, (byte) 8);
           puk.reset(); pin.update(b, (short) 13, (byte) 4); return;
         case 0x1A: if (!$LOGOUT_IDLE) pin.reset(); session[ADMIN] = 0; return;
@@ -111,7 +114,7 @@ enum SafeApplet {
           need(session[ASKED] != 0 || $UNASKED, NOT_NOW);
           if (!$CHALLENGE_SURVIVES) session[ASKED] = 0;
           session[ADMIN] = 0; take(apdu, (short) 16);
-          need(keyTries > 0, (short) 0x6983); keyTries--;
+          need(keyTries > 0, (short) 0x6983); if (!$KEY_TRY_LATE) keyTries--;
           aes.init(key, Cipher.MODE_ENCRYPT); aes.doFinal(challenge, (short) 0, (short) 16, work, (short) 0);
           if ($UNASKED) Util.arrayFillNonAtomic(challenge, (short) 0, (short) 16, (byte) 0);
           byte difference = 0;
@@ -119,6 +122,7 @@ enum SafeApplet {
             if ($DIFFERENCES_CANCEL) difference ^= (byte) (work[i] ^ b[(short) (DATA + i)]);
             else difference |= (byte) (work[i] ^ b[(short) (DATA + i)]);
           }
+          if ($KEY_TRY_LATE && difference != 0) keyTries--;
           need(difference == 0, (short) (0x63C0 | keyTries));
           keyTries = 9; session[ASKED] = 0; session[ADMIN] = 1; return;
         case 0x20: need(isUser || $NOTE_WRITE_OPEN, DENIED);
@@ -138,7 +142,7 @@ enum SafeApplet {
           short length = apdu.setIncomingAndReceive();
           need(length == 12 || ($MAC_SHORT && length >= 4 && length < 12), (short) 0x6700);
           cmac.init(key, Signature.MODE_SIGN); cmac.sign(b, DATA, (short) ($AMOUNT_UNSIGNED ? 2 : 4), work, (short) 0);
-          need(Util.arrayCompare(work, (short) 0, b, (short) 9, (short) (length - 4)) == 0 || $MAC_IGNORED, DENIED);
+          need($MAC_IGNORED || Util.arrayCompare(work, (short) 0, b, (short) 9, (short) (length - 4)) == 0, DENIED);
           need((Util.getShort(b, DATA) > orders || $ORDER_REPLAYED) && b[7] == 0 && balance < 9999, NOT_NOW);
           JCSystem.beginTransaction();
           orders = Util.getShort(b, DATA); balance += Util.getShort(b, (short) 7);

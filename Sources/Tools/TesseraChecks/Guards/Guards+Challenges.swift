@@ -47,19 +47,6 @@ extension Guards {
       .replay, in: answer, "checks an answer though no challenge was asked for, so an old one can fit", reproducer)
   }
 
-  /// A key that has a retry counter must not get its tries back.
-  func checkTries(ofKeyIn proof: Proof) throws(TesseraError) {
-    let guess = proof.opening + proof.wrongGuesses(1)
-    guard proof.challenge != nil, let first = try last(proof.base + guess), first.countsTries,
-      let second = try last(proof.base + guess + guess)?.status, second != first.status
-    else { return }
-    let path = proof.base + guess + proof.step.newSession + (proof.challenge?.approach ?? []) + guess
-    guard try last(path)?.status == first.status else { return }
-    bench.report(
-      .pinTry, in: .send(proof.wrongGuess), "gets its tries back in a new session",
-      try bench.steps(shrunk(path), expecting: "\(second)"))
-  }
-
   /// No command that needs no login may compute the answer to the card's own challenge.
   func checkReflection(of proof: Proof, trying commands: [[UInt8]]) throws(TesseraError) {
     guard let reply = proof.challenge?.outcome.replyData, proof.isAlone, !proof.compared.isEmpty else { return }

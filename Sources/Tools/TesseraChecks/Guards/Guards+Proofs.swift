@@ -55,7 +55,8 @@ extension Guards {
     let challenge = try isWrapped ? nil : challenge(before: step)
     let trial = try isolated(Proof(step, .mac, challenge: challenge))
     let isCertain =
-      step.calls.hasCheckedPIN || step.calls.hasMatched || challenge != nil || step.command.isAny(of: .verify)
+      step.calls.hasCheckedPIN || step.calls.hasMatched || step.placesOfMAC != nil || challenge != nil
+      || step.command.isAny(of: .verify)
     let stride = max(Self.shortestSecret, step.data.count / Self.sampleSize)
     let sample = step.data.indices.reversed().filter { (step.data.count - 1 - $0) % stride == 0 }
     if !isCertain, try refusals(of: trial, at: sample).refused.isEmpty { return nil }
@@ -87,7 +88,7 @@ extension Guards {
     if isWrapped || (isInSeries && run.count >= Self.shortestSeries)
       || (follows && !proof.isAlone && proof.challenge != nil)
     {
-      return looksRandom ? (.mac, all) : nil
+      return looksRandom || step.placesOfMAC != nil ? (.mac, all) : nil
     }
     if let challenge = proof.challenge, !step.calls.hasCheckedPIN {
       let isRandom =
@@ -111,7 +112,7 @@ extension Guards {
     if step.command.isAny(of: .verify) || (step.calls.hasCheckedPIN && (!guessed.isEmpty || step.checkedPlace != nil)) {
       return (.pin, guessed)
     }
-    if step.calls.hasMatched, !step.data.isTyped { return (.mac, all) }
+    if step.calls.hasMatched || step.placesOfMAC != nil, !step.data.isTyped { return (.mac, all) }
     if secret.count >= Self.shortestSecret, step.data.count <= Self.longestPassword,
       step.calls.usedKeys.isEmpty || Array(step.data[secret]).isTyped
     {
@@ -155,6 +156,11 @@ extension Guards {
       // A new key is given out like a challenge.
       guard !other.calls.hasGeneratedKey || other.refusal == nil else { return nil }
       if other.command.has(.getChallenge), step.command.has(.externalAuthenticate) { return other }
+      // A payment that a later order refers to is no challenge: it has stored its data, and drawn nothing.
+      if bench.isJava, other.outcome.hasStored, step.outcome.hasStored, !other.data.isEmpty, !other.calls.hasDrawnRandom
+      {
+        continue
+      }
       let without = other.history + step.scenario.actions[other.index + 1...step.index]
       if try !bench.succeeds(without) { return other }
     }

@@ -30,6 +30,22 @@ extension Guards {
     }
     if proof.kind == .answer { try checkFreshness(of: proof) }
     if proof.kind == .pin { try checkCopies(of: proof) }
+    if proof.kind == .mac, !proof.isCheckValue { try checkParameters(coveredBy: proof) }
+  }
+
+  /// A MAC must cover P1 and P2, if they change what its command does.
+  private func checkParameters(coveredBy proof: Proof) throws(TesseraError) {
+    guard let usual = try last(proof.base + proof.actions), !proof.step.logins.contains(where: { $0.kind == .channel })
+    else { return }
+    for command in Self.parameterVariants(of: proof.command, through: 0x0F) where !bench.isSpent {
+      let path = proof.setting + [.send(command)]
+      guard let outcome = try last(path), outcome.isAccepted, outcome.hasStored, !outcome.isSame(as: usual),
+        try !bench.succeeds(proof.setting + [.send(proof.wrongGuess.overwritten(at: 0, with: command.header))])
+      else { continue }
+      try expectRefusal(
+        path, else: .wrongSecret, "accepts the MAC of \(proof.command.header.hex), which does not cover P1 and P2")
+      return
+    }
   }
 
   /// A secret must be compared even if it, or another, has been proved already.
@@ -40,6 +56,17 @@ extension Guards {
         try expectRefusal(
           setting + [.send(proof.wrongGuess)], else: .wrongSecret, "accepts a wrong secret once the reader is logged in"
         )
+      }
+    }
+    for proof in distinctProofs where proof.kind == .pin && !laxProofs.contains(proof.name) && !bench.isSpent {
+      for other in logins(before: proof.step) where other.kind == .pin && other.secret.count < proof.secret.count {
+        let command =
+          other.paddedSecret.count == proof.paddedSecret.count
+          ? proof.command.with(Array(other.data[other.paddedSecret]), inDataAt: proof.secret.lowerBound)
+          : proof.command(with: other.secretBytes)
+        try expectRefusal(
+          proof.setting + [.send(command)], else: .wrongSecret,
+          "accepts the shorter PIN of \(other.command.header.hex) too")
       }
     }
     // A change of the PIN that needs a login may never look at the old one.
@@ -72,11 +99,19 @@ extension Guards {
       let pins = (step.calls.newSecrets + logins.map(\.secretBytes)).filter {
         $0.count >= 4 && $0.allSatisfy(\.isDigit)
       }
-      guard let pin = pins.first(where: { step.data.suffix($0.count) == $0[...] }) else { continue }
-      var start = Array(step.data.dropLast(pin.count))
+      let unpadded = Array(step.data.reversed().drop { $0 == .max }.reversed())
+      guard let pin = pins.first(where: { unpadded.suffix($0.count) == $0[...] }) else { continue }
+      var start = Array(unpadded.dropLast(pin.count))
       if start.last.map(Int.init) == pin.count { start[start.count - 1] = 1 }
-      let path = step.history + [.send(step.command.with(data: start + pin.prefix(1)))]
+      start += pin.prefix(1)
+      let path = step.history + [.send(step.command.with(data: start))]
       if step.isDone(in: try last(path)) { try expectRefusal(path, else: .pinLength, "sets a PIN of one digit") }
+      // An applet may take a padded PIN as a block that it does not read, and the issuer may set any.
+      guard unpadded.count < step.data.count, !step.isSecured else { continue }
+      let garbled = step.command.with([UInt8(ascii: "\n")], inDataAt: unpadded.count - 1)
+      guard try !bench.succeeds(step.history + [.send(garbled)]) else { continue }
+      let block = step.command.with(data: start + repeatElement(.max, count: step.data.count - start.count))
+      try expectRefusal(step.history + [.send(block)], else: .pinLength, "sets a PIN of one digit")
     }
   }
 
@@ -90,7 +125,9 @@ extension Guards {
   private func nearMisses(ofAnswer proof: Proof) throws(TesseraError) -> [Miss] {
     let (data, secret, noun) = (proof.data, proof.secretBytes, proof.kind == .mac ? "a MAC" : "an answer")
     guard let usual = try last(proof.base + proof.actions) else { return [] }
-    var misses: [Miss] = []
+    var misses: [Miss] = proof.unheeded.filter { proof.step.placesOfMAC?.contains($0) == true }.prefix(1).map {
+      (proof.command.corrupted(at: $0), "\(noun) that is wrong in byte \($0 + 1) of the data")
+    }
     // The reader's own challenge changes the reply, and padding is not varied. Any other byte must count.
     let isVaried = proof.unheeded.contains { ![0x00, 0x80, 0xFF].contains(data[$0]) && data[$0] > 0x0F }
     for place in proof.unheeded {
@@ -102,7 +139,7 @@ extension Guards {
       let isOverruled =
         try bench.securityCalls(of: path).hasMismatched && !proof.step.calls.hasMismatched
         && outcome.reply == usual.reply
-      let isUncovered = proof.kind == .mac && !outcome.isSame(as: usual) && outcome.hasStored
+      let isUncovered = proof.kind == .mac && !proof.isCheckValue && !outcome.isSame(as: usual) && outcome.hasStored
       guard isIgnored || isUnchecked || isOverruled || isUncovered else { continue }
       misses.append(
         (

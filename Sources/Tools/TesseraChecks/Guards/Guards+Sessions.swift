@@ -39,6 +39,33 @@ extension Guards {
       }
     }
     try checkLogouts()
+    try checkHandovers()
+  }
+
+  /// A PIN that can be given only after another login belongs to that one, and must end when somebody else logs in.
+  ///
+  /// Two sessions of a script are joined, and the second one's PIN is left out.
+  private func checkHandovers() throws(TesseraError) {
+    for script in scripts {
+      let pins = script.filter { $0.proof?.kind == .pin && $0.proof?.isLogin == true && $0.proof?.isAlone == false }
+      for (first, second) in zip(pins, pins.dropFirst()) where !bench.isSpent {
+        func callers(at step: Step) -> [[UInt8]] { step.logins.filter { $0.kind == .answer }.map(\.name) }
+        guard first.command.header == second.command.header, callers(at: first).last != callers(at: second).last else {
+          continue
+        }
+        let actions = second.scenario.actions
+        let joined = script.filter { (first.index + 1..<second.index).contains($0.index) }.map(\.action)
+        for step in script
+        where step.index > second.index && step.sessionStart == second.sessionStart && step.proof?.kind != .pin {
+          let rest = Array(actions[second.index + 1...step.index])
+          guard try !bench.succeeds(second.history + rest) else { continue }
+          try expectRefusal(
+            first.history + [first.action] + joined + rest, else: .loginKept,
+            "needs no new PIN after somebody else has logged in")
+          break
+        }
+      }
+    }
   }
 
   /// What must end any login.

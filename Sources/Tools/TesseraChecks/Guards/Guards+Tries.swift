@@ -14,7 +14,9 @@ extension Guards {
 
   /// - Parameter strangers: Commands that have no secret in them.
   func checkTries(of proof: Proof, trying strangers: [[UInt8]]) throws(TesseraError) {
-    guard !proof.compared.isEmpty, let (limit, blocked) = try checkLimit(of: proof), proof.isAlone else { return }
+    guard !proof.compared.isEmpty, let (limit, blocked) = try checkLimit(of: proof) else { return }
+    // The login that it needs may rightly let other commands unblock it.
+    guard proof.isAlone else { return try checkRefunds(to: proof, limit: limit, trying: []) }
     let (right, entry) = (proof.step.action, proof.step.entry + proof.step.approach)
     let breaks: [(name: String, actions: [Action])] = [("a new SELECT", entry), ("a reset", [.reset] + entry)]
     for (name, actions) in breaks {
@@ -31,10 +33,8 @@ extension Guards {
       let path = proof.setting + proof.wrongGuesses(limit) + actions + [right]
       if try expectRefusal(path, else: .pinLimit, "is unblocked by \(name)", expecting: blocked) { return }
     }
-    // An OwnerPIN spends its try first.
-    if !proof.step.calls.hasCheckedPIN { try checkOrderOfSpending(in: proof, limit: limit, blocked: blocked) }
     try checkSharedCounter(of: proof, limit: limit)
-    if laxProofs.isEmpty { try checkRefunds(to: proof, limit: limit, trying: strangers) }
+    try checkRefunds(to: proof, limit: limit, trying: strangers)
   }
 
   /// Returns how many wrong guesses block the PIN for good, and what the right one then gets.
@@ -56,22 +56,6 @@ extension Guards {
     return first.flatMap { $0.limit < Self.endlessTries ? $0 : nil }
   }
 
-  /// If the try is spent before the comparison, then some power cut makes even the right PIN lose one.
-  private func checkOrderOfSpending(in proof: Proof, limit: Int, blocked: StatusWord) throws(TesseraError) {
-    let (right, again) = (proof.step.action, proof.step.entry + proof.step.actions)
-    let lastTry = proof.setting + proof.wrongGuesses(limit - 1)
-    let count = try last(lastTry + [right])?.instanceEvents.count(where: \.isWrite) ?? 0
-    for card in try bench.tornCards(after: Array((1...Bench.cutLimit).prefix(count)), of: right, history: lastTry) {
-      // A command that changes the PIN is rightly refused once it has done so, but not as if the PIN were blocked.
-      if try bench.watching(card).run(again).last?.status == blocked { return }
-    }
-    let cut = Action.inject(.cutPower(.afterWrite(1)), on: BytePattern(exactly: proof.command.header))
-    let predicate =
-      "spends its try only after the comparison, so a power cut in time saves it: no cut makes the right PIN lose one"
-    let path = try shrunk(lastTry + [right]).dropLast() + [cut, right] + again
-    bench.report(.pinTry, in: right, predicate, try bench.steps(Array(path), expecting: "\(blocked)"))
-  }
-
   /// A PIN that its login has blocked must be blocked for a command that carries it too.
   private func checkSharedCounter(of proof: Proof, limit: Int) throws(TesseraError) {
     guard !proof.isLogin else { return }
@@ -87,6 +71,7 @@ extension Guards {
 
   /// No other command may give tries back, unless it has a stronger secret or wipes the applet.
   private func checkRefunds(to proof: Proof, limit: Int, trying strangers: [[UInt8]]) throws(TesseraError) {
+    guard laxProofs.isEmpty else { return }
     let pins = distinctProofs.filter { $0.kind == .pin }
     for other in pins
     where other.isLogin && other.isAlone && other.secret.count < proof.secret.count
@@ -104,18 +89,29 @@ extension Guards {
     let logouts = [0xFF, 0x80, 0x01].map { proof.command.header.overwritten(at: 2, with: [$0]) }
     let commands =
       logouts + [proof.command.header] + pins.filter { $0 !== proof }.map(\.wrongGuess)
+      + (proof.isAlone ? pins.flatMap(otherForms) : [])
       + strangers.firsts { $0.prefix(3) + [$0.dataField.isEmpty ? 0 : 1] }
     let right = proof.step.action
+    let isDefault =
+      try bench.succeeds(proof.step.entry + proof.actions)
+      || !steps.contains { $0.setsSecret && $0.data.contains(proof.secretBytes) }
     for spent in [limit, limit - 1] where spent > 0 {
       let (setting, rest) = (proof.setting + proof.wrongGuesses(spent), proof.wrongGuesses(limit - spent) + [right])
       try send(commands, after: setting) { command, outcome throws(TesseraError) in
-        // A command that writes much may wipe the applet, after which the first PIN is rightly back.
-
-        guard outcome.hasStored, !outcome.isAccepted || outcome.instanceEvents.count(where: \.isWrite) <= 2
-        else { return }
+        // A command that writes much may wipe the applet, after which its default PIN is rightly back.
+        let mayWipe = isDefault && outcome.isAccepted && outcome.stores.count > 2
+        guard outcome.hasStored, !mayWipe else { return }
+        // The search may have found a default PUK.
+        let calls = try bench.securityCalls(of: setting + [.send(command)])
+        guard !outcome.isAccepted || !(calls.hasMatched || (calls.hasCheckedPIN && !calls.hasRefusedPIN)) else {
+          return
+        }
+        // After the start of a chain, the next guess is refused unseen.
+        let guessed = try last(setting + [.send(command)] + proof.wrongGuesses(1))
+        guard spent == limit || guessed?.hasStored == true else { return }
         let deed = spent == limit ? "unblocks" : "gives tries back to"
         let cause =
-          !outcome.isAccepted ? "though it is refused" : "and asks for no secret"
+          !outcome.isAccepted ? "though it is refused" : "with no right secret"
         let predicate = "\(deed) the PIN of \(proof.command.header.hex), \(cause)"
         try expectRefusal(setting + [.send(command)] + rest, else: .pinLimit, predicate, in: .send(command))
       }

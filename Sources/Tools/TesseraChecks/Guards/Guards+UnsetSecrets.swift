@@ -28,7 +28,7 @@ extension Guards {
     let witness = proof.isLogin ? proof.witness : nil
     if let witness, try last(path + witness.actions)?.status != witness.refusal { return }
     for step in guardedSteps where try bench.succeeds(path + step.actions) && proof.isLogin { return }
-    let padded = proof.secret.lowerBound..<(proof.compared.last ?? 0) + 1
+    let padded = proof.paddedSecret
     var blanks = [UInt8(0), .max].map { fill in
       proof.command.with(padded.map { _ in fill }, inDataAt: padded.lowerBound)
     }

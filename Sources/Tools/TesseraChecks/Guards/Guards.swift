@@ -56,6 +56,7 @@ final class Guards {
     try checkSessions()
     try checkOpenCommands()
     try checkSecureChannel()
+    try checkOwnSecureMessaging()
   }
 
   /// The longer checks, and all that needs what the search has found.
@@ -69,10 +70,10 @@ final class Guards {
     try checkUnsetSecrets(trying: strangers)
     for proof in distinctProofs where !bench.isSpent {
       if proof.kind == .pin { try checkTries(of: proof, trying: strangers) }
-      guard proof.kind == .answer else { continue }
-      try checkTries(ofKeyIn: proof)
-      try checkReflection(of: proof, trying: commands)
+      try checkCounter(of: proof)
+      if proof.kind == .answer { try checkReflection(of: proof, trying: commands) }
     }
+    try checkWrongGuesses()
     try checkLifeCycle(trying: strangers)
     try checkNewPINs(in: corpus.successes)
     try checkDetours(trying: strangers)

@@ -54,6 +54,12 @@ final class Proof {
     kind == .pin && (step.setsSecret || command.isAny(of: .changeReferenceData, .resetRetryCounter))
   }
 
+  /// Whether it may be the check value of a key that its command brings. That proves no right, and covers nothing else.
+  var isCheckValue: Bool {
+    kind == .mac && !step.calls.newSecrets.isEmpty
+      && ((step.setsSecret && !step.isSecured) || step.logins.contains { $0.kind == .channel })
+  }
+
   var isLogin: Bool {
     switch kind {
     case .pin: !isCarried && (witness != nil || command.isAny(of: .verify))
@@ -72,6 +78,8 @@ final class Proof {
     if kind == .pin, end - start > 3, Int(data[start]) == end - start - 1, data[start + 1].isDigit { start += 1 }
     return start..<end
   }
+
+  var paddedSecret: Range<Int> { secret.lowerBound..<(compared.last.map { $0 + 1 } ?? data.count) }
 
   var secretBytes: [UInt8] { Array(data[secret]) }
 

@@ -5,10 +5,17 @@ import TesseraReaders
 
 /// What one step has asked of keys and PINs: through Java Card's API, or a plugin's host.
 final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
-  private enum Comparison { case signature, bytes }
+  /// What a call's result tells.
+  private enum Comparison: Equatable {
+    case signature, bytes, pin
+    /// The length of a cryptogram, which is in that array at that offset.
+    case cryptogram(array: Int, offset: Int)
+  }
 
   /// A shorter comparison is of a tag or a name.
   private static let shortestMAC: Int = 4
+  private static let shortestCheckValue: Int = 3
+  private static let cryptogramLimit: Int = 16
 
   let followsForks: Bool = false
   let followsSteps: Bool = false
@@ -21,15 +28,32 @@ final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
   private(set) var hasClearedKey: Bool = false
   /// The guess that an `OwnerPIN` was last given.
   private(set) var guess: [UInt8]?
+  /// Whether that was wrong.
+  private(set) var hasRefusedPIN: Bool = false
+  private(set) var hasDrawnRandom: Bool = false
 
   /// Whether a signature or a MAC was found right, and whether one was found wrong.
   private(set) var hasMatched: Bool = false
   private(set) var hasMismatched: Bool = false
+  private var cryptograms: [[UInt8]] = []
   private var keysOfEngines: [Int: Int] = [:]
   /// One for each call that has not ended.
   private var openCalls: [Comparison?] = []
 
   var hasCheckedPIN: Bool { guess != nil }
+
+  /// Where a command's data has what the card has computed too. That shows a MAC, however it is compared.
+  func placesOfMAC(in data: [UInt8]) -> Range<Int>? {
+    for cryptogram in cryptograms {
+      let head = cryptogram.prefix(Self.shortestCheckValue)
+      // Decrypted data may repeat a header or padding.
+      guard Set(head).count == Self.shortestCheckValue, let start = data.firstRange(of: head)?.lowerBound else {
+        continue
+      }
+      return start..<start + zip(cryptogram, data[start...]).prefix { $0 == $1 }.count
+    }
+    return nil
+  }
 
   func follow(_ heap: borrowing Heap) -> any CallbackObserver { self }
 
@@ -40,9 +64,11 @@ final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
     guard let receiver = arguments.first else { return }
     switch call.method.name {
     case "init" where arguments.count > 1: keysOfEngines[receiver] = arguments[1]
-    case "sign", "signPreComputedHash", "generateSecret": noteUse(of: receiver, heap)
-    case "doFinal" where heap.name(of: call.method).contains("Cipher"):
+    case "signPreComputedHash", "generateSecret": noteUse(of: receiver, heap)
+    case "sign", "doFinal":
+      guard call.method.name == "sign" || heap.name(of: call.method).contains("Cipher") else { break }
       noteUse(of: receiver, heap)
+      if arguments.count == 6 { comparison = .cryptogram(array: arguments[4], offset: arguments[5]) }
     case "verify", "verifyPreComputedHash": comparison = .signature
     case "arrayCompare" where !usedKeys.isEmpty && arguments[arguments.count - 1] >= Self.shortestMAC:
       comparison = .bytes
@@ -51,7 +77,8 @@ final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
     case "update" where heap.name(of: call.method).contains("PIN"):
       newSecrets.append(heap.bytes(passedIn: arguments))
     case "check" where heap.name(of: call.method).contains("OwnerPIN"):
-      guess = heap.bytes(passedIn: arguments)
+      (guess, comparison) = (heap.bytes(passedIn: arguments), .pin)
+    case "generateData", "nextBytes": hasDrawnRandom = true
     default: break
     }
   }
@@ -75,7 +102,14 @@ final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
 
   func didRunCall(result: Int?, _ heap: borrowing Heap) {
     guard let comparison = openCalls.popLast() ?? nil, let result else { return }
-    if (comparison == .bytes) == (result == 0) { hasMatched = true } else { hasMismatched = true }
+    switch comparison {
+    case .pin: hasRefusedPIN = result == 0
+    case .cryptogram(let array, let offset):
+      guard cryptograms.count < Self.cryptogramLimit else { return }
+      cryptograms.append(heap.bytes(passedIn: [0, array, offset, result]))
+    case .bytes, .signature:
+      if (comparison == .bytes) == (result == 0) { hasMatched = true } else { hasMismatched = true }
+    }
   }
 
   func secretPassed(through range: ByteRange, isSource: Bool, _ heap: borrowing Heap) {
@@ -84,7 +118,7 @@ final class SecurityCalls: MachineObserver, APIObserver, @unchecked Sendable {
 }
 
 extension Heap {
-  /// - Parameter arguments: A PIN, an array, an offset and a length.
+  /// - Parameter arguments: A receiver, an array, an offset and a length.
   fileprivate func bytes(passedIn arguments: [Int]) -> [UInt8] {
     guard arguments.count == 4, let range = object(arguments[1])?.range(from: arguments[2], count: arguments[3]) else {
       return []

@@ -79,6 +79,8 @@ final class Step {
   /// Where its data has the guess that it gives to an `OwnerPIN`.
   var checkedPlace: Int? { calls.guess.flatMap { $0.isEmpty ? nil : data.firstRange(of: $0) }?.lowerBound }
 
+  var placesOfMAC: Range<Int>? { calls.placesOfMAC(in: data) }
+
   /// What begins a session.
   var entry: [Action] { [selection] }
   /// What ends every login, wherever it is kept, and begins a new session.
