@@ -75,8 +75,11 @@ struct DeletionCheck {
     let data = deletion.model.proof?.kind == .mac ? [] : deletion.command.dataField
     let names = deletion.command[2..<4].filter { $0 != 0 } + (data.count <= 2 ? data.suffix(1) : [])
     guard names.allSatisfy(maker.command.dropFirst(2).prefix(8).contains),
-      data.count <= 2 || data.valueRanges.allSatisfy({ maker.data.contains(data[$0]) })
+      data.drop(while: { $0 == 0 }).count <= 1 || data.valueRanges.allSatisfy({ maker.data.contains(data[$0]) })
     else { return false }
+    // Deleting an older record may move this one. That works without this one too, and leaves another count.
+    let earlier = try guards.last(reenactor.path(maker.historyBeforeChain, then: deletion.model, as: deletion.command))
+    guard earlier.map(bytes)?.allSatisfy({ written[$0] ?? $1 == $1 }) != false else { return false }
     if deletion.command.has(.delete, .eraseRecord, .eraseBinary) { return true }
     guard own.allSatisfy({ written[$0] == 0 }) else { return false }
     if try bench.securityCalls(of: path).hasClearedKey { return true }

@@ -1,3 +1,4 @@
+import TesseraGlobalPlatform
 import TesseraISO7816
 import TesseraReaders
 import TesseraRuntime
@@ -52,7 +53,8 @@ struct StateCheck {
 
   private func switches(like command: [UInt8], under model: Step) throws(TesseraError) -> [Switch] {
     let length = model.proof?.kind == .mac ? 0 : command.dataField.count
-    guard length <= Self.longestSwitch, command != model.command || Self.isSwitch(model.outcome) else { return [] }
+    guard length <= Self.longestSwitch, !command.has(.delete), command != model.command || Self.isSwitch(model.outcome)
+    else { return [] }
     let variants = Self.stateValues.flatMap { value in
       (2...3).map { command.overwritten(at: $0, with: [value]) }
         + (length == 0 ? [] : [command.with([value], inDataAt: length - 1)])
@@ -69,12 +71,19 @@ struct StateCheck {
         if found.count > Self.stateLimit { return [] }
       }
     }
+    // A command that writes elsewhere for each value is for slots.
+    let targets = found.map { Set($0.outcome.stores.compactMap(Self.target)) }
+    guard targets.allSatisfy({ $0.isEmpty || !$0.isDisjoint(with: targets[0]) }) else { return [] }
     return found.map { Switch(model: model, command: $0, outcome: $1, family: found.map(\.command)) }
+  }
+
+  private static func target(of store: InstanceEvent) -> [Int]? {
+    if case .wroteCardMemory(let place, let offset, _, _) = store { [place.object, offset] } else { nil }
   }
 
   private static func isSwitch(_ outcome: Outcome) -> Bool {
     outcome.isAccepted && (1...placeLimit).contains(outcome.places.count) && outcome.storedBytes.count <= longestSwitch
-      && outcome.replyData.count <= longestSwitch
+      && outcome.replyData.count <= longestSwitch && !outcome.places.contains { $0.name.contains("Key.") }
   }
 
   private func check(_ change: Switch) throws(TesseraError) {
@@ -111,13 +120,10 @@ struct StateCheck {
     guard try guards.last(path)?.places.isSuperset(of: change.outcome.places) == true, try !guards.isWipe(path) else {
       return
     }
-    if rank(step, in: change) >= rank(change.model, in: change) {
-      guard step.data.count > 1, step.places.count > change.outcome.places.count, step.proof == nil, !step.makesKey,
-        try accumulates(step)
-      else { return }
-    }
+    let isEntitled = rank(step, in: change) >= rank(change.model, in: change)
     for other in stopped
     where bench.wants(.stateIgnored, in: step.action) && rank(other, in: change) <= rank(step, in: change) {
+      if isEntitled, try !isAlike(step, other) { continue }
       guard try !bench.succeeds(reenactor.path(from, then: other)) else { continue }
       let predicate =
         "ends the state that \(change.command.header.hex) has set: \(other.command.header.hex) works again"
@@ -135,7 +141,7 @@ struct StateCheck {
   /// Whether both move the same balance or counter, or both use keys for the same holder.
   private func isAlike(_ step: Step, _ twin: Step) throws(TesseraError) -> Bool {
     if step.isKeyUse, twin.isKeyUse, step.isGuarded, step.logins.map(\.name) == twin.logins.map(\.name) { return true }
-    guard !step.setsSecret, !step.places.subtracting(scratch).isDisjoint(with: twin.places) else { return false }
+    guard !step.makesKey, !step.places.subtracting(scratch).isDisjoint(with: twin.places) else { return false }
     return try accumulates(step) ? accumulates(twin) : false
   }
 
