@@ -32,7 +32,7 @@ extension DataCheck {
           try isAccepted(data, after: history)
         }
         let last = Action.send(model.command.with(data: data))
-        return bench.report(
+        return try reportIfItFails(
           .missingField, in: last,
           "needs the field \(name(index).hex), but takes a second \(name(twin).hex) in its place",
           try bench.steps(history + [last], expecting: Bench.anyRefusal))

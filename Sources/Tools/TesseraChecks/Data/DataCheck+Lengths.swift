@@ -6,7 +6,7 @@ import TesseraScripts
 /// Stores the longest value that each field accepts, and then reads the card.
 extension DataCheck {
   func checkLengths() throws(TesseraError) {
-    var taken: Set<[UInt8]> = []
+    var taken: Set<[AnyHashable]> = []
     for model in models where model.hasWritten && !bench.isSpent {
       // A chain's last piece is no whole value.
       let pieces = model.path.suffix(2).compactMap(\.command?.first)
@@ -16,11 +16,11 @@ extension DataCheck {
       let slots = try slots(of: model)
       let readers = try slots.isEmpty ? [] : readers(after: model.path)
       for first in slots {
-        let isAtOffset = try writesAtOffset(first)
+        let isAtOffset = first.isAtOffset
         for slot in try isAtOffset ? [first] : firstAndLast(of: first) where !bench.isSpent {
-          let name =
-            slot.command.prefix(4) + slot.command.dataField[..<slot.field.range.lowerBound].dropLast().suffix(1)
-          guard taken.insert(Array(name)).inserted, let longest = try longest(in: slot) else { continue }
+          let marker = Self.marker(slot.length)
+          let start = try store(marker, in: slot)?.start(of: marker)
+          guard taken.insert([model.instruction, start]).inserted, let longest = try longest(in: slot) else { continue }
           try checkWholeness(of: longest.sample, storing: longest.value, in: slot, isScripted: model.isScripted)
           try checkReaders(readers, after: longest.sample, storing: longest.value, in: slot, mayOverlap: isAtOffset)
           guard !isAtOffset else { continue }
@@ -39,7 +39,7 @@ extension DataCheck {
     var length = slot.length
     while !open.isEmpty {
       let value = Self.marker(length)
-      let command = slot.command(storing: value)
+      let command = try command(storing: value, in: slot)
       let outcome = try bench.trial(command.map { slot.history + [.send($0)] } ?? []).last
       if let sample = outcome.flatMap({ Sample($0, after: slot.history) }) {
         (best, open) = ((sample, value), length + 1..<open.upperBound)
@@ -65,6 +65,18 @@ extension DataCheck {
   private func checkWholeness(of long: Sample, storing value: [UInt8], in slot: Slot, isScripted: Bool)
     throws(TesseraError)
   {
+    // A field that the command writes later may lie under the value's end.
+    if long.stores(value), try card(after: long.path).count(ofStored: value) == 0,
+      bench.wants(.longInput, in: long.action), let short = try store(Self.marker(slot.length), in: slot),
+      try card(after: short.path).count(ofStored: Self.marker(slot.length)) > 0
+    {
+      let history = try bench.shrunk(slot.history) { history throws(TesseraError) in
+        try sample(long.command, after: history)?.stores(value) == true
+      }
+      return try reportIfItFails(
+        .longInput, in: long.action, "accepts a value of \(value.count) bytes, and then overwrites part of it",
+        bench.steps(history + [long.action], expecting: Bench.anyRefusal), at: long.writer(of: value))
+    }
     let changed = value.dropLast() + Self.marker(1, number: 1)
     guard isScripted, long.stores(value.prefix(slot.length)), bench.wants(.longInput, in: long.action),
       let twin = try store(Array(changed), in: slot), twin.writtenRuns == long.writtenRuns, twin.reply == long.reply
@@ -77,7 +89,7 @@ extension DataCheck {
     }
     // What follows a value of fixed length may be ignored on purpose.
     let isFixed = try store(Self.marker(kept - 1), in: slot) == nil
-    bench.report(
+    try reportIfItFails(
       .longInput, in: first.action, "accepts a value of \(value.count) bytes, and stores only the first \(kept)",
       try bench.steps(history + [first.action], expecting: Bench.anyRefusal), isWarning: isFixed)
   }
@@ -111,7 +123,9 @@ extension DataCheck {
       if outcome.isWhole {
         // The reader may give a later part of the value, or the room that is left.
         let data = outcome.reply.response?.data ?? []
-        let isPart = outcome.isAccepted && (data.isEmpty || (views + [value]).contains { $0.contains(data) })
+        // From an offset that the short value lacks, a reply that goes on too far is the reader's own fault.
+        let own = usual.isAccepted || data.count < Slot.signLength ? data : Array(data.prefix(Slot.signLength))
+        let isPart = outcome.isAccepted && (data.isEmpty || (views + [value]).contains { $0.contains(own) })
         guard !mayOverlap, !isPart, outcome.isAccepted || usual.isAccepted,
           try read(reader, after: other)?.reply == usual.reply
         else { continue }
@@ -127,13 +141,16 @@ extension DataCheck {
           && after.last?.isWhole == outcome.isWhole && before.last?.reply != after.last?.reply
       }
       let name = reader.last?.command?.prefix(4).hex ?? ""
+      // A command with a counter works only once.
+      let isRepeatable = try bench.succeeds(history + [short.action, long.action])
+      let start: [Action] = isRepeatable ? [short.action, .snapshot("")] : [.snapshot(""), short.action]
       let reproducer =
         try outcome.isWhole
-        ? bench.steps(history + [short.action, .snapshot("")] + reader, expecting: "$other")
+        ? bench.steps(history + start + reader, expecting: "$other")
           + bench.steps([.restore(""), long.action] + reader, expecting: "$other")
         : bench.steps([.watch(Watch.usualFilling)] + history + [long.action] + reader)
       let effect = outcome.isWhole ? "spills into what \(name) reads" : "makes \(name) fail"
-      bench.report(
+      try reportIfItFails(
         .longInput, in: long.action, "accepts a value of \(value.count) bytes, which \(effect)", reproducer,
         at: long.writer(of: value))
     }

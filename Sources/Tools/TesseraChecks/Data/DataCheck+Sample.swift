@@ -54,6 +54,12 @@ extension DataCheck {
 
     func stores(_ bytes: some Collection<UInt8>) -> Bool { writtenRuns.contains { $0.contains(bytes) } }
 
+    /// Where it has last stored a value.
+    func start(of value: [UInt8]) -> StoredBytes.Address? {
+      let bytes = outcome.storedWrites.flatMap { zip($0.places, $0.bytes) }
+      return bytes.map(\.1).ranges(of: value).last.map { bytes[$0.lowerBound].0 }
+    }
+
     /// The Java Card line that has written the end of a value.
     func writer(of value: [UInt8]) -> SourcePlace? {
       outcome.storedWrites.last { $0.bytes.contains(value.suffix(Slot.signLength)) }?.event.writer

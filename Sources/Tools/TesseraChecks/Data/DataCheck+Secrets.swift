@@ -137,7 +137,7 @@ extension DataCheck {
     guard let seen = try self.sample(sample.command, after: history) else { return }
     let offsets = secret.pieces.flatMap { seen.reply.ranges(of: $0).joined() }
     let expectation = offsets.isEmpty ? Bench.anyRefusal : Self.expectation(of: seen, without: offsets, like: model)
-    bench.report(
+    try reportIfItFails(
       .secretSent, in: sample.action, "sends \(secret.noun) in the clear" + (isOpen ? ", with no login" : ""),
       try bench.steps(seen.path, expecting: expectation), at: secret.isExported ? secret.place : nil,
       fields: try bench.isJava

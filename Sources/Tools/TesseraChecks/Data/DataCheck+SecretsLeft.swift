@@ -25,7 +25,7 @@ extension DataCheck {
         calls.secrets.map { heap.find($0.objects[0])?.lifetime == .persistent }
       }
       let key = Array(zip(calls.secrets, lasting)).last { !$0.isPIN && $1 != isInBuffer }?.0
-      bench.report(
+      try reportIfItFails(
         .secretLeft, in: last, "leaves a key in \(isInBuffer ? words : "a plain array in persistent memory")",
         try bench.steps([.watch(Watch.usualFilling)] + history + [last]), at: key?.place,
         fields: try fields(holding: key?.objects ?? [], after: history + [last]))
@@ -51,7 +51,7 @@ extension DataCheck {
             return try card(after: short.path).count(ofStored: piece) > 0
               ? deletes(short, for: user, storedBy: storer) : false
           }
-          bench.report(
+          try reportIfItFails(
             .secretLeft, in: deleter.action, "takes a key out of use, and leaves its bytes in persistent memory",
             try bench.steps(history + [deleter.action, .search(piece)], expecting: "0"),
             fields: try bench.isJava

@@ -13,23 +13,20 @@ extension DataCheck {
     let field: InputField
     let history: [Action]
 
+    /// The bytes of the command that choose where the value goes, such as a file's number or a tag.
+    var numberPositions: [Int] = []
+    /// Whether the command writes at an offset that it is given, and so leaves the rest of a file as it is.
+    var isAtOffset: Bool = false
+
     var length: Int { field.range.count }
 
-    /// The bytes of the command that may number slots: P1, P2 and the field's tag.
-    var numberPositions: [Int] {
-      let dataStart = CommandHeader(parsing: command.span)?.dataRange.lowerBound ?? 0
-      return [2, 3] + (field.tagPosition.map { [dataStart + $0] } ?? [])
-    }
+    /// What may be the slots before and after it. A command that appends reaches the next slot as it is.
+    var neighbours: [Slot] { numberPositions.flatMap { [moved(by: 1, at: $0), moved(by: -1, at: $0)] } + [self] }
 
-    /// What may be the slots before and after it.
-    var neighbours: [Slot] {
-      numberPositions.flatMap { position in
-        [1, UInt8.max].map { step in
-          Slot(
-            command: command.overwritten(at: position, with: [command[position] &+ step]), field: field,
-            history: history)
-        }
-      }
+    func moved(by step: Int, at position: Int) -> Slot {
+      var other = self
+      other.command[position] &+= UInt8(truncatingIfNeeded: step)
+      return other
     }
 
     /// Nil if a short command cannot hold the value.
@@ -43,16 +40,32 @@ extension DataCheck {
   private static let slotLimit: (taken: Int, tried: Int) = (3, 12)
   private static let readerLimit: Int = 48
 
+  /// How many bytes before a value may choose its slot.
+  private static let longestAddress: Int = 24
+  /// How many bytes, such as a counter, may come between the last value and a MAC.
+  private static let longestCounter: Int = 4
+
+  /// Nil if a short command cannot hold the value.
+  func command(storing value: [UInt8], in slot: Slot, after more: [Action] = []) throws(TesseraError) -> [UInt8]? {
+    guard let command = slot.command(storing: value) else { return nil }
+    return try sealed(command, after: slot.history + more)
+  }
+
   /// Nil unless it is accepted.
   func store(_ value: [UInt8], in slot: Slot, after more: [Action] = []) throws(TesseraError) -> Sample? {
-    guard let command = slot.command(storing: value) else { return nil }
+    guard let command = try command(storing: value, in: slot, after: more) else { return nil }
     return try sample(command, after: slot.history + more)
   }
 
   func slots(of model: Sample) throws(TesseraError) -> [Slot] {
-    let fields = InputField.all(in: model.data).filter {
-      $0.range.count >= Slot.signLength && model.stores(model.data[$0.range])
+    // The last value may follow any others, and the applet's writes show where it starts.
+    let trailer = seals[model.instruction].map { $0.range.count + Self.longestCounter } ?? 0
+    let last = model.outcome.storedWrites.compactMap { model.data.ranges(of: $0.bytes).last }.filter {
+      $0.upperBound >= model.data.count - trailer
     }
+    let framed = InputField.all(in: model.data)
+    let unframed = last.filter { range in !framed.contains { $0.range == range } }.map(InputField.unframed)
+    let fields = (framed + unframed).filter { $0.range.count >= Slot.signLength && model.stores(model.data[$0.range]) }
     var slots: [Slot] = []
     // A byte within a value may look like a length, so the longest field that takes a marker is the true one.
     for field in fields.sorted(by: { $0.range.count > $1.range.count }).prefix(Self.slotLimit.tried)
@@ -61,9 +74,9 @@ extension DataCheck {
         Slot(command: model.command, field: field, history: model.history), Self.marker(field.range.count)
       )
       guard !slots.contains(where: { $0.field.range.overlaps(field.range) }),
-        try store(marker, in: slot)?.stores(marker) == true
+        let stored = try store(marker, in: slot), stored.stores(marker)
       else { continue }
-      slots.append(slot)
+      slots.append(try addressed(slot, startingAt: stored.start(of: marker)))
     }
     return slots
   }
@@ -106,27 +119,19 @@ extension DataCheck {
     return Array((own + neighbours).filter { seen.insert($0.last?.command).inserted }.prefix(2 * Self.readerLimit))
   }
 
-  /// Whether the command writes at an offset that it is given, and so leaves the rest of a file as it is.
-  func writesAtOffset(_ slot: Slot) throws(TesseraError) -> Bool {
-    let marker = Self.marker(slot.length)
-    func start(_ slot: Slot) throws(TesseraError) -> StoredBytes.Address? {
-      let writes = try store(marker, in: slot)?.outcome.storedWrites ?? []
-      let sign = marker.prefix(Slot.signLength)
-      return writes.lazy.compactMap { write in
-        let index = write.bytes == [marker[0]] ? 0 : write.bytes.firstRange(of: sign)?.lowerBound
-        return index.map(write.start.advanced)
-      }.last
-    }
-    guard Instruction(rawValue: slot.command[1] & ~1) != .updateBinary, let own = try start(slot),
-      let data = CommandHeader(parsing: slot.command.span)?.dataRange
-    else { return true }
-    for position in [2, 3] + data.prefix(min(slot.field.range.lowerBound, Self.slotLimit.tried)) {
-      for step in [1, -1] {
-        var other = slot
-        other.command[position] &+= UInt8(truncatingIfNeeded: step)
-        if try start(other) == own.advanced(by: step) { return true }
+  /// Finds the bytes of the command that move the place where its value is stored.
+  private func addressed(_ slot: Slot, startingAt own: StoredBytes.Address?) throws(TesseraError) -> Slot {
+    var (found, marker) = (slot, Self.marker(slot.length))
+    found.isAtOffset = Instruction(rawValue: slot.command[1] & ~1) == .updateBinary
+    let data = CommandHeader(parsing: slot.command.span)?.dataRange ?? 0..<0
+    for position in [2, 3] + data.prefix(min(slot.field.range.lowerBound, Self.longestAddress)) {
+      for step in [1, -1] where found.numberPositions.last != position {
+        guard let start = try store(marker, in: slot.moved(by: step, at: position))?.start(of: marker), start != own
+        else { continue }
+        found.numberPositions.append(position)
+        if start == own?.advanced(by: step) { found.isAtOffset = true }
       }
     }
-    return false
+    return found
   }
 }

@@ -11,10 +11,10 @@ extension DataCheck {
   {
     let short = Self.marker(min(slot.length, value.count / 2), number: 1)
     let (head, tail) = (value.prefix(Slot.signLength), value.dropFirst(short.count + 1).prefix(Slot.signLength))
-    guard short.count >= Slot.signLength, tail.count == Slot.signLength, let command = slot.command(storing: short)
-    else { return }
+    guard short.count >= Slot.signLength, tail.count == Slot.signLength else { return }
     let deleters = models.filter { $0.hasWritten && $0.reply.isEmpty && $0.data.count < Slot.signLength }
     for deletion in [[]] + deleters.map({ [$0.action] }) {
+      guard let command = try command(storing: short, in: slot, after: [long.action] + deletion) else { return }
       let change = [long.action] + deletion + [.send(command)]
       func isOverwritten(after history: [Action]) throws(TesseraError) -> Bool {
         guard try bench.succeeds(history + change) else { return false }
@@ -40,7 +40,7 @@ extension DataCheck {
         }
         let offsets = seen.reply.indices.dropFirst(max(0, start - 1)).prefix { value.contains(seen.reply[$0]) }
         let ending = seen.reply.firstRange(of: short).map { " | * \(seen.reply[$0].hex) 9000" } ?? ""
-        return bench.report(
+        return try reportIfItFails(
           .staleReply, in: last, "sends the end of a long value that a shorter one has replaced",
           try bench.steps(
             seen.path, expecting: Self.expectation(of: seen, without: Array(offsets), like: nil) + ending),

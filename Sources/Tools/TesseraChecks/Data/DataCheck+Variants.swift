@@ -6,7 +6,7 @@ import TesseraScripts
 /// Sends each model with other lengths and offsets, and looks for leftovers and secrets in what it does.
 extension DataCheck {
   /// Data of up to this length may be an offset or the name of an object.
-  private static let longestSelector: Int = 5
+  static let longestSelector: Int = 5
   /// How many of the shortened forms of a command's data are tried, from each end.
   private static let cutsAtEachEnd: Int = 24
   private static let edgeValues: [UInt8] = [0x00, 0x01, 0x7F, 0x80, 0xFF]
@@ -27,14 +27,17 @@ extension DataCheck {
     var swept: Set<[UInt8]> = []
     for model in models.reversed().sorted(by: { $0.isScripted && !$1.isScripted }) where !bench.isSpent {
       guard !model.reply.isEmpty, model.instruction != .getResponse else { continue }
-      try sweep(model, isWhole: !model.hasWritten && swept.insert(Array(model.header.prefix(2))).inserted)
+      let isFirstReader = !model.hasWritten && swept.insert(Array(model.header.prefix(2))).inserted
+      try sweep(model, isWhole: isFirstReader)
+      if isFirstReader { try checkRecordNumbers(of: model) }
     }
   }
 
   /// With another Le, with its data cut short, and with an inner length that passes the end of the data.
   private static func resized(_ model: Sample) -> [[UInt8]] {
     let (command, data) = (model.command, model.data)
-    let lengths = model.reply.isEmpty ? [] : [model.reply.count + 4, 16, 64, 256].filter { $0 <= 256 }
+    let lengths =
+      model.reply.isEmpty ? [] : [model.reply.count + 1, model.reply.count + 4, 16, 64, 256].filter { $0 <= 256 }
     let cuts = (data.indices.reversed().prefix(cutsAtEachEnd) + data.indices.prefix(cutsAtEachEnd)).map {
       Array(data[..<$0])
     }
@@ -83,7 +86,7 @@ extension DataCheck {
       if try bench.trial(sample.history).last?.status == .success { return }
     }
     let path = try bench.shrunk(model.path, while: fetches) + [.send(command)]
-    bench.report(
+    try reportIfItFails(
       .staleReply, in: .send(command), "sends what an earlier command has left, when no reply is waiting",
       try bench.steps(path, expecting: "\(Bench.anyRefusal) | 9000"), fields: [])
   }

@@ -26,6 +26,8 @@ final class DataCheck {
   var overflowing: Set<Overflow> = []
   var placesOfHazards: Set<SourcePlace> = []
   var workArrays: WorkArrays = WorkArrays()
+  /// The instructions whose commands end in a MAC of the applet's own.
+  private(set) var seals: [Instruction: Seal] = [:]
 
   init(_ bench: Bench) { self.bench = bench }
 
@@ -42,6 +44,16 @@ final class DataCheck {
   /// Nil unless the command is accepted.
   func sample(_ command: [UInt8], after history: [Action]) throws(TesseraError) -> Sample? {
     try bench.trial(history + [.send(command)]).last.flatMap { Sample($0, after: history) }
+  }
+
+  /// Makes a finding only if its script fails on a fresh card, as it would under `tessera run`.
+  func reportIfItFails(
+    _ kind: Finding.Kind, in action: Action, _ predicate: String, _ steps: [Script.Step], at place: SourcePlace? = nil,
+    fields: [String]? = nil, isWarning: Bool = false
+  ) throws(TesseraError) {
+    guard try bench.meter.withoutLimit({ () throws(TesseraError) in try bench.failsAtEnd(steps, watched: false) })
+    else { return }
+    bench.report(kind, in: action, predicate, steps, at: place, fields: fields, isWarning: isWarning)
   }
 
   /// The trials' own card, which the next trial takes over.
@@ -94,11 +106,13 @@ final class DataCheck {
     // A card of its own has no hazards from other trials.
     let runner = try bench.fork(after: sample.history)
     let (flow, keys, start) = (LeftoverFlow(sample.command), SecretCalls(), bench.meter.work)
-    runner.reader.card.watch = bench.watch(adding: [flow, keys])
+    let outputs = CryptoOutputs()
+    runner.reader.card.watch = bench.watch(adding: [flow, keys, outputs])
     _ = try runner.run([sample.action])
     let isQuick = bench.meter.work - start < Self.slowWork
     bench.meter.work += flow.work
     workArrays.learn(flow, of: sample)
+    if sample.isScripted, let seal = Seal(of: sample.data, among: outputs) { seals[sample.instruction] = seal }
     if sample.isScripted { try learn(keys.secrets, from: sample) }
     try report(runner.reader.card.hazards, of: sample)
     return isQuick

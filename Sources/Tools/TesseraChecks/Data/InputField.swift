@@ -9,10 +9,8 @@ struct InputField {
   /// The fields among which it is, and its position there. Nil if only Lc says how long it is.
   private var structure: (fields: [Layout.Field], index: Int)?
 
-  /// Where the byte before its length is, which may be its tag.
-  var tagPosition: Int? {
-    structure.map { $0.fields[$0.index].numberStart - 1 }.flatMap { $0 >= 0 ? $0 : nil }
-  }
+  /// A value whose length only Lc gives.
+  static func unframed(_ range: Range<Int>) -> InputField { InputField(range: range) }
 
   /// All that may be fields, with the likeliest first. Only a trial can tell.
   static func all(in data: [UInt8]) -> [InputField] {
@@ -36,7 +34,7 @@ struct InputField {
 
   /// The data with another value here, and the lengths put right.
   func replaced(in data: [UInt8], with value: [UInt8]) -> [UInt8] {
-    guard let (fields, index) = structure else { return data[..<range.lowerBound] + value }
+    guard let (fields, index) = structure else { return data[..<range.lowerBound] + value + data[range.upperBound...] }
     return Layout(data: data, fields: fields).with(value: value, inField: index)
   }
 

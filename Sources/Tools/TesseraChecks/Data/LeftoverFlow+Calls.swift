@@ -70,9 +70,9 @@ extension LeftoverFlow: APIObserver {
   }
 
   private func send(_ bytes: [Byte]) {
-    for byte in bytes {
-      let mark = read(byte, isInBulk: true)
-      if mark == nil, written[byte] != nil { sentArrays.insert(byte.array) }
+    let marks = bytes.map { read($0, isInBulk: true) }
+    if marks.contains(nil) { mixed.formUnion(marks.compactMap(\.self)) }
+    for mark in marks {
       note(.sent(offset: sentCount), of: [mark])
       sentCount += 1
     }

@@ -36,8 +36,10 @@ final class LeftoverFlow: MachineObserver, @unchecked Sendable {
   let followsForks: Bool = false
   /// The bytes that it has filled by a copy or by cryptography, as one does in a work array.
   var filled: Set<Byte> = []
-  /// The arrays from which it has sent bytes of its own.
-  var sentArrays: Set<Reference> = []
+  /// The leftovers that it has copied or sent in one go with bytes of its own.
+  var mixed: Set<Byte> = []
+  /// Whether any of those is not zero.
+  private(set) var hasMixedData: Bool = false
   var sentCount: Int = 0
   var openCalls: [APICall] = []
   /// Where the data starts in the APDU buffer.
@@ -142,7 +144,13 @@ final class LeftoverFlow: MachineObserver, @unchecked Sendable {
 
   func read(_ reference: Int, from offset: Int, count: Int, _ heap: borrowing Heap) -> [Byte?] {
     let (all, isPersistent) = bytes(reference, from: offset, count: count, heap)
-    return all.map { isPersistent ? nil : read($0, isInBulk: count > 2) }
+    let marks = all.map { isPersistent ? nil : read($0, isInBulk: count > 2) }
+    guard marks.contains(nil), let array = heap.find(Reference(truncatingIfNeeded: reference)) else { return marks }
+    for (byte, mark) in zip(all, marks) where mark == byte {
+      mixed.insert(byte)
+      if heap.bytes(byte.offset..<byte.offset + 1, of: array) != [0] { hasMixedData = true }
+    }
+    return marks
   }
 
   /// - Parameter isInBulk: Whether it is read with many others. A flag that is read alone may lie next to any byte.

@@ -6,11 +6,13 @@ import TesseraReaders
 struct WorkArrays {
   /// The instructions that fill each byte. One that several fill is scratch space.
   private var fillers: [LeftoverFlow.Byte: Set<Instruction>] = [:]
+  /// The arrays that have such a byte.
+  private var scratchArrays: Set<Reference> = []
   /// The leftovers that the scripts' own commands use, and so are meant to be there.
   private var kept: Set<LeftoverFlow.Byte> = []
   /// The code that uses leftovers in the scripts' own commands, as for padding with the APDU buffer's zeros.
   private var habits: Set<Habit> = []
-  /// The working commands that send leftovers.
+  /// The working commands that send or store leftovers.
   private(set) var suspects: [DataCheck.Sample] = []
 
   private struct Habit: Hashable {
@@ -19,9 +21,12 @@ struct WorkArrays {
   }
 
   mutating func learn(_ flow: LeftoverFlow, of sample: DataCheck.Sample) {
-    for byte in flow.filled { fillers[byte, default: []].insert(sample.instruction) }
+    for byte in flow.filled {
+      fillers[byte, default: []].insert(sample.instruction)
+      if fillers[byte]?.count != 1 { scratchArrays.insert(byte.array) }
+    }
     let uses = flow.uses
-    if uses.contains(where: { $0.replyOffset != nil }) { suspects.append(sample) }
+    if uses.contains(where: { $0.kind != .worked }) { suspects.append(sample) }
     guard sample.isScripted else { return }
     kept.formUnion(uses.map(\.leftover).filter { $0.array != LeftoverFlow.buffer })
     habits.formUnion(uses.map { Habit(instruction: sample.instruction, site: $0.site) })
@@ -29,8 +34,12 @@ struct WorkArrays {
 
   /// The uses that are faults.
   ///
-  /// - Parameter model: The command from which it differs only in a length, if there is one.
-  func faults(in flow: LeftoverFlow, of sample: DataCheck.Sample, like model: DataCheck.Sample?) -> [LeftoverFlow.Use] {
+  /// - Parameters:
+  ///   - model: The command from which it differs only in a length, if there is one.
+  ///   - needsNoPreparation: Whether it works in a new session, and so counts on no other command's bytes.
+  func faults(
+    in flow: LeftoverFlow, of sample: DataCheck.Sample, like model: DataCheck.Sample?, needsNoPreparation: Bool
+  ) -> [LeftoverFlow.Use] {
     // The pieces of a chain and of a long reply are meant to find what the one before has left.
     let isChained = sample.history.last?.command?.first.map { ClassByte($0).isChained } == true
     let goesOn = isChained || sample.instruction == .getResponse
@@ -41,7 +50,8 @@ struct WorkArrays {
       }
       let isScratch = fillers[use.leftover, default: []].count > 1
       if goesOn { return false }
-      if use.replyOffset != nil, isScratch, flow.sentArrays.contains(use.leftover.array) { return true }
+      let isGap = use.kind != .worked && flow.mixed.contains(use.leftover)
+      if isGap, isScratch || (needsNoPreparation && scratchArrays.contains(use.leftover.array)) { return true }
       // The search's commands may have any data, so only the scripts' show what a length is meant to be.
       return !isHabit && !kept.contains(use.leftover) && (model?.isScripted == true || isScratch)
     }
