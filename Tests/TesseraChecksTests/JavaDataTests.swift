@@ -12,6 +12,8 @@ import Testing
     byte head, checksum, version, low, high, labelLength, uses; short token = 0x1234, balance = 100, credit = 5, setting; boolean hasKey;
     javacard.security.AESKey key = (javacard.security.AESKey) javacard.security.KeyBuilder.buildKey((byte) 15, (short) 128, false);
     javacard.security.Signature mac = javacard.security.Signature.getInstance((byte) 18, false);
+    javacard.security.MessageDigest sha = javacard.security.MessageDigest.getInstance((byte) 4, false);
+    byte[] slots = new byte[48], sizes = new byte[3], notes = new byte[24], noteSizes = new byte[3], log = new byte[32]; byte entries;
     static void need(boolean is) { if (!is) ISOException.throwIt((short) 0x6A80); }
     short receive(APDU apdu, short least, short most) {
       short n = apdu.setIncomingAndReceive(); need(n >= least && n <= most);
@@ -24,7 +26,7 @@ import Testing
 
   static let process = """
     short n, amount; byte ins = buffer[1], p2 = buffer[3];
-    need(buffer[0] == 0 && buffer[2] == 0 && (p2 == 0 || ins == 0x16 || ins == 0x2C || ins == 0x2E));
+    need(buffer[0] == 0 && buffer[2] == 0 && (p2 == 0 || ins == 0x16 || ins == 0x2C || ins == 0x2E || ins == 0x3C || ins == 0x40));
     JCSystem.beginTransaction();
     switch (ins) {
     case 0x02: n = receive(apdu, (short) 1, (short) 12);
@@ -65,6 +67,17 @@ import Testing
       send(apdu, work, (short) 0, (short) 6); break;
     case 0x36: receive(apdu, (short) 4, (short) 4); need(Util.getShort(work, (short) 2) == token && (FAULTY || uses != -1));
       token *= 77; buffer[0] = ++uses; apdu.setOutgoingAndSend((short) 0, (short) 1); break;
+    case 0x38: n = (short) (receive(apdu, (short) 6, (short) (FAULTY ? 15 : 13)) - 4);
+      sha.doFinal(work, (short) 0, n, buffer, (short) 0);
+      need(Util.arrayCompare(work, n, buffer, (short) 0, (short) 4) == 0 && work[0] >= 0 && work[0] < 3);
+      Util.arrayCopy(work, (short) 1, slots, (short) (8 * work[0]), --n); sizes[work[0]] = (byte) n; break;
+    case 0x3A: n = (short) (receive(apdu, (short) 2, (short) 9) - 1); need(work[0] >= 0 && work[0] < 2);
+      Util.arrayCopy(work, (short) 1, notes, (short) (8 * work[0]), n); noteSizes[work[0]] = (byte) n; break;
+    case 0x3C: need(p2 >= 0 && p2 < noteSizes[0]); send(apdu, notes, p2, (short) (noteSizes[0] - (FAULTY ? 0 : p2))); break;
+    case 0x3E: need(entries < 4); work[0] = 7;
+      if (!FAULTY) Util.arrayFillNonAtomic(work, (short) 1, (short) 5, (byte) 0);
+      Util.arrayCopy(work, (short) 0, log, (short) (6 * entries++), (short) 6); break;
+    case 0x40: need(p2 >= 0 && p2 < (short) (entries + (FAULTY ? 1 : 0))); send(apdu, log, (short) (6 * p2), (short) 6); break;
     case (byte) 0xC0: need(FAULTY); apdu.setOutgoingAndSend((short) 0, Util.arrayCopy(work, (short) 0, buffer, (short) 0, (short) 2));
       JCSystem.commitTransaction(); return;
     default: ISOException.throwIt(ISO7816.SW_INS_NOT_SUPPORTED);
@@ -77,6 +90,7 @@ import Testing
     "00120000107C1E5A90D3B2486FA1C4E7093B5D82F6", "0014000000", "0016000000", "001A00000101", "001C00000107",
     "002200000155", "00260000040102030400", "0028000000", "002A0000020002", "002C000006010203040506", "002E000000",
     "00300000081122334455667788", "0032000000", "0034000000", "00360000040000123400", "00180000",
+    "003800000800416461A3FB559C", "003A00000400426F62", "003C000000", "003E0000", "003E0000", "0040000000",
   ]
 
   static let sources = Result {
@@ -106,6 +120,8 @@ import Testing
       (.secretSent, "00160004", "a secret key in the clear, with no login"), (.secretLeft, "00180000", "out of use"),
       (.overflow, "001A0000", "a sequence number"), (.hazard, "001C0000", "unreceivedData"),
       (.staleReply, "00340000", "4 bytes of a transient array"), (.staleReply, "00C00000", "no reply is waiting"),
+      (.longInput, "00380000", "in the next slot"), (.staleReply, "003C0005", "when it is given an offset"),
+      (.staleReply, "003E0000", "stores bytes of a transient array"), (.staleReply, "00400001", "never written"),
     ]
     let (sources, scratch) = (try Self.sources.get(), try Scratch())
     let (faulty, mended) = try (sources.cap("faulty", "--debug"), sources.cap("mended", "--debug"))

@@ -21,7 +21,7 @@ extension DataCheck {
     // Data that is cut short is the cause, even if the bytes after it are also sent.
     let isCut = model.map { $0.data != sample.data } ?? false
     let use = uses.first { isCut == ($0.replyOffset == nil) } ?? uses[0]
-    if model == nil, use.kind == .stored, use.leftover.array != LeftoverFlow.buffer, flow.mixed.contains(use.leftover) {
+    if !isCut, use.kind == .stored, use.leftover.array != LeftoverFlow.buffer, flow.mixed.contains(use.leftover) {
       return try checkStoredGap(use, in: sample, at: flow.place(of: use.site))
     }
     let kind: Finding.Kind = use.replyOffset == nil ? .shortInput : .staleReply
@@ -55,9 +55,8 @@ extension DataCheck {
         try bench.steps(seen.path, expecting: Bench.anyRefusal), at: place, fields: fields)
     }
     let offsets = shown.compactMap(\.replyOffset)
-    let steps =
-      try comparison(of: seen, at: offsets)
-      ?? bench.steps(seen.path, expecting: Self.expectation(of: seen, without: offsets, like: model))
+    let usual = try bench.steps(seen.path, expecting: Self.expectation(of: seen, without: offsets, like: model))
+    let steps = try comparison(of: seen, at: offsets) ?? usual
     let count = offsets.count == 1 ? "a byte" : "\(offsets.count) bytes"
     try reportIfItFails(
       kind, in: sample.action, "sends \(count) of \(array) that it has not written", steps, at: place,
@@ -116,8 +115,13 @@ extension DataCheck {
   static func expectation(of sample: Sample, without offsets: [Int], like model: Sample?) -> String {
     let (reply, stale) = (sample.reply, Set(offsets))
     let lengths = [reply.count - stale.count, model?.reply.count ?? reply.count].filter { $0 != reply.count && $0 >= 0 }
-    let padded = [0x00, 0xFF].map { padding in reply.indices.map { stale.contains($0) ? padding : reply[$0] } }
-    let replies = lengths.distinct.map { String(repeating: "??", count: $0) } + padded.filter { $0 != reply }.map(\.hex)
+    // What follows those bytes may be a MAC over them.
+    let start = Array(reply.prefix((offsets.max() ?? -1) + 1))
+    let padded = [0x00, 0xFF].map { padding in start.indices.map { stale.contains($0) ? padding : start[$0] } }
+    func anyBytes(_ count: Int) -> String { String(repeating: "??", count: count) }
+    let replies =
+      lengths.distinct.map(anyBytes)
+      + padded.filter { $0 != start }.map { $0.hex + anyBytes(reply.count - start.count) }
     return ([Bench.anyRefusal] + replies.map { $0.isEmpty ? "9000" : "\($0) 9000" }).joined(separator: " | ")
   }
 }

@@ -26,7 +26,9 @@ struct WorkArrays {
       if fillers[byte]?.count != 1 { scratchArrays.insert(byte.array) }
     }
     let uses = flow.uses
-    if uses.contains(where: { $0.kind != .worked }) { suspects.append(sample) }
+    if uses.contains(where: { $0.replyOffset != nil || ($0.kind == .stored && sample.isScripted) }) {
+      suspects.append(sample)
+    }
     guard sample.isScripted else { return }
     kept.formUnion(uses.map(\.leftover).filter { $0.array != LeftoverFlow.buffer })
     habits.formUnion(uses.map { Habit(instruction: sample.instruction, site: $0.site) })
