@@ -14,6 +14,11 @@ extension DataCheck {
       else { continue }
       try checkOverlap(of: long, storing: value, in: slot, with: second.action)
       try checkReading(past: value, storedBy: long, into: second, storing: other, readers: readers)
+      // The longest value may itself be damaged.
+      let usual = Self.marker(slot.length)
+      guard let first = try store(usual, in: slot), let next = try store(other, in: neighbour, after: [first.action])
+      else { continue }
+      try checkReading(past: usual, storedBy: first, into: next, storing: other, readers: readers)
     }
     // What lies after the slot may also be a field of another command.
     for model in models where model.isScripted && model.hasWritten && model.instruction != .updateBinary {
