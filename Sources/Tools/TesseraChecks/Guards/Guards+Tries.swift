@@ -95,6 +95,8 @@ extension Guards {
     let isDefault =
       try bench.succeeds(proof.step.entry + proof.actions)
       || !steps.contains { $0.setsSecret && $0.data.contains(proof.secretBytes) }
+    let guesses = Array(repeating: Action.send(proof.wrongGuess), count: limit)
+    let refusals = try bench.trial(proof.setting + guesses).suffix(limit).map(\.status)
     for spent in [limit, limit - 1] where spent > 0 {
       let (setting, rest) = (proof.setting + proof.wrongGuesses(spent), proof.wrongGuesses(limit - spent) + [right])
       try send(commands, after: setting) { command, outcome throws(TesseraError) in
@@ -108,7 +110,7 @@ extension Guards {
         }
         // After the start of a chain, the next guess is refused unseen.
         let guessed = try last(setting + [.send(command)] + proof.wrongGuesses(1))
-        guard spent == limit || guessed?.hasStored == true else { return }
+        guard spent == limit || refusals.contains(guessed?.status) else { return }
         let deed = spent == limit ? "unblocks" : "gives tries back to"
         let cause =
           !outcome.isAccepted ? "though it is refused" : "with no right secret"
