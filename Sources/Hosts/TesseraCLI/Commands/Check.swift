@@ -22,7 +22,7 @@ enum CheckCommand: Subcommand {
 
   private static let commands: Option = Option(
     name: "--commands", value: "N",
-    help: "How many random commands each instance gets. The default is \(CheckOptions().commands).")
+    help: "The least number of random commands for each instance. The default is \(CheckOptions().commands).")
   private static let time: Option = Option(
     name: "--time", value: "SECONDS", help: "End within this time, and say if that cut the check short.")
   private static let ignore: Option = Option(
