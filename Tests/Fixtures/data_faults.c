@@ -1,6 +1,10 @@
 /* With -DFAULTY=1, several instructions have a fault in what they store or send. With 0, all are sound. */
 #include <tessera.h>
 
+#ifndef FAULTY
+#define FAULTY 0
+#endif
+
 enum { WORK_SIZE = 64, SLOTS = 3, SLOT_SIZE = 12, NAME_SIZE = 8, PIN_SIZE = 6, PRICE = 250, FUNDS = 100000 };
 enum { TAG_NOTE = 1, TAG_DOOR = 2, TAG_DAY = 3 };
 enum { NOTE = 0x02, STATUS = 0x04, PUT = 0x06, GET = 0x08, GRANT = 0x0A, RENAME = 0x0C, MODE = 0x0E, BUY = 0x10 };
@@ -41,12 +45,12 @@ static tessera_status obey(card *c, uint8_t *work, const tessera_command *in, te
     break;
   case PUT:
     REQUIRE(length >= 1 && length <= SLOT_SIZE + FAULTY);
-    memset(c->slots + in->p1 * SLOT_SIZE, 0, SLOT_SIZE);
-    memcpy(c->slots + in->p1 * SLOT_SIZE, work, c->lengths[in->p1] = (uint8_t)length);
+    memset(c->slots + (size_t)in->p1 * SLOT_SIZE, 0, SLOT_SIZE);
+    memcpy(c->slots + (size_t)in->p1 * SLOT_SIZE, work, c->lengths[in->p1] = (uint8_t)length);
     break;
   case GET:
     number = FAULTY && in->ne <= 2 * SLOT_SIZE && in->p1 < 2 ? in->ne : c->lengths[in->p1];
-    tessera_reply(out, c->slots + in->p1 * SLOT_SIZE, number);
+    tessera_reply(out, c->slots + (size_t)in->p1 * SLOT_SIZE, number);
     break;
   case GRANT: return grant(c, work, length);
   case RENAME:
@@ -87,6 +91,7 @@ static tessera_status process(const tessera_instance *self, const tessera_comman
   (void)tessera_load(self, "card", &old, sizeof old);
   memcpy(&now, &old, sizeof now);
   const tessera_status status = obey(&now, work, in, out);
+  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison, cert-exp42-c, cert-flp37-c): one is a copy of the other. */
   if (status != TESSERA_SW_SUCCESS || memcmp(&now, &old, sizeof now) == 0) return status;
   return tessera_status_of(tessera_store(self, "card", &now, sizeof now));
 }

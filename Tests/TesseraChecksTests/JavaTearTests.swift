@@ -86,7 +86,9 @@ import Testing
     let sources = try Self.sources.get()
     let faulty = try sources.cap(name, "--debug")
     let found = try findings(in: faulty, commands: commands)
-    try #require(found.map(\.kind) == [kind], "\(found.map(\.summary))")
+    // A write that escapes its transaction can be torn too.
+    try #require(
+      found.map(\.kind) == [kind] + (kind == .nonAtomicWrite ? [.tornWrites] : []), "\(found.map(\.summary))")
     #expect(found[0].summary.contains(words) && found[0].place?.file == "\(name)/A.java")
     let scratch = try Scratch()
     let script = try scratch.write("found.apdu", found[0].text)

@@ -99,15 +99,14 @@ final class TearTrial {
       return !differing.contains { tornReplies[$0].givesData } && !neither.contains { tornReplies[$0].isAccepted }
     }
     // A reset to the factory's state is sent again, and then ends as it should have.
-    guard step.action.command?.dataField.isEmpty == true else { return false }
     func shapes(_ replies: [Reply?]) -> [[Int]] {
       replies.map { $0?.response.map { [Int($0.status.rawValue), $0.data.count] } ?? [] }
     }
-    guard try shapes(read(bench.trials.runner(after: []).reader.card.read { $0 })) == shapes(newReplies) else {
-      return false
-    }
+    guard shapes(oldReplies) != shapes(newReplies),
+      try shapes(read(bench.trials.runner(after: []).reader.card.read { $0 })) == shapes(newReplies)
+    else { return false }
     _ = try resend(on: torn)
-    return try shapes(read(reader.card.read { $0 })) == shapes(newReplies)
+    return try read(reader.card.read { $0 }) == newReplies
   }
 
   /// Puts a card into the reader, with no power and with the new card's retry counters.
