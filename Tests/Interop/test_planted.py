@@ -67,7 +67,8 @@ def test_a_planted_fault_is_found(build, fault, tmp_path):
     kind, _, as_warning = fault["kind"].partition(", ")
     options = ["--profile", "strict"] if kind == "commit-capacity" else []
     faulty = build(applet, fault["fault"], kind)
-    report = check(applet, faulty, "--commands", "2000", *options)
+    # Stale stack shows only for some offsets, which takes the usual number of random commands.
+    report = check(applet, faulty, *([] if kind == "unwritten-reply" else ["--commands", "2000"]), *options)
     found = [each for each in report["warnings" if as_warning else "findings"] if each["kind"] == kind]
     assert found, [(each["kind"], each["summary"]) for each in report["findings"] + report["warnings"]]
     assert found[0]["line"] and found[0]["file"].endswith(Path(applet).name)

@@ -41,7 +41,7 @@ extension Bench {
     fields: [String]? = nil, aliases: [AID: AID] = [:], isWarning: Bool = false
   ) {
     guard !settings.ignored.contains(kind), place.map({ findings.has(kind, at: $0) }) != true else { return }
-    let path = aliases.isEmpty ? Self.path(to: action, in: steps) : []
+    let path = aliases.isEmpty ? Self.path(to: action, in: steps) : [select]
     let guess = try? meter.withoutLimit { () throws(TesseraError) in
       place == nil || fields == nil ? try locate(path) : (place: nil, fields: [])
     }
@@ -52,20 +52,27 @@ extension Bench {
     findings.add(finding, in: action, isPlaceGuessed: place == nil)
   }
 
-  /// The steps up to the last that sends the action's command, which is then sent whole and once.
+  /// The steps up to the last that sends the action's command, or else its instruction. That is sent whole and once.
   private static func path(to action: Action, in steps: [Script.Step]) -> [Action] {
     let actions = steps.map(\.action)
-    let end = actions.lastIndex { other in
-      if case .repeating(_, let commands) = other, let command = action.command { return commands.contains(command) }
-      return other.description == action.description
+    func sent(by step: Action) -> [Action] {
+      if case .repeating(_, let commands) = step { commands.map(Action.send) } else { [step] }
     }
-    guard let end else { return [] }
-    let history = actions[..<end].last?.isInjection == true ? actions[..<(end - 1)] : actions[..<end]
-    return history + [action]
+    let tests: [(Action) -> Bool] = [
+      { $0.description == action.description }, { $0.command != nil && $0.instructionByte == action.instructionByte },
+    ]
+    for isMeant in tests {
+      guard let end = actions.lastIndex(where: { sent(by: $0).contains(where: isMeant) }) else { continue }
+      let history = actions[..<end].last?.isInjection == true ? actions[..<(end - 1)] : actions[..<end]
+      return history + sent(by: actions[end]).filter(isMeant).suffix(1)
+    }
+    return [action]
   }
 
   private func script(_ steps: [Script.Step], aliases: [AID: AID]) -> Script {
-    let opensChannel = steps.contains { $0.action.command?.dropFirst().first == Instruction.initializeUpdate.rawValue }
+    let opensChannel = [Instruction.initializeUpdate, .externalAuthenticate].allSatisfy { instruction in
+      steps.contains { $0.action.instructionByte == instruction.rawValue }
+    }
     let start: [Action] =
       (interface == .contact ? [] : [.use(interface)]) + (opensChannel ? [.secureMessaging(true)] : [])
     var script: Script = Script(name: "check", steps: start.map { Script.Step($0) } + steps)

@@ -75,7 +75,8 @@ extension Reach {
         "Never succeeded: \(Self.list(refused.map(\.header), between: " ")). A script can lead the way.", at: 0)
     }
     if !longestInputs.isEmpty {
-      details.append("Most data accepted: \(Self.list(longestInputs.map { "\($0.length) by \($0.header)" })).")
+      details.append(
+        "The longest values stored, in bytes: \(Self.list(longestInputs.map { "\($0.length) by \($0.header)" })).")
     }
     if !unfinished.isEmpty { details.append("Unfinished: the checks of \(Self.list(unfinished)).") }
     if wasCutShort { details.append("The sweep stopped early, because so many instructions crash or hang.") }
