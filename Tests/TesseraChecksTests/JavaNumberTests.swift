@@ -5,7 +5,7 @@ import Testing
 /// Each instruction has a number of its own, with a fault that can be mended, or with a sound design that looks like one.
 @Suite struct JavaNumberTests {
   static let members = """
-    short purse = 900, count, fare, tolls = 900, taxed = 900, points, sequence, limited, owed = 5;
+    short purse = 900, count, fare, tolls = 900, taxed = 900, points, sequence, limited, owed = 5, fares = 30;
     byte rides = 3, top = -1;
     static void need(boolean is) { if (!is) ISOException.throwIt((short) 0x9401); }
     """
@@ -30,6 +30,8 @@ import Testing
     case 0x10: need(top < 3); top++; break;
     case 0x12: need(top >= 0); top--; break;
     case 0x14: need(owed > -20); owed -= 2; break;
+    case 0x16: need(fares > 0 && amount <= 100); fares -= amount; break;
+    case 0x18: need(fares < 200 && amount <= 100); fares += amount; break;
     default: ISOException.throwIt(ISO7816.SW_INS_NOT_SUPPORTED);
     }
     JCSystem.commitTransaction();
@@ -38,7 +40,7 @@ import Testing
   static let commands = [
     "000200000400000100", "000400000400000001", "000600000400000019", "000800000400000001", "000A00000400000005",
     "000C00000400010005", "000E00000400000005", "001000000400000001", "001000000400000001", "001200000400000001",
-    "001400000400000001",
+    "001400000400000001", "001600000400000007", "001800000400000005",
   ]
 
   static let sources = Result {
@@ -78,7 +80,8 @@ import Testing
     }
   }
 
-  /// It has neighbours that move together, a stack whose top is -1 when it is empty, and an overdraft in fixed steps.
+  /// It has neighbours that move together, a stack whose top is -1 when it is empty, an overdraft in fixed steps, a
+  /// last ride that overdraws, and a top-up only below a threshold.
   @Test func soundCodeHasNoFinding() throws {
     #expect(try overflows(in: Self.sources.get().cap("mended", "--debug")).map(\.summary) == [])
   }

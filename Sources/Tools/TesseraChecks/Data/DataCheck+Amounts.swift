@@ -123,7 +123,7 @@ extension DataCheck {
         // An overdraft is a design if it has a floor, unless that is only a fee that the test has left out, or one.
         let hasNoFloor = try moves(size, from: number.wrapped(-number.half / 2 - amount.step(size) / 2))
         let isSlip = try !moves(size + 1, from: value) && [-1, amount.constant].contains(exact)
-        guard hasNoFloor || isSlip else { continue }
+        guard hasNoFloor || isSlip, try !hasGate(tally) else { continue }
         what = "goes below zero"
       }
       try report(amount, size, of: tally, after: history) { start in

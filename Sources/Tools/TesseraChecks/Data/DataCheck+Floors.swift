@@ -10,7 +10,7 @@ extension DataCheck {
   /// The longest data of a command that sets a price.
   private static let longestSetting: Int = 16
 
-  /// An overdraft is a design if it has a floor below zero. A floor at zero that is overstepped is a fault, and so is none.
+  /// An overdraft is a design if anything stops it, as after one last ride. A count that oversteps zero is a fault.
   func checkFloor(of tally: Tally) throws(TesseraError) {
     let (sample, number) = (tally.sample, tally.number)
     guard tally.step < 0, !isReported(tally), try !isEverNegative(number) else { return }
@@ -19,7 +19,8 @@ extension DataCheck {
     }
     let (count, rest) = tally.value.quotientAndRemainder(dividingBy: -tally.step)
     guard count <= Self.drainLimit, try isAccepted(from: rest), try isVisible(tally) else { return }
-    if try isAccepted(from: -1), try !isAccepted(from: -number.half / 2) { return }
+    let isCount = try tally.step == -1 ? !isAccepted(from: -1) : false
+    guard try isCount ? true : isAccepted(from: -number.half / 2), try !hasGate(tally) else { return }
     // A command may work only once in a session.
     let session = sample.session.compactMap(\.command)
     for lead in [[], session.suffix(1), session].distinct where !isReported(tally) {
@@ -28,18 +29,36 @@ extension DataCheck {
     }
   }
 
-  /// A guard that leaves out the amount, a fee or a factor lets a large amount go below zero, where the least may not.
+  /// Whether an earlier command that leaves the number alone refuses a debt, as the way in does for a fare on the way out.
+  func hasGate(_ tally: Tally) throws(TesseraError) -> Bool {
+    let number = tally.number
+    for gate in scripted where gate.history.count < tally.sample.history.count {
+      guard let usual = try value(of: number, after: gate.history), try value(of: number, after: gate.path) == usual
+      else { continue }
+      if try refuses(gate.command, of: tally, at: -number.half / 2, unlike: usual, after: gate.history) { return true }
+    }
+    return false
+  }
+
+  /// A guard that leaves out a fee or a factor lets a large amount go below zero. One that never looks at the amount
+  /// may be meant to allow a last ride.
   func checkZero(with amount: Amount, _ largest: Int, of tally: Tally, at value: Int, after history: [Action])
     throws(TesseraError)
   {
     guard try refuses(amount.command(1), of: tally, at: 0, unlike: value, after: history) else { return }
     let sizes = [largest + 1, value / -amount.slope, value, value + 1]
     for size in sizes.distinct where (1..<amount.modulus).contains(size) && !isReported(tally) {
+      let results = try [1, size].map { tried throws(TesseraError) in
+        try result(of: [amount.command(tried)], after: history, on: tally.number, from: min(value, size) / 2)
+      }
+      guard results[0] != nil, results[1] == nil else { continue }
       try reportBelowZero(tally, after: history, [.send(amount.command(size))])
     }
   }
 
   /// A guard that tests the number and not the sum lets a large amount end where the least may not.
+  ///
+  /// A balance is exempt, since it may be topped up only below a threshold.
   func checkCeiling(
     of tally: Tally, least: (command: [UInt8], step: Int), at value: Int, after history: [Action],
     passedBy actions: [Action]
@@ -47,6 +66,9 @@ extension DataCheck {
     guard let end = try self.value(of: tally.number, after: history + actions),
       try refuses(least.command, of: tally, at: end - least.step, unlike: value, after: history)
     else { return }
+    for spender in models where spender.hasWritten {
+      if try tallies(of: spender).contains(where: { $0.number == tally.number && $0.step < 0 }) { return }
+    }
     let predicate = "takes a number to \(end) with a large amount, past a limit at which it stops a small one"
     try reportOverflow(of: tally, predicate, after: history, actions)
   }

@@ -18,9 +18,11 @@ extension DataCheck {
       return uses.isEmpty ? nil : (flow, uses, seen)
     }
     guard let (flow, uses, _) = try faults(after: sample.history) else { return }
-    // Data that is cut short is the cause, even if the bytes after it are also sent.
+    // Data that is cut short is the cause, even if the bytes after it are also sent. In a work array, the cause may
+    // instead be a lack of padding.
     let isCut = model.map { $0.data != sample.data } ?? false
-    let use = uses.first { isCut == ($0.replyOffset == nil) } ?? uses[0]
+    let unpadded = uses.first { $0.replyOffset != nil && $0.leftover.array != LeftoverFlow.buffer }
+    let use = unpadded ?? uses.first { isCut == ($0.replyOffset == nil) } ?? uses[0]
     if !isCut, use.kind == .stored, use.leftover.array != LeftoverFlow.buffer, flow.mixed.contains(use.leftover) {
       return try checkStoredGap(use, in: sample, at: flow.place(of: use.site))
     }
@@ -45,7 +47,7 @@ extension DataCheck {
     let history = try bench.shrunk(soiled ?? sample.history) { history throws(TesseraError) in
       try shows(history, needsBytes: soiled != nil)
     }
-    guard let (_, shown, seen) = try faults(after: history) else { return }
+    guard let (last, shown, seen) = try faults(after: history) else { return }
     let fields = try isInBuffer ? [] : fields(holding: [use.leftover.array], after: history)
     let array = isInBuffer ? "the APDU buffer" : "a transient array"
     guard kind == .staleReply else {
@@ -54,7 +56,8 @@ extension DataCheck {
         kind, in: sample.action, "reads past the end of its data, and \(verb) what is left in \(array)",
         try bench.steps(seen.path, expecting: Bench.anyRefusal), at: place, fields: fields)
     }
-    let offsets = shown.compactMap(\.replyOffset)
+    let offsets = (isInBuffer ? shown : last.uses.filter { $0.leftover.array == use.leftover.array })
+      .compactMap(\.replyOffset)
     let usual = try bench.steps(seen.path, expecting: Self.expectation(of: seen, without: offsets, like: model))
     let steps = try comparison(of: seen, at: offsets) ?? usual
     let count = offsets.count == 1 ? "a byte" : "\(offsets.count) bytes"
@@ -115,13 +118,13 @@ extension DataCheck {
   static func expectation(of sample: Sample, without offsets: [Int], like model: Sample?) -> String {
     let (reply, stale) = (sample.reply, Set(offsets))
     let lengths = [reply.count - stale.count, model?.reply.count ?? reply.count].filter { $0 != reply.count && $0 >= 0 }
-    // What follows those bytes may be a MAC over them.
+    // What follows those bytes may be a signature over them, whose length varies.
     let start = Array(reply.prefix((offsets.max() ?? -1) + 1))
     let padded = [0x00, 0xFF].map { padding in start.indices.map { stale.contains($0) ? padding : start[$0] } }
     func anyBytes(_ count: Int) -> String { String(repeating: "??", count: count) }
     let replies =
       lengths.distinct.map(anyBytes)
-      + padded.filter { $0 != start }.map { $0.hex + anyBytes(reply.count - start.count) }
+      + padded.filter { $0 != start }.map { $0.hex + (reply.count > start.count ? " *" : "") }
     return ([Bench.anyRefusal] + replies.map { $0.isEmpty ? "9000" : "\($0) 9000" }).joined(separator: " | ")
   }
 }

@@ -83,15 +83,16 @@ extension DataCheck {
     else { return }
     let kept = (slot.length..<value.count).last { long.stores(value.prefix($0)) } ?? slot.length
     let extra = Self.marker(kept + 1)
-    guard let first = try store(extra, in: slot), !first.stores(extra) else { return }
+    // What follows a value of fixed length may be ignored on purpose.
+    guard let first = try store(extra, in: slot), !first.stores(extra),
+      try store(Self.marker(kept - 1), in: slot) != nil
+    else { return }
     let history = try bench.shrunk(slot.history) { history throws(TesseraError) in
       try sample(first.command, after: history)?.stores(extra.dropLast()) == true
     }
-    // What follows a value of fixed length may be ignored on purpose.
-    let isFixed = try store(Self.marker(kept - 1), in: slot) == nil
     try reportIfItFails(
       .longInput, in: first.action, "accepts a value of \(value.count) bytes, and stores only the first \(kept)",
-      try bench.steps(history + [first.action], expecting: Bench.anyRefusal), isWarning: isFixed)
+      try bench.steps(history + [first.action], expecting: Bench.anyRefusal))
   }
 
   /// A reply that does not depend on the value must not change with its longest form, and no reader may fail.

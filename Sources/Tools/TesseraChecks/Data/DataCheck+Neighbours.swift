@@ -21,7 +21,8 @@ extension DataCheck {
       try checkReading(past: usual, storedBy: first, into: next, storing: other, readers: readers)
     }
     // What lies after the slot may also be a field of another command.
-    for model in models where model.isScripted && model.hasWritten && model.instruction != .updateBinary {
+    for model in models where model.isScripted && model.hasWritten {
+      guard model.instruction != .updateBinary || model.instruction == long.instruction else { continue }
       if !bench.isSpent { try checkOverlap(of: long, storing: value, in: slot, with: model.action) }
     }
   }

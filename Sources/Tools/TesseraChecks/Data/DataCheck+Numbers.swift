@@ -120,14 +120,14 @@ extension DataCheck {
   /// The caller has run the ending after that history, and seen it accepted.
   func reportOverflow(
     of tally: Tally, _ predicate: String, after history: [Action], _ ending: [Action],
-    expecting text: String? = DataCheck.refusalOfAmount, isWarning: Bool = false
+    expecting text: String? = DataCheck.refusalOfAmount, then more: [Script.Step] = [], isWarning: Bool = false
   ) throws(TesseraError) {
     guard let last = tally.sample.outcome.storedWrites.last(where: { $0.covers(tally.number.start) }) else { return }
     let names = try bench.objectNames(after: tally.sample.path)
     overflowing.insert(Overflow(number: tally.number, instruction: tally.sample.instruction))
     let command = ending.last?.command.map(Action.send) ?? tally.sample.action
     bench.report(
-      .overflow, in: command, predicate, try bench.steps(history + ending, expecting: text),
+      .overflow, in: command, predicate, try bench.steps(history + ending, expecting: text) + more,
       at: try bench.isJava ? last.event.writer : bench.placeOfWrite(to: tally.number.start, by: tally.sample.path),
       fields: last.event.nameOfWritten(among: names).map { [$0] }, isWarning: isWarning)
   }

@@ -3,10 +3,36 @@ import TesseraReaders
 import TesseraRuntime
 import TesseraScripts
 
-/// Finds a reader of numbered records whose test of the number is off by one.
+/// Finds a reader of numbered records whose test of the number is off by one, or takes it as signed.
 extension DataCheck {
   private static let recordNumbers: ClosedRange<UInt8> = 0...16
   private static let shortestRecord: Int = 4
+
+  /// The reader refuses large numbers, but takes all those that are negative as a byte. If the top bit were a flag, the
+  /// other bits would still be tested, or else make no difference.
+  func checkSignedNumbers(of reader: Sample) throws(TesseraError) {
+    for position in reader.argumentPositions.prefix(Self.longestSelector + 2)
+    where Self.recordNumbers.contains(reader.command[position]) && bench.wants(.staleReply, in: reader.action) {
+      func replies(to numbers: ClosedRange<Int8>) throws(TesseraError) -> [[UInt8]?] {
+        try numbers.map { number throws(TesseraError) in
+          let command = reader.command.overwritten(at: position, with: [UInt8(bitPattern: number)])
+          return try sample(command, after: reader.history)?.reply
+        }
+      }
+      guard try !replies(to: -2 ... -1).contains(nil), try Set(replies(to: .max / 2 ... .max)) == [nil] else {
+        continue
+      }
+      let negative = Set(try replies(to: .min / 2 ... -1))
+      guard !negative.contains(nil), negative.count > 1 else { continue }
+      let last = Action.send(reader.command.overwritten(at: position, with: [.max]))
+      let history = try bench.shrunk(reader.history) { history throws(TesseraError) in
+        try bench.succeeds(history + [last])
+      }
+      return try reportIfItFails(
+        .staleReply, in: last, "takes a number from 80 on as negative, and so gives records that it should refuse",
+        bench.steps(history + [last], expecting: Bench.anyRefusal))
+    }
+  }
 
   /// The reader refuses the records that are yet to come, but for one: as they are added, that is always blank.
   func checkRecordNumbers(of reader: Sample) throws(TesseraError) {

@@ -92,9 +92,28 @@ extension DataCheck {
   ) throws(TesseraError) {
     let number = tally.number
     let predicate = "changes a number of \(8 * number.width) bits by \(step), and lets it wrap round"
+    // A mended applet may refuse the command, or let the number stand still.
+    if !failing, unit.count == 1, let reader = try reader(of: number, after: short + [.send(unit[0])]) {
+      let reading = try bench.steps([reader], expecting: "$last")
+      return try reportOverflow(
+        of: tally, predicate, after: short, [.repeating(count, unit)], expecting: nil,
+        then: reading + bench.steps([.send(unit[0])]) + reading)
+    }
     guard failing else { return try reportOverflow(of: tally, predicate, after: short, [.repeating(count + 1, unit)]) }
     let ending = [.repeating(count, unit), .watch(Watch.usualFilling)] + Self.failingEnd(of: unit)
     try reportOverflow(of: tally, predicate + ", after which it fails", after: short, ending, expecting: nil)
+  }
+
+  /// A command whose reply tells the number's last value from its first, and is otherwise the same each time.
+  private func reader(of number: StoredNumber, after path: [Action]) throws(TesseraError) -> Action? {
+    for model in models where !model.hasWritten {
+      let replies = try [(-1, 1), (-1, 2), (0, 1)].map { value, times throws(TesseraError) in
+        try effect(of: Array(repeating: model.command, count: times), after: path, placing: (number, value))?
+          .outcome.reply
+      }
+      if replies[0] == replies[1], replies[0] != replies[2] { return model.action }
+    }
+    return nil
   }
 
   /// A negative index need not throw at once.

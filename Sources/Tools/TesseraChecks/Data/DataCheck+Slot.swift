@@ -122,7 +122,10 @@ extension DataCheck {
   /// Finds the bytes of the command that move the place where its value is stored.
   private func addressed(_ slot: Slot, startingAt own: StoredBytes.Address?) throws(TesseraError) -> Slot {
     var (found, marker) = (slot, Self.marker(slot.length))
-    found.isAtOffset = Instruction(rawValue: slot.command[1] & ~1) == .updateBinary
+    // An applet may give that instruction's number to a command of its own, which names a record before the value.
+    let instruction = Instruction(rawValue: slot.command[1] & ~1)
+    let isOdd = instruction.rawValue != slot.command[1]
+    found.isAtOffset = instruction == .updateBinary && (isOdd || slot.field.range.lowerBound == 0)
     let data = CommandHeader(parsing: slot.command.span)?.dataRange ?? 0..<0
     for position in [2, 3] + data.prefix(min(slot.field.range.lowerBound, Self.longestAddress)) {
       for step in [1, -1] where found.numberPositions.last != position {

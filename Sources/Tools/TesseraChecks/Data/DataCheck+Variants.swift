@@ -29,7 +29,9 @@ extension DataCheck {
       guard !model.reply.isEmpty, model.instruction != .getResponse else { continue }
       let isFirstReader = !model.hasWritten && swept.insert(Array(model.header.prefix(2))).inserted
       try sweep(model, isWhole: isFirstReader)
-      if isFirstReader { try checkRecordNumbers(of: model) }
+      guard isFirstReader else { continue }
+      try checkRecordNumbers(of: model)
+      try checkSignedNumbers(of: model)
     }
   }
 
