@@ -14,7 +14,7 @@ struct Readings {
     let random: CardRandom
     /// Whether it presents a secret, or leads up to that.
     var isLogin: Bool
-    /// Whether it leaves persistent memory changed.
+    /// Whether it leaves persistent memory changed. One that its script has had refused may do so elsewhere.
     var isWriting: Bool
     let work: Int
 
@@ -123,7 +123,7 @@ extension Bench {
   func readingSteps(of path: [Action], from start: Int = 0, logins: Set<[UInt8]>) throws(TesseraError)
     -> [Readings.Step]
   {
-    let costs = try trials.work(of: path)
+    let (costs, outcomes) = try (trials.work(of: path), trial(path))
     let own = isJava ? nil : try fork(after: Array(path[..<start]))
     func card(after count: Int) throws(TesseraError) -> CardState {
       guard let own else { return try trials.runner(after: Array(path[..<count])).reader.card.read { $0 } }
@@ -141,7 +141,7 @@ extension Bench {
         Readings.Step(
           action: path[index], random: before.random, isLogin: path[index].command.map(logins.contains) == true,
           isWriting: path[index].command != nil && !isSelect
-            && StoredBytes(of: aid, on: before) != StoredBytes(of: aid, on: after),
+            && (!outcomes[index].isAccepted || StoredBytes(of: aid, on: before) != StoredBytes(of: aid, on: after)),
           work: costs[index]))
     }
     return steps

@@ -112,7 +112,8 @@ final class Tears {
   private func place(of cut: WritingStep.Boundary, in step: WritingStep) throws(TesseraError) -> SourcePlace? {
     guard bench.isJava else {
       let writes = try bench.serviceCalls(of: step.path).filter { $0.isWrite || $0.kind == .commit }
-      return writes.prefix(cut.number).last?.place
+      guard let write = writes.prefix(cut.number).last else { return nil }
+      return try bench.place(of: write, in: step.action)
     }
     let next = step.boundaries.first { $0.number > cut.number } ?? cut
     return try bench.footprint(of: step.path).place(betweenWrite: cut.number, and: next.number)
