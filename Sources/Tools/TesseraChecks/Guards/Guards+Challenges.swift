@@ -67,12 +67,25 @@ extension Guards {
       let filled = [0, model.dataField.count - challenge.count].distinct.map { model.with(challenge, inDataAt: $0) }
       let variants = filled.flatMap { command in [command] + Self.parameterVariants(of: command, through: 0x0F) }
       try send(variants, after: proof.setting) { command, outcome throws(TesseraError) in
-        guard outcome.replyData.contains(answer),
+        guard let end = outcome.replyData.firstRange(of: answer)?.upperBound, end > 0,
+          bench.wants(.wrongSecret, in: .send(command)),
           try bench.succeeds(proof.setting + [.send(command), proof.step.action])
         else { return }
         let predicate = "computes the answer to the card's own challenge, with which anyone can log in"
-        try expectRefusal(proof.setting + [.send(command)], else: .wrongSecret, predicate)
+        let expected = Self.anyReply(unlike: outcome.replyData, at: end - 1)
+        let reproducer = try bench.steps(shrunk(proof.setting + [.send(command)]), expecting: expected)
+        bench.report(.wrongSecret, in: .send(command), predicate, reproducer)
       }
     }
+  }
+
+  /// A mended applet may refuse, or compute something else. An expectation has no "not", so this lists the other digits.
+  private static func anyReply(unlike data: [UInt8], at place: Int) -> String {
+    func digits(but own: UInt8) -> [String] {
+      (0..<16).filter { $0 != own }.map { String($0, radix: 16, uppercase: true) }
+    }
+    let bytes = digits(but: data[place] >> 4).map { $0 + "?" } + digits(but: data[place] & 0x0F).map { "?" + $0 }
+    let rest = String(repeating: "??", count: data.count - place - 1)
+    return ([Bench.anyRefusal] + bytes.map { "* \($0)\(rest) 9000" }).joined(separator: " | ")
   }
 }

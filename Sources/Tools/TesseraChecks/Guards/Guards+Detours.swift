@@ -12,9 +12,15 @@ private struct Assets {
   var contents: Set<[UInt8]> = []
   /// For each instruction, how often its use of keys has been looked at.
   var looks: [UInt8: Int] = [:]
+  /// The headers of payments that need a login only above some amount.
+  var smallPayments: Set<[UInt8]> = []
 
-  func isShown(in reply: [UInt8]) -> Bool {
-    !contents.isEmpty && !contents.isDisjoint(with: reply.runs(of: Guards.runLength))
+  /// A receipt may repeat what its own command has brought or stored.
+  func isShown(in outcome: Outcome) -> Bool {
+    guard !contents.isEmpty else { return false }
+    let own = (outcome.step.action.command ?? []) + outcome.storedBytes
+    let shown = contents.intersection(outcome.replyData.runs(of: Guards.runLength))
+    return !shown.allSatisfy { own.contains($0) }
   }
 }
 
@@ -37,7 +43,7 @@ extension Guards {
       let commands = commands.filter { $0.count >= 4 && !Self.isOpenByStandard($0) }
       try send(commands, after: path) { command, outcome throws(TesseraError) in
         // One header may serve both public objects and guarded ones.
-        guard !isKnown(command) || assets.isShown(in: outcome.replyData) else { return }
+        guard !isKnown(command) || assets.isShown(in: outcome) else { return }
         try judge([.send(command)], outcome, after: paths, on: &assets, like: model)
       }
     }
@@ -70,7 +76,7 @@ extension Guards {
       let variants = reads.flatMap { [$0] + Self.parameterVariants(of: $0, through: 0x10) + Self.dataVariants(of: $0) }
       let path = step.loggedOut + step.approach
       try send(variants.distinct, after: path) { command, outcome throws(TesseraError) in
-        guard assets.isShown(in: outcome.replyData) else { return }
+        guard assets.isShown(in: outcome) else { return }
         try judge([.send(command)], outcome, after: [path], on: &assets, like: nil)
       }
     }
@@ -100,9 +106,9 @@ extension Guards {
   private func judge(
     _ actions: [Action], _ outcome: Outcome, after paths: [[Action]], on assets: inout Assets, like model: Step?
   ) throws(TesseraError) {
-    guard outcome.isAccepted, let command = actions.last?.command, bench.wants(.noLogin, in: .send(command)) else {
-      return
-    }
+    guard outcome.isAccepted, let command = actions.last?.command, bench.wants(.noLogin, in: .send(command)),
+      !assets.smallPayments.contains(command.header)
+    else { return }
     let attempt = paths[0] + actions
     var deed = trespass(outcome, changing: try bench.changes(by: attempt), on: assets, like: model)
     if deed == nil, outcome.hasStored || outcome.replyData.count >= 8,
@@ -119,6 +125,10 @@ extension Guards {
     }
     guard let deed, try !isWipe(attempt), try !hasSecret(command, after: attempt.dropLast()) else { return }
     for other in paths.dropFirst() where try !bench.succeeds(other + actions) { return }
+    guard try !isSmallPayment(attempt) else {
+      assets.smallPayments.insert(command.header)
+      return
+    }
     try expectRefusal(attempt, else: .noLogin, "works with no login, and \(deed)")
   }
 
@@ -183,7 +193,7 @@ extension Guards {
         let attempt = login.setting + [.send(command)]
         // What takes the secret away is a reset, and is judged by what it keeps.
         guard try bench.succeeds(attempt + witness.actions), try !isWipe(attempt), try !takesSecret(command, of: login),
-          try !hasSecret(command, after: login.setting)
+          try !hasSecret(command, after: login.setting), try !isSmallPayment(attempt + witness.actions)
         else { continue }
         let predicate = "logs in with no secret: \((witness.actions.last?.command?.header ?? []).hex) then works"
         try expectRefusal(
@@ -235,7 +245,6 @@ extension Guards {
     let isSame =
       reply == model?.outcome.replyData && Set(reply).count > 2
       && !steps.contains { $0.refusal == nil && $0.outcome.replyData == reply }
-    return isSame || assets.isShown(in: reply)
-      ? "gives out data that otherwise needs one" : nil
+    return isSame || assets.isShown(in: outcome) ? "gives out data that otherwise needs one" : nil
   }
 }

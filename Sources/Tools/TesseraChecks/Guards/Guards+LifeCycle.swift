@@ -67,6 +67,12 @@ extension Guards {
       && others.allSatisfy { $0.step.calls.usedKeys.isDisjoint(with: step.calls.usedKeys) }
   }
 
+  /// Whether a step resets the applet. One with much data more likely brings a wrapped key.
+  func isScriptedWipe(_ step: Step) throws(TesseraError) -> Bool {
+    guard !step.setsSecret, step.data.count <= 8, step.outcome.replyData.isEmpty else { return false }
+    return try isWipe(step.history + [step.action])
+  }
+
   /// Whether the last command resets the applet, which anyone may do if both the logins and what they guard go.
   func isWipe(_ path: [Action]) throws(TesseraError) -> Bool {
     guard let outcome = try last(path), let action = path.last, outcome.hasStored,

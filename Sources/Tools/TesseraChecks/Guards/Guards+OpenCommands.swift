@@ -68,7 +68,7 @@ extension Guards {
     throws(TesseraError)
   {
     let path = step.loggedOut + step.actions
-    guard let outcome = try last(path), outcome.isAccepted else { return }
+    guard let outcome = try last(path), outcome.isAccepted, try !isSmallPayment(path) else { return }
     // A signature may store nothing but the end of its login.
     if !step.isDone(in: outcome) {
       guard step.isKeyUse, try bench.securityCalls(of: path).usedKeys == step.calls.usedKeys else { return }
@@ -93,12 +93,11 @@ extension Guards {
     if let deed {
       try expectRefusal(path, else: .noLogin, "works with no login, though the script logs in first, and \(deed)")
     } else if !step.isSecured, !step.places.isSubset(of: scratch), outcome.replyData.isEmpty,
-      !logouts.contains(where: { $0.command == step.command }), try !isWipe(path)
+      !logouts.contains(where: { $0.command == step.command }), try !isWipe(path),
+      step.logins.allSatisfy({ $0.witness == nil })
     {
       // A script logs in for a reason. If nothing at all depends on it, the guard is missing.
-      let isDoubt = step.logins.contains { $0.witness != nil }
-      try expectRefusal(
-        path, else: .noLogin, "writes with no login, though the script logs in first", isWarning: isDoubt)
+      try expectRefusal(path, else: .noLogin, "writes with no login, though the script logs in first")
     }
   }
 
@@ -176,7 +175,8 @@ extension Guards {
   /// Whether a reply has what a holder of the same login has stored. What an issuer stores is often for all to read.
   private func disclosure(by step: Step, _ outcome: Outcome) -> String? {
     let reply = outcome.replyData
-    guard !Self.isPublicObject(reply) else { return nil }
+    // A terminal's key guards value, and a holder's PIN guards privacy too. A ticket's log is for all to read.
+    guard !Self.isPublicObject(reply), step.logins.contains(where: { $0.kind == .pin }) else { return nil }
     let isLoginIdle = !steps.contains { $0.isGuarded && $0.logins.contains { $0 === step.logins.last } }
     // Labels and the like are public, and a script reads them back with the rest. Records seldom are.
     guard isLoginIdle || step.command.has(.readRecord) else { return nil }

@@ -113,7 +113,11 @@ extension Guards {
       return (.pin, guessed)
     }
     if step.calls.hasMatched || step.placesOfMAC != nil, !step.data.isTyped { return (.mac, all) }
-    if secret.count >= Self.shortestSecret, step.data.count <= Self.longestPassword,
+    // A new PIN is refused too, if its padding is spoiled or its repetition differs.
+    let isFormat =
+      step.data[secret].allSatisfy { $0 == .max || ($0 == 0 && denied.isEmpty) }
+      || (denied.isEmpty && step.calls.newSecrets.contains { step.data == $0 || step.data == $0 + $0 })
+    if secret.count >= Self.shortestSecret, step.data.count <= Self.longestPassword, !isFormat,
       step.calls.usedKeys.isEmpty || Array(step.data[secret]).isTyped
     {
       let isPassword = step.places.isEmpty || refused.contains(where: \.outcome.countsTries)

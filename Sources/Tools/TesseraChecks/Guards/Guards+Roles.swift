@@ -55,6 +55,9 @@ extension Guards {
           step.logins.contains(where: { isLesser(role, than: $0, isProved: !beyond(role).isEmpty) })
         {
           if isSent(step, with: role), try !isOneSided(step, for: role, reenactor) { continue }
+          // Each holder may be allowed to erase the card, and to pay a little.
+          if try isScriptedWipe(step) { continue }
+          if try isSmallPayment(path) { continue }
           try expectRefusal(
             path, else: .noLogin, "works with the login \(login), though the script sends it only with a greater one")
         }

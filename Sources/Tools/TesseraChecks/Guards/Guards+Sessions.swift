@@ -12,7 +12,7 @@ extension Guards {
     func tryWays(_ ways: [Way], of login: Proof, as kind: Finding.Kind, isDone: (Outcome?) -> Bool) throws(TesseraError)
     {
       for way in ways where !blamed.contains([kind.rawValue, login.name.hex]) && !bench.isSpent {
-        guard isDone(try last(way.path)) else { continue }
+        guard isDone(try last(way.path)), try !isSmallPayment(way.path) else { continue }
         try expectRefusal(way.path, else: kind, way.predicate)
         blamed.insert([kind.rawValue, login.name.hex])
       }
@@ -40,6 +40,25 @@ extension Guards {
     }
     try checkLogouts()
     try checkHandovers()
+    for script in scripts { try checkLoginsAfterWipes(in: script) }
+  }
+
+  /// A login must not outlast a reset of the applet, and so hold for the next owner's secrets.
+  private func checkLoginsAfterWipes(in script: [Step]) throws(TesseraError) {
+    let setup = script.prefix { $0.proof == nil }.filter(\.outcome.hasStored)
+    guard setup.contains(where: \.setsSecret), !bench.has(.loginKept) else { return }
+    for step in script where step.isGuarded && !bench.isSpent {
+      guard try isScriptedWipe(step) else { continue }
+      let wiped = step.history + [step.action]
+      for witness in step.logins.compactMap(\.witness) {
+        // Setting the card up may itself log in.
+        let rest = setup.map(\.action) + witness.actions
+        guard try last(wiped + step.newSession + rest)?.status == witness.refusal else { continue }
+        try expectRefusal(
+          wiped + rest, else: .loginKept, "resets the applet, and keeps the login for the next owner's secrets",
+          in: step.action)
+      }
+    }
   }
 
   /// A PIN that can be given only after another login belongs to that one, and must end when somebody else logs in.
@@ -120,9 +139,11 @@ extension Guards {
     where step.data.isEmpty && step.outcome.replyData.isEmpty && !step.isSecured && !bench.isSpent {
       let isISO = step.command.isAny(of: .verify)
       let isLast = next?.earlier.isEmpty != false || next?.proof?.isLogin == true
+      // A login's own instruction with no data asks for its state.
+      let isQuery = step.logins.contains { $0.command.header == step.command.header }
       let isLogout = logouts.contains { $0.command == step.command }
-      guard isISO ? step.command[2] == .max : isLogout || (isLast && step.places.isEmpty && step.command[0] >= 0x80)
-      else { continue }
+      let mayBeLogout = isLast && !isQuery && step.places.isEmpty && step.command[0] >= 0x80
+      guard isISO ? step.command[2] == .max : isLogout || mayBeLogout else { continue }
       let ended = step.logins.filter { $0.kind != .channel && (!isISO || $0.command.header.last == step.command[3]) }
       // A logout that ends one login may be meant for only that one.
       for login in ended where try ends(login, [step.action]) || isISO || !logouts.contains(where: { $0 === step }) {

@@ -4,9 +4,6 @@ import TesseraScripts
 
 /// A wrong secret must cost a try, and do nothing else.
 extension Guards {
-  /// How often a command is sent to use up what it may do with no login.
-  private static let allowanceLimit: Int = 100
-
   func checkWrongGuesses() throws(TesseraError) {
     let strict = proofs.filter { $0.kind != .channel && !$0.compared.isEmpty && !laxProofs.contains($0.name) }
     for proof in strict.firsts(4, by: \.name) where !bench.isSpent { try checkEffects(ofWrongGuessAt: proof) }
@@ -55,6 +52,10 @@ extension Guards {
         return
       }
     }
+    // A log of refusals moves on with each, as it does with the right secret.
+    let targets = try bench.trial(proof.setting + [wrong] + proof.opening + [wrong]).dropFirst(proof.setting.count)
+      .map { Set($0.stores.compactMap(\.target)) }
+    guard let first = targets.first, targets.last?.isSubset(of: first) == true else { return }
     let reads = steps.filter { !$0.outcome.replyData.isEmpty && !$0.outcome.hasStored && $0.calls.usedKeys.isEmpty }
     for read in reads.firsts(by: \.command) where !bench.isSpent {
       let needed = logins.filter { login in read.isGuarded && read.logins.contains { $0.name == login.name } }
@@ -84,9 +85,7 @@ extension Guards {
   private func checkAllowances(renewedBy login: Proof) throws(TesseraError) {
     let open = steps.filter { $0.proof == nil && $0.refusal == nil && $0.outcome.hasStored && !$0.setsSecret }
     for step in open.firsts(2, by: \.command.header) where !step.calls.hasGeneratedKey && !bench.isSpent {
-      var path = step.loggedOut + step.actions
-      let (limit, end) = (path.count + Self.allowanceLimit, bench.meter.work + Meter.second / 10)
-      while path.count < limit, bench.meter.work < end, try bench.succeeds(path) { path.append(step.action) }
+      let path = try usingUp(step.loggedOut + step.actions)
       guard try !bench.succeeds(path), try !bench.succeeds(path + [step.action]) else { continue }
       // An allowance for each session would not be in persistent memory.
       if try last(path)?.status == .securityStatusNotSatisfied,

@@ -96,12 +96,12 @@ final class Guards {
   @discardableResult
   func expectRefusal(
     _ path: [Action], else kind: Finding.Kind, _ predicate: String, in culprit: Action? = nil,
-    expecting refusal: StatusWord? = nil, isWarning: Bool = false
+    expecting refusal: StatusWord? = nil
   ) throws(TesseraError) -> Bool {
     guard let action = culprit ?? path.last, try bench.succeeds(path) else { return false }
     guard bench.wants(kind, in: action) else { return true }
     let reproducer = try bench.steps(shrunk(path), expecting: refusal?.description ?? Bench.anyRefusal)
-    bench.report(kind, in: action, predicate, reproducer, isWarning: isWarning)
+    bench.report(kind, in: action, predicate, reproducer)
     return true
   }
 

@@ -89,6 +89,11 @@ extension Bench {
 }
 
 extension InstanceEvent {
+  /// The Java object that it writes to, and the offset.
+  var target: [Int]? {
+    if case .wroteCardMemory(let place, let offset, _, _) = self { [place.object, offset] } else { nil }
+  }
+
   var setsUpEngine: Bool {
     guard case .wroteCardMemory(let place, _, _, _) = self, place.name.hasPrefix("tessera.") else { return false }
     return ["Cipher.", "Signature.", "KeyAgreement.", "Digest.", "Random.", "CRC."].contains { place.name.contains($0) }

@@ -72,13 +72,9 @@ struct StateCheck {
       }
     }
     // A command that writes elsewhere for each value is for slots.
-    let targets = found.map { Set($0.outcome.stores.compactMap(Self.target)) }
+    let targets = found.map { Set($0.outcome.stores.compactMap(\.target)) }
     guard targets.allSatisfy({ $0.isEmpty || !$0.isDisjoint(with: targets[0]) }) else { return [] }
     return found.map { Switch(model: model, command: $0, outcome: $1, family: found.map(\.command)) }
-  }
-
-  private static func target(of store: InstanceEvent) -> [Int]? {
-    if case .wroteCardMemory(let place, let offset, _, _) = store { [place.object, offset] } else { nil }
   }
 
   private static func isSwitch(_ outcome: Outcome) -> Bool {
