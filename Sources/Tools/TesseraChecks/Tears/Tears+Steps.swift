@@ -19,6 +19,7 @@ extension Tears {
       }
     }
     let given = found.filter(\.outcome.isAccepted)
+    for scenario in bench.scenarios { found += try lateRepeats(in: scenario) }
     for (outcome, history) in given where !bench.isSpent {
       found += try sequels(of: outcome.step.action, after: history)
     }
@@ -75,6 +76,33 @@ extension Tears {
       for choice in choices {
         guard let outcome = try bench.trial(choice).last, outcome.isAccepted, outcome.hasWritten else { continue }
         found.append((outcome, choice.dropLast()))
+        break
+      }
+    }
+    return found
+  }
+
+  /// Nothing may read what the personalization stores until the card is in use. So each instruction is sent again as late
+  /// as it works, with other data, and with its first byte raised in case that is a version.
+  private func lateRepeats(in scenario: Scenario) throws(TesseraError) -> [(outcome: Outcome, history: [Action])] {
+    let (work, outcomes) = (try bench.trials.work(of: scenario.actions), scenario.outcomes)
+    var found: [(outcome: Outcome, history: [Action])] = []
+    var seen: Set<UInt8> = []
+    for (index, first) in outcomes.enumerated() where first.isAccepted && first.stores.count > 1 && !bench.isSpent {
+      guard let command = first.step.action.command, case var data = command.dataField, data.count > 1,
+        work[index] < Meter.second / 500, !logins.contains(command), seen.insert(command[1]).inserted
+      else { continue }
+      data[data.count - 1] ^= 1
+      let variants = [data, data.overwritten(at: 0, with: [data[0] &+ 1])].map(command.with)
+      let later = outcomes.indices.dropFirst(index + 1).filter {
+        outcomes[$0].isAccepted && outcomes[$0].hasStored && scenario.actions[$0].command?.first == command[0]
+      }
+      let paths = later.suffix(Self.spoiledLimit).reversed().flatMap { end in
+        variants.map { scenario.path(through: end) + [.send($0)] }
+      }
+      for path in paths {
+        guard let outcome = try bench.trial(path).last, outcome.isAccepted, outcome.hasStored else { continue }
+        found.append((outcome, path.dropLast()))
         break
       }
     }
