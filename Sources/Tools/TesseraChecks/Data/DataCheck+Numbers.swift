@@ -76,6 +76,7 @@ extension DataCheck {
       for counter in try self.tallies(of: both) where counter.step == 1 {
         if !overflowing.contains(where: { $0.number == counter.number }) {
           try checkRound(of: counter, repeating: [[loading, paying]])
+          try checkSharedEnd(of: counter, repeating: [loading, paying])
         }
       }
     }

@@ -78,6 +78,32 @@ extension DataCheck {
     }
   }
 
+  /// Where two commands raise one counter and only one of them stops at its end, the other lacks the guard.
+  ///
+  /// - Parameter unit: The two commands, which can be repeated after the tally's.
+  func checkSharedEnd(of tally: Tally, repeating unit: [[UInt8]]) throws(TesseraError) {
+    let (path, number) = (tally.sample.path, tally.number)
+    func raises(_ command: [UInt8], from value: Int) throws(TesseraError) -> Bool {
+      try result(of: [command], after: path, on: number, from: value) == number.wrapped(value + 1)
+    }
+    guard !isReported(tally), number.half <= Self.repeatLimit, let first = try value(of: number, after: path),
+      first < number.half - unit.count
+    else { return }
+    for (lax, strict) in zip(unit, unit.reversed()) {
+      guard try raises(strict, from: number.half / 2), try !raises(strict, from: number.half - 1),
+        try raises(lax, from: number.half - 1), try raises(lax, from: -1), try isVisible(tally)
+      else { continue }
+      let (count, rest) = (number.half - 1 - first).quotientAndRemainder(dividingBy: unit.count)
+      let ending = [Action.repeating(count, unit)] + Array(repeating: .send(lax), count: rest + 1)
+      let runner = try bench.trials.runner(after: path)
+      guard try runner.run(ending).allSatisfy(\.isAccepted), number.value(in: memory(of: runner)) == number.half
+      else { continue }
+      let predicate =
+        "takes a number of \(8 * number.width) bits past the end at which \(Action.send(strict).title) stops"
+      return try reportOverflow(of: tally, predicate, after: path, ending)
+    }
+  }
+
   private func shrunk(_ history: [Action], before unit: [[UInt8]]) throws(TesseraError) -> [Action] {
     // With other numbers, such as less money, the repeats might end early.
     func writes(after history: [Action]) throws(TesseraError) -> [[UInt8]]? {
@@ -105,7 +131,7 @@ extension DataCheck {
   }
 
   /// A command whose reply tells the number's last value from its first, and is otherwise the same each time.
-  private func reader(of number: StoredNumber, after path: [Action]) throws(TesseraError) -> Action? {
+  func reader(of number: StoredNumber, after path: [Action]) throws(TesseraError) -> Action? {
     for model in models where !model.hasWritten {
       let replies = try [(-1, 1), (-1, 2), (0, 1)].map { value, times throws(TesseraError) in
         try effect(of: Array(repeating: model.command, count: times), after: path, placing: (number, value))?

@@ -67,7 +67,23 @@ extension DataCheck {
         if variant.reply != open.reply { try checkSecrets(in: variant, like: model) }
       }
       try checkSecrets(inPieces: firstBytes, like: model)
+      if isWhole { try checkEnd(of: firstBytes.map(\.sample), at: position) }
     }
+  }
+
+  /// If the offsets that a read accepts are just those of its first reply, the last of them has one byte left to give.
+  private func checkEnd(of reads: [Sample], at position: Int) throws(TesseraError) {
+    guard let whole = reads.first?.reply, let last = reads.last, whole.count <= Int8.max,
+      Set(whole).count >= Slot.signLength, reads.map({ Int($0.command[position]) }) == Array(whole.indices),
+      reads.enumerated().allSatisfy({ $1.reply.starts(with: whole[$0...]) }),
+      // A ring goes on with its start.
+      case let extra = last.reply.dropFirst(), !whole.starts(with: extra), bench.wants(.staleReply, in: last.action)
+    else { return }
+    try reportIfItFails(
+      .staleReply, in: last.action, "reads past the end of a value when it is given an offset",
+      try bench.steps(
+        last.path, expecting: "\(Bench.anyRefusal) | \(whole.suffix(1).hex) 9000 | \(whole.suffix(1).hex) 6282"),
+      fields: [])
   }
 
   /// Once a reply is complete, GET RESPONSE has nothing to give.

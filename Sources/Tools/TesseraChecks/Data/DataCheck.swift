@@ -35,7 +35,9 @@ final class DataCheck {
     try collectSamples(from: corpus)
     try checkKeysLeft(in: corpus.episodes)
     try checkScriptedReplies()
-    let parts: [() throws(TesseraError) -> Void] = [checkDeletions, checkLengths, checkVariants, checkNumbers]
+    let parts: [() throws(TesseraError) -> Void] = [
+      checkDeletions, checkLengths, checkVariants, checkSealedRepeats, checkNumbers,
+    ]
     for (index, part) in parts.enumerated() {
       try bench.meter.allow(bench.meter.workLeft / min(2, parts.count - index), part)
     }

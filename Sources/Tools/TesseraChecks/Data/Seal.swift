@@ -58,16 +58,20 @@ extension DataCheck {
       return command
     }
     let start = data.count - seal.range.count
-    func withMAC(_ command: [UInt8]) throws(TesseraError) -> [UInt8] {
-      let outputs = CryptoOutputs()
-      guard try !bench.observe([.send(command)], after: history, with: outputs)[0].isAccepted,
-        let output = outputs.all.last(where: { $0.site == seal.site && $0.bytes.count >= seal.range.upperBound })
-      else { return command }
-      return command.with(Array(output.bytes[seal.range]), inDataAt: start)
-    }
-    let first = try withMAC(command)
+    let first = try withMAC(command, after: history)
     if try bench.succeeds(history + [.send(first)]) { return first }
-    let next = try withMAC(command.with([data[start - 1] &+ 1], inDataAt: start - 1))
+    let next = try withMAC(command.with([data[start - 1] &+ 1], inDataAt: start - 1), after: history)
     return try bench.succeeds(history + [.send(next)]) ? next : first
+  }
+
+  /// The command with the MAC that the applet computes for it in a rehearsal.
+  func withMAC(_ command: [UInt8], after history: [Action]) throws(TesseraError) -> [UInt8] {
+    let outputs = CryptoOutputs()
+    guard let seal = seals[Instruction(rawValue: command[1])],
+      case let start = command.dataField.count - seal.range.count, start >= 0,
+      try !bench.observe([.send(command)], after: history, with: outputs)[0].isAccepted,
+      let output = outputs.all.last(where: { $0.site == seal.site && $0.bytes.count >= seal.range.upperBound })
+    else { return command }
+    return command.with(Array(output.bytes[seal.range]), inDataAt: start)
   }
 }
