@@ -214,6 +214,7 @@ extension Guards {
       let paths = inUse + (isEarly ? [] : [step.scenario.path(through: step.index) + step.newSession])
       var isOpen = true
       for path in paths where isOpen { isOpen = step.isDone(in: try last(path + step.actions)) }
+      if !isOpen, step.setsSecret { try checkWhenBlocked(step, in: script) }
       if isEarly, !isOpen, step.setsSecret || step.data.isEmpty { isClosedLater = true }
       guard isOpen,
         step.setsSecret || (isClosedLater && !step.data.isEmpty && !publicHeaders.contains(step.command.header))
@@ -222,5 +223,22 @@ extension Guards {
       try expectRefusal(
         first + step.actions, else: .noLogin, "\(deed) with no authentication, on a card that is in use")
     }
+  }
+
+  /// A card whose PIN is blocked may be personalized again only if that takes away what the PIN has guarded.
+  private func checkWhenBlocked(_ setup: Step, in script: [Step]) throws(TesseraError) {
+    let logins = script.compactMap(\.proof).filter { $0.kind == .pin && $0.isLogin && $0.isPortable }
+    guard let login = logins.first(where: { setup.data.contains($0.secretBytes) }),
+      let read = script.first(where: { $0.isGuarded && $0.outcome.replyData.count >= Self.runLength })
+    else { return }
+    let path =
+      read.loggedOut + login.opening + login.wrongGuesses(Self.blockingTries) + setup.actions + login.actions
+      + read.actions
+    let outcomes = try bench.trial(path).dropFirst(read.loggedOut.count)
+    guard outcomes.last?.reply == read.outcome.reply,
+      outcomes.contains(where: { $0.step.action.command == setup.command && $0.isAccepted })
+    else { return }
+    let predicate = "sets a new PIN once the old one is blocked, and leaves what that has guarded"
+    try expectRefusal(path, else: .noLogin, predicate, in: setup.action)
   }
 }
