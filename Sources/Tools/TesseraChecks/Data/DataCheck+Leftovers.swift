@@ -42,8 +42,8 @@ extension DataCheck {
     for start in soiledHistories(of: sample) where kind == .staleReply && !isInBuffer && soiled == nil {
       if try shows(start, needsBytes: true) { soiled = start }
     }
-    // Bytes that the scripts' own command sends may be zeros that nothing ever writes.
-    if kind == .staleReply, !isInBuffer, soiled == nil, model == nil, sample.isScripted { return }
+    // Bytes that a command of the usual length sends may be zeros that nothing ever writes, or that are always wiped.
+    if kind == .staleReply, !isInBuffer, soiled == nil, model == nil { return }
     let history = try bench.shrunk(soiled ?? sample.history) { history throws(TesseraError) in
       try shows(history, needsBytes: soiled != nil)
     }

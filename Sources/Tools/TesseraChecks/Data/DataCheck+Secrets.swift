@@ -83,6 +83,12 @@ extension DataCheck {
 
   func checkScriptedReplies() throws(TesseraError) {
     for model in models where !bench.isSpent { try checkSecrets(in: model, like: nil) }
+    // A secret that is left in a work array may be there only until the next command.
+    for user in secrets.compactMap(\.users.first) {
+      for reader in models where !reader.reply.isEmpty && !reader.hasWritten && !bench.isSpent {
+        if let next = try sample(reader.command, after: user.path) { try checkSecrets(in: next, like: nil) }
+      }
+    }
   }
 
   func checkSecrets(in sample: Sample, like model: Sample?) throws(TesseraError) {

@@ -23,6 +23,7 @@ extension DataCheck {
       }
       try checkIdleResponse(after: model)
       try checkRequiredFields(of: model)
+      try checkNames(in: model)
     }
     var swept: Set<[UInt8]> = []
     for model in models.reversed().sorted(by: { $0.isScripted && !$1.isScripted }) where !bench.isSpent {

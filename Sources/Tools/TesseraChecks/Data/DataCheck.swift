@@ -113,7 +113,7 @@ final class DataCheck {
     _ = try runner.run([sample.action])
     let isQuick = bench.meter.work - start < Self.slowWork
     bench.meter.work += flow.work
-    workArrays.learn(flow, of: sample)
+    workArrays.learn(flow, secretBytes: keys.passedBytes, of: sample)
     if sample.isScripted, let seal = Seal(of: sample.data, among: outputs) { seals[sample.instruction] = seal }
     if sample.isScripted { try learn(keys.secrets, from: sample) }
     try report(runner.reader.card.hazards, of: sample)

@@ -1,7 +1,7 @@
 /// The faults in what an applet stores and sends.
 extension Finding.Kind {
   static let ofData: [Self] = [
-    .overflow, .staleReply, .shortInput, .longInput, .missingField, .secretSent, .secretLeft, .hazard,
+    .overflow, .staleReply, .shortInput, .longInput, .missingField, .prefixMatch, .secretSent, .secretLeft, .hazard,
   ]
 
   package static let overflow: Self = Self(
@@ -16,6 +16,8 @@ extension Finding.Kind {
   package static let missingField: Self = Self(
     "missing-field",
     advice: "Note each field as you read it. Refuse one that comes twice, and test for each that you need.")
+  package static let prefixMatch: Self = Self(
+    "prefix-match", advice: "Compare the lengths of two names before you compare their bytes.")
   package static let secretSent: Self = Self(
     "secret-sent", advice: "Keep keys and PINs out of the reach of every command that reads.")
   package static let secretLeft: Self = Self(

@@ -10,6 +10,8 @@ final class SecretCalls: MachineObserver, APIObserver, @unchecked Sendable {
   let followsForks: Bool = false
   let followsSteps: Bool = false
   private(set) var secrets: [DataCheck.Secret] = []
+  /// The bytes of arrays through which they have passed.
+  private(set) var passedBytes: [LeftoverFlow.Byte] = []
   private var openCalls: [APICall] = []
 
   func follow(_ heap: borrowing Heap) -> any CallbackObserver { self }
@@ -37,6 +39,7 @@ final class SecretCalls: MachineObserver, APIObserver, @unchecked Sendable {
   }
 
   private func add(_ range: ByteRange, isPIN: Bool, isExported: Bool, _ heap: borrowing Heap) {
+    passedBytes += range.offsets.map { LeftoverFlow.Byte(array: range.array.reference, offset: $0) }
     guard var secret = DataCheck.Secret(heap.bytes(range.offsets, of: range.array), isPIN: isPIN) else { return }
     let call = openCalls.last
     secret.isExported = isExported

@@ -8,6 +8,8 @@ struct WorkArrays {
   private var fillers: [LeftoverFlow.Byte: Set<Instruction>] = [:]
   /// The arrays that have such a byte.
   private var scratchArrays: Set<Reference> = []
+  /// The bytes through which a key or a PIN passes.
+  private var secretBytes: Set<LeftoverFlow.Byte> = []
   /// The leftovers that the scripts' own commands use, and so are meant to be there.
   private var kept: Set<LeftoverFlow.Byte> = []
   /// The code that uses leftovers in the scripts' own commands, as for padding with the APDU buffer's zeros.
@@ -20,7 +22,8 @@ struct WorkArrays {
     let site: Site
   }
 
-  mutating func learn(_ flow: LeftoverFlow, of sample: DataCheck.Sample) {
+  mutating func learn(_ flow: LeftoverFlow, secretBytes: [LeftoverFlow.Byte], of sample: DataCheck.Sample) {
+    self.secretBytes.formUnion(secretBytes)
     for byte in flow.filled {
       fillers[byte, default: []].insert(sample.instruction)
       if fillers[byte]?.count != 1 { scratchArrays.insert(byte.array) }
@@ -45,6 +48,11 @@ struct WorkArrays {
     // The pieces of a chain and of a long reply are meant to find what the one before has left.
     let isChained = sample.history.last?.command?.first.map { ClassByte($0).isChained } == true
     let goesOn = isChained || sample.instruction == .getResponse
+    // A command that builds its record over another's bytes shows that the array is scratch space.
+    let ownEnds = flow.mixed.map { LeftoverFlow.Byte(array: $0.array, offset: $0.offset - 1) }
+    let overwritten = ownEnds.filter {
+      !flow.mixed.contains($0) && !fillers[$0, default: []].isSubset(of: [sample.instruction])
+    }
     return flow.uses.filter { use in
       let isHabit = habits.contains(Habit(instruction: sample.instruction, site: use.site))
       guard use.leftover.array != LeftoverFlow.buffer else {
@@ -53,7 +61,10 @@ struct WorkArrays {
       let isScratch = fillers[use.leftover, default: []].count > 1
       if goesOn { return false }
       let isGap = use.kind != .worked && flow.mixed.contains(use.leftover)
-      if isGap, isScratch || (needsNoPreparation && scratchArrays.contains(use.leftover.array)) { return true }
+      let isShared = overwritten.contains { $0.array == use.leftover.array } || secretBytes.contains(use.leftover)
+      // That is too weak a sign to blame a length, since such an array is often wiped after each use.
+      let isForeign = scratchArrays.contains(use.leftover.array) || (isShared && model == nil)
+      if isGap, isScratch || (needsNoPreparation && isForeign) { return true }
       // The search's commands may have any data, so only the scripts' show what a length is meant to be.
       return !isHabit && !kept.contains(use.leftover) && (model?.isScripted == true || isScratch)
     }
