@@ -102,7 +102,7 @@ final class TearTrial {
     func shapes(_ replies: [Reply?]) -> [[Int]] {
       replies.map { $0?.response.map { [Int($0.status.rawValue), $0.data.count] } ?? [] }
     }
-    guard shapes(oldReplies) != shapes(newReplies),
+    guard shapes(oldReplies) != shapes(newReplies) || step.action.command?.dataField.isEmpty == true,
       try shapes(read(bench.trials.runner(after: []).reader.card.read { $0 })) == shapes(newReplies)
     else { return false }
     _ = try resend(on: torn)

@@ -19,10 +19,10 @@ extension Tears {
       }
     }
     let given = found.filter(\.outcome.isAccepted)
-    for scenario in bench.scenarios { found += try lateRepeats(in: scenario) }
     for (outcome, history) in given where !bench.isSpent {
       found += try sequels(of: outcome.step.action, after: history)
     }
+    for scenario in bench.scenarios { found += try lateRepeats(in: scenario) }
     var spoiled: [UInt8?: Int] = [:]
     for (outcome, history) in given where !bench.isSpent {
       spoiled[outcome.step.action.instructionByte, default: 0] += 1
