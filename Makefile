@@ -56,7 +56,7 @@ test:
 	@scripts/packages --install build test java
 	swift build -c release $(SWIFT_FLAGS) --build-tests
 	swift test -c release --quiet --skip-build
-	TESSERA_ISOLATE=1 swift test -c release --quiet --skip-build --skip "CheckTests|KillTests|Tessera(CLI|Converter)Tests"
+	TESSERA_ISOLATE=1 swift test -c release --quiet --skip-build --skip "KillTests|Tessera(CLI|Checks|Converter)Tests"
 	@test -n "$$TESSERA_TEST_DATA" || echo "Skipped: the tests of public vectors and CAP files, which need TESSERA_TEST_DATA."
 	@test -n "$$TESSERA_CAPS" || echo "Skipped: the tests of public applets, which need TESSERA_CAPS."
 	@echo "Not run: the tests with outside clients (make interop), and the examples (make examples)."
