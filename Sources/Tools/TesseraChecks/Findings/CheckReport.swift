@@ -129,7 +129,9 @@ public struct CheckReport: Sendable, Encodable {
     let unfinished = check.reaches.flatMap(\.unfinished).distinct
     if !unfinished.isEmpty { phrases.append("the end of the checks of " + unfinished.joined(separator: ", ")) }
     if check.reaches.allSatisfy(\.logins.isEmpty) {
-      phrases.append("any login, since " + (hasScripts ? "the scripts show none" : "there is no script"))
+      let hasLookedForThem = !unfinished.contains("logins") && check.reaches.allSatisfy(\.isSweptWhole)
+      let reason = hasScripts ? (hasLookedForThem ? ", since the scripts show none" : "") : ", since there is no script"
+      phrases.append("any login" + reason)
     }
     if !ignored.isEmpty { phrases.append("the ignored " + ignored.map(\.rawValue).sorted().joined(separator: ", ")) }
     return phrases

@@ -207,7 +207,7 @@ final class Guards {
         .filter { header in !bench.reach.logins.contains { $0.header == header } }
       if !headers.isEmpty { bench.reach.notes.append("Found \(kind.rawValue) in \(headers.joined(separator: " ")).") }
     }
-    if !bench.scenarios.isEmpty, proofs.isEmpty {
+    if !bench.scenarios.isEmpty, proofs.isEmpty, !bench.isSpent {
       bench.reach.notes.append("The scripts show no PIN, challenge, MAC or secure channel, so none was checked.")
     }
     bench.reach.notes += bench.scenarios.filter { $0.actions.count > Step.limit }.map {
