@@ -37,8 +37,6 @@ final class Footprint: MachineObserver, APIObserver, @unchecked Sendable {
   private var openCalls: [Int?] = []
   private var codes: [UInt8: PackageCode] = [:]
 
-  func hasRun(_ site: Site) -> Bool { ran.contains(site) }
-
   func place(of site: Site) -> SourcePlace? { codes[site.slot]?.source(in: site.method, at: site.offset) }
 
   /// Where a transaction around two writes would begin: the first one's line, in the innermost method that leads to both.

@@ -16,8 +16,6 @@ struct Scenario {
   /// One for each action.
   let outcomes: [Outcome]
   let actions: [Action]
-  /// The script's line of each action.
-  let lines: [Int]
   let isWhole: Bool
 
   /// - Parameter interface: The one on which the script starts.
@@ -26,7 +24,6 @@ struct Scenario {
     isWhole = steps.count <= Self.stepLimit
     steps = steps.prefix(Self.stepLimit)
     var (interface, isInTheClear) = (interface, false)
-    var lines: [Int] = []
     outcomes = try trials.follow { reader in
       while let step = steps.popFirst() {
         var actions: [Action] = []
@@ -43,12 +40,11 @@ struct Scenario {
         }
         guard !actions.isEmpty else { continue }
         if interface != reader.interface { actions.insert(.use(interface), at: 0) }
-        lines += repeatElement(step.line, count: actions.count)
         return actions
       }
       return []
     }
-    (name, actions, self.lines) = (script.name, outcomes.map(\.step.action), lines)
+    (name, actions) = (script.name, outcomes.map(\.step.action))
   }
 
   /// The path that leads to a step, without it.

@@ -60,26 +60,23 @@ final class Trials {
   }
 
   /// One outcome for each action.
-  func run(_ path: [Action]) throws(TesseraError) -> [Outcome] { try walk(path, needsCard: false, keeping: false) }
+  func run(_ path: [Action]) throws(TesseraError) -> [Outcome] { try walk(path, needsCard: false) }
 
   /// A reader whose card is where the path leaves it. The next trial takes it over.
   func runner(after path: [Action]) throws(TesseraError) -> ScriptRunner {
-    _ = try walk(path, needsCard: true, keeping: false)
+    _ = try walk(path, needsCard: true)
     return runner
   }
 
   /// How much work each action of a path takes. All is zero if each trial starts afresh.
   func work(of path: [Action]) throws(TesseraError) -> [Int] {
-    if !startsAfresh { _ = try walk(path, needsCard: true, keeping: false) }
+    if !startsAfresh { _ = try walk(path, needsCard: true) }
     var node: Node? = root
     return path.map { action in
       node = node?.children[Key(action)]
       return node?.work ?? 0
     }
   }
-
-  /// Keeps the snapshots along a path for good.
-  func keep(_ path: [Action]) throws(TesseraError) { _ = try walk(path, needsCard: false, keeping: true) }
 
   /// Runs and keeps a path that is made as it goes, until `next` gives no more actions.
   func follow(_ next: (FaultyReader) -> [Action]) throws(TesseraError) -> [Outcome] {
@@ -97,14 +94,13 @@ final class Trials {
     return outcomes
   }
 
-  private func walk(_ path: [Action], needsCard: Bool, keeping: Bool) throws(TesseraError) -> [Outcome] {
+  private func walk(_ path: [Action], needsCard: Bool) throws(TesseraError) -> [Outcome] {
     if passingCount > Self.passingLimit { prune() }
     var outcomes: [Outcome] = []
     outcomes.reserveCapacity(path.count)
     var (node, start, startLength) = (root, root, 0)
     for action in path where !startsAfresh {
       guard let known = node.children[Key(action)], let outcome = known.outcome else { break }
-      if keeping { known.isKept = true }
       outcomes.append(outcome)
       node = known
       if known.moment != nil { (start, startLength) = (known, outcomes.count) }
@@ -118,9 +114,8 @@ final class Trials {
     for index in startLength..<path.count {
       let outcome = try take(path[index], &isCutPending)
       outcomes.append(outcome)
-      guard index < path.count - 1 || needsCard || keeping || lastWork > Self.costlyWork else { break }
+      guard index < path.count - 1 || needsCard || lastWork > Self.costlyWork else { break }
       node = child(of: node, for: outcome, isCutPending: isCutPending)
-      if keeping { node.isKept = true }
     }
     return outcomes
   }

@@ -123,7 +123,7 @@ extension DataCheck {
       }
       if outcome.isWhole {
         // The reader may give a later part of the value, or the room that is left.
-        let data = outcome.reply.response?.data ?? []
+        let data = outcome.replyData
         // From an offset that the short value lacks, a reply that goes on too far is the reader's own fault.
         let own = usual.isAccepted || data.count < Slot.signLength ? data : Array(data.prefix(Slot.signLength))
         let isPart = outcome.isAccepted && (data.isEmpty || (views + [value]).contains { $0.contains(own) })

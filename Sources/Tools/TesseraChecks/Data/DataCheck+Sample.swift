@@ -25,7 +25,7 @@ extension DataCheck {
     var path: [Action] { history + [action] }
     var header: [UInt8] { Array(command.prefix(4)) }
     var instruction: Instruction { Instruction(rawValue: command[1]) }
-    var reply: [UInt8] { outcome.reply.response?.data ?? [] }
+    var reply: [UInt8] { outcome.replyData }
     /// A commit of nothing does not count.
     var hasWritten: Bool { outcome.instanceEvents.contains { $0.isWrite && $0 != .committed } }
     var isSelection: Bool { action.isSelectionByAID }
@@ -36,7 +36,7 @@ extension DataCheck {
     /// What it takes to send it in a new session: the SELECT, and the logins after that.
     var approach: [Action] {
       session.filter { action in
-        let instruction = action.command?.dropFirst().first.map { Instruction(rawValue: $0) }
+        let instruction = action.instructionByte.map { Instruction(rawValue: $0) }
         return action.isSelectionByAID || Self.loginInstructions.contains { $0 == instruction }
       }
     }

@@ -94,7 +94,7 @@ extension DataCheck {
     func fetches(_ history: [Action]) throws(TesseraError) -> Bool {
       let outcomes = try bench.trial(history + [.send(command)])
       let isDrained = zip(outcomes.dropLast(), outcomes.dropFirst()).allSatisfy {
-        !isPending($0) || $1.step.action.command?.dropFirst().first == Instruction.getResponse.rawValue
+        !isPending($0) || $1.step.action.instructionByte == Instruction.getResponse.rawValue
       }
       return isDrained && outcomes.dropLast().last?.status == .success && outcomes.last?.isAccepted == true
         && outcomes.last?.reply.response?.data.contains { $0 != 0 } == true

@@ -11,7 +11,7 @@ final class Findings {
     let instruction: UInt8?
 
     init(_ kind: Finding.Kind, of instance: AID, in action: Action) {
-      (self.kind, self.instance, instruction) = (kind, instance, action.command?.dropFirst().first)
+      (self.kind, self.instance, instruction) = (kind, instance, action.instructionByte)
     }
   }
 
@@ -45,7 +45,7 @@ final class Findings {
   ///   - isPlaceGuessed: Such a place may be a line that two instructions share, each with a fault of its own.
   func add(_ finding: Finding, in action: Action, isPlaceGuessed: Bool = false) {
     var finding = finding
-    finding.instruction = action.command?.dropFirst().first
+    finding.instruction = action.instructionByte
     finding.acceptance = acceptances.first { $0.accepts(finding) }
     // The same instruction may have the fault at another place too, which is not accepted.
     let leavesOtherPlaces = finding.acceptance != nil && finding.place != nil

@@ -1,5 +1,4 @@
 import TesseraISO7816
-import TesseraJavaCard
 import TesseraReaders
 
 /// Sends a script's steps at other places, as a reader with the script's PINs and keys would.
@@ -77,32 +76,8 @@ final class Reenactor {
   }
 
   private func results(of actions: [Action], after path: [Action]) throws(TesseraError) -> [[UInt8]] {
-    let observer = CryptoResults()
+    let observer = CryptoOutputs()
     try guards.bench.observe(actions, after: path, with: observer)
-    return observer.results
-  }
-}
-
-/// What signatures, ciphers and digests have put out, in order.
-private final class CryptoResults: MachineObserver, APIObserver, @unchecked Sendable {
-  /// The receiver, the input with its offset and length, and the output with its offset.
-  private static let argumentCount: Int = 6
-
-  let followsForks: Bool = false
-  let followsSteps: Bool = false
-  private(set) var results: [[UInt8]] = []
-  private var openCalls: [APICall] = []
-
-  func follow(_ heap: borrowing Heap) -> any CallbackObserver { self }
-
-  func willRun(_ call: APICall, _ heap: borrowing Heap) { openCalls.append(call) }
-
-  func didRunCall(result: Int?, _ heap: borrowing Heap) {
-    guard let call = openCalls.popLast(), call.site != nil, ["sign", "doFinal"].contains(call.method.name),
-      call.arguments.count == Self.argumentCount, let result,
-      let range = heap.find(Reference(truncatingIfNeeded: call.arguments[4]))?.range(
-        from: call.arguments[5], count: result)
-    else { return }
-    results.append(heap.bytes(range.offsets, of: range.array))
+    return observer.all.map(\.bytes)
   }
 }

@@ -38,7 +38,7 @@ extension Bench {
       return try replyOfNewWorker(to: other) == replies.1
     }
     // What GET RESPONSE fetches is the reply of the command before it.
-    let source = (history + [last]).last { $0.command?.dropFirst().first != Instruction.getResponse.rawValue } ?? last
+    let source = (history + [last]).last { $0.instructionByte != Instruction.getResponse.rawValue } ?? last
     guard wants(.unwrittenReply, in: source), try dependsOnFilling(history) else { return }
     let short = try shortened(history, while: dependsOnFilling) + [last]
     let reproducer =

@@ -24,9 +24,6 @@ extension Bench {
     case refused(length: Int, expected: StatusWord, found: StatusWord)
   }
 
-  /// Selects the default application, and so takes the instance off the basic channel.
-  private static let departure: Action = .send([0, Instruction.select.rawValue, 4, 0, 0])
-
   /// As long as the instance's own AID, so that it can take its place in a command.
   private var alias: AID { (try? AID(bytes: [0xF7] + aid.bytes.dropFirst().map { ~$0 })) ?? aid }
 
@@ -135,7 +132,7 @@ extension Bench {
     else { return nil }
     let actions = outcomes.map(\.step.action)
     let path =
-      actions[..<start] + (start > 0 || isDefault ? [Self.departure] : []) + actions[start...].map(\.onChannel1)
+      actions[..<start] + (start > 0 || isDefault ? [Self.leave] : []) + actions[start...].map(\.onChannel1)
     return (Array(path), outcomes.count - start)
   }
 

@@ -60,7 +60,7 @@ extension Episode {
 
   fileprivate var answer: Answer {
     Answer(
-      instruction: action?.command?.dropFirst().first, status: effect.status?.withoutLength,
+      instruction: action?.instructionByte, status: effect.status?.withoutLength,
       hasReplied: effect.replyLength > 0, hasInput: hasWritten ? action?.command?.dataField.contains { $0 != 0 } : nil)
   }
 }

@@ -31,7 +31,7 @@ final class Suspicions {
   /// - Parameter start: Where the card was before the step.
   func look(at outcome: Outcome, after start: Episode) throws(TesseraError) {
     let action = outcome.step.action
-    let instruction = action.command?.dropFirst().first
+    let instruction = action.instructionByte
     for kind in bench.symptoms(of: outcome) {
       // A hang is stopped wherever it happens to be.
       let place = kind == .hang ? nil : outcome.placeOfFailure

@@ -30,7 +30,7 @@ struct Readings {
 
     /// Whether it is quick, or others need it.
     var isAlwaysWorthTaking: Bool {
-      isLogin || action.command?.dropFirst().first == Instruction.select.rawValue
+      isLogin || action.instructionByte == Instruction.select.rawValue
         || (isKept && work < Meter.second / 1000)
     }
   }
@@ -136,7 +136,7 @@ extension Bench {
       let after = try card(after: index + 1)
       defer { before = after }
       guard path[index].isPlain else { continue }
-      let isSelect = path[index].command?.dropFirst().first == Instruction.select.rawValue
+      let isSelect = path[index].instructionByte == Instruction.select.rawValue
       steps.append(
         Readings.Step(
           action: path[index], random: before.random, isLogin: path[index].command.map(logins.contains) == true,

@@ -36,7 +36,7 @@ struct WritingStep {
 
   /// The same for two commands that write from the same places in the same order.
   var signature: [String] {
-    ["\(action.command?.dropFirst().first ?? 0)", "\(outcome.isAccepted)"] + boundaries.map(\.event.origin).distinct
+    ["\(action.instructionByte ?? 0)", "\(outcome.isAccepted)"] + boundaries.map(\.event.origin).distinct
   }
 
   /// Whether it makes or frees Java Card objects. After a cut those may be garbage, which moves all later ones.
