@@ -40,10 +40,12 @@ final class ClassRows: Sendable {
     row.since = Self.since(words)
     for line in lines where line.first == UInt8(ascii: " ") && (withConstants || !line.starts(with: "  constant".utf8))
     {
-      let words = line.words
+      let signature = line.prefix { $0 != UInt8(ascii: ":") }
+      let words = signature.words
       if words[0] == "constant" || words[0] == "field" {
         if case let field = Self.field(words, of: row), field.since <= text.minor { row.fields.append(field) }
-      } else if case let method = Self.method(words, of: row), method.since <= text.minor {
+      } else if case var method = Self.method(words, of: row), method.since <= text.minor {
+        if withConstants { method.parameterNames = line[signature.endIndex...].dropFirst().words }
         row.methods.append(method)
       }
     }

@@ -71,6 +71,8 @@ package struct Member: Sendable {
   package var since: Int = 0
   /// For the API, the checked exception that it declares.
   package var thrown: String?
+  /// For the API, where its constants are read too.
+  package var parameterNames: [String] = []
 
   package init(name: String, type: String, access: Access, owner: String, token: Int? = nil) {
     self.name = name

@@ -1,7 +1,7 @@
 import TesseraCAP
 import TesseraISO7816
 
-/// The API as class files with signatures and constants, for javac and editors. They have no code that could run.
+/// The API as class files with signatures, parameter names and constants, for javac and editors. They have no code that could run.
 package enum APIJar {
   /// `java.lang` and `java.io` are left out, since the JDK has them.
   package static func bytes(for target: JavaCardVersion) -> [UInt8] {
@@ -92,6 +92,10 @@ private struct StubWriter {
     if let exception = member.thrown {
       let thrown = pool.index(ofClass: exception)
       attributes.append(pool.attribute("Exceptions", Bytes.of { $0.u2(1, thrown) }))
+    }
+    if !member.parameterNames.isEmpty {
+      let names = member.parameterNames.flatMap { name in Bytes.of { $0.u2(pool.index(ofText: name), 0) } }
+      attributes.append(pool.attribute("MethodParameters", [UInt8(member.parameterNames.count)] + names))
     }
     let (name, type) = (pool.index(ofText: member.name), pool.index(ofText: member.type))
     return Bytes.of { $0.u2(access.rawValue, name, type, attributes.count) } + attributes.joined()
