@@ -58,6 +58,7 @@ extension Dispatcher {
     if usesT0(command.channel.interface) { return command.header.nc > 0 ? 0 : command.header.ne }
     if command.header.ne > 0 { return min(command.header.ne, engine.card.profile.maximumDataLength + 1) }
     // With no Le, Ne is strictly 0. Many real cards answer anyway, and readers depend on it.
-    return engine.card.profile.isLeStrict ? 0 : 256
+    if engine.card.profile.isLeStrict { return 0 }
+    return command.header.isExtended ? engine.card.profile.maximumDataLength + 1 : 256
   }
 }

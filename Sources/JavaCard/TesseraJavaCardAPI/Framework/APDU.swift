@@ -184,7 +184,8 @@ struct APDU: APIClass, Receiver {
     // T=0 does not carry the Le of a command that has data, so the reader may want any length.
     if header.nc > 0, exchange.allowsExtendedLength, transfer == .setOutgoing, jcre.usesT0 { return Int(Int16.max) }
     // A card that answers a command with no Le treats it as one that asks for everything.
-    return header.ne == 0 && !jcre.services.applet.profile.isLeStrict ? 256 : min(header.ne, Int(Int16.max))
+    if header.ne == 0, !jcre.services.applet.profile.isLeStrict { return header.isExtended ? Int(Int16.max) : 256 }
+    return min(header.ne, Int(Int16.max))
   }
 
   private func declare(length: Short) throws(Interruption) {
