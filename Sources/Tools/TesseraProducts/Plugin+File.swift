@@ -42,7 +42,7 @@ extension Plugin {
   }
 
   private init(capFile file: borrowing InputFile, path: String) throws(TesseraError) {
-    let cap = try CAPFile(bytes: file.read(CAPFile.fileLimit + 1))
-    self.init(embedding: capKind.loadFile(from: cap, fileName: Path.fileName(of: path)), path: path)
+    let bytes = try file.read(CAPFile.fileLimit + 1)
+    self.init(embedding: try RecentCAPFiles.loadFile(from: bytes, fileName: Path.fileName(of: path)), path: path)
   }
 }
