@@ -116,7 +116,10 @@ import Testing
   }
 
   @Test(arguments: [
-    (["unfinished"], "unfinished.A is no applet; an applet extends Applet, and has public static void install"),
+    (
+      ["unfinished"],
+      "unfinished.A is no applet; an applet extends Applet, and declares its own public static void install"
+    ),
     (["."], "a compact CAP file holds one package, which --package must choose among: library, oneshot,"),
     (["oneshot/A.java"], "it is source; compile it with javac"),
     (["absent"], "absent"),
@@ -137,11 +140,15 @@ import Testing
     #expect(try sources.convert("a", to: "a.cap", ["--debug"]).errors.contains("no source lines"))
   }
 
-  @Test func classesForALaterJavaAreRefused() throws {
-    let later = try JavaSources(["a/A.java": JavaSources.applet()], options: ["--release", "11"])
+  /// To let the nested class call it, the method would become virtual, and the subclass's would override it.
+  @Test func fromJava11APrivateMethodOfANestMustHaveNoNamesake() throws {
+    let nest = "class B { private void f() {} class C { void g() { f(); } } }"
+    let files = ["a/A.java": JavaSources.applet(), "a/B.java": nest]
+    #expect(try JavaSources(files, options: ["--release", "11"]).convert("a", to: "a.cap").errors.isEmpty)
+    let namesake = ["a/D.java": "class D extends B { void f() {} }"]
+    let both = try JavaSources(files.merging(namesake) { own, _ in own }, options: ["--release", "11"])
     #expect(
-      try later.convert("a", to: "a.cap").errors.contains(
-        "a.A is compiled for Java 11; compile it with javac --release 8"))
+      try both.convert("a", to: "a.cap").errors.contains("private method a.B.f, and a.D has one of the same name"))
   }
 
   @Test func aFileThatIsNoArchiveIsNotOverwritten() throws {

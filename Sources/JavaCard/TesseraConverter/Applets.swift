@@ -61,7 +61,7 @@ enum Applets {
 
   private static func notAnApplet(_ own: OwnClass) -> Problem {
     Problem(
-      "\(own.file.name.dotted) is no applet; an applet extends Applet, and has public static void install(byte[] parameters, short offset, byte length)"
+      "\(own.file.name.dotted) is no applet; an applet extends Applet, and declares its own public static void install(byte[] parameters, short offset, byte length)"
     )
   }
 }

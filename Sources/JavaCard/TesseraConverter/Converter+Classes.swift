@@ -3,9 +3,6 @@ import TesseraISO7816
 
 /// The first steps: choosing the packages and classes that go into the file, and numbering them.
 extension Converter {
-  /// Java 8. Later class files call private methods across classes, which Java Card cannot.
-  private static let newestClassVersion: Int = 52
-
   /// The classes of the file's packages, by name.
   func chosenClasses(among all: [ClassFile]) throws(Problem) -> [ClassFile] {
     // These two describe source, and are no code.
@@ -20,10 +17,38 @@ extension Converter {
     for (file, next) in zip(chosen, chosen.dropFirst()) where file.name == next.name {
       throw Problem("\(file.name.dotted) is given twice")
     }
-    if let file = chosen.first(where: { $0.version > Self.newestClassVersion }) {
-      throw Problem("\(file.name.dotted) is compiled for Java \(file.version - 44); compile it with javac --release 8")
+    return try Self.openingNests(of: chosen)
+  }
+
+  /// From Java 11 on, nested classes use each other's private members with no accessor, which Java Card does not allow.
+  /// Such a member becomes visible in its package.
+  private static func openingNests(of files: [ClassFile]) throws(Problem) -> [ClassFile] {
+    let java11 = 55
+    let used = Set(
+      files.filter { $0.version >= java11 }.flatMap { file in
+        file.constants.references.filter { $0.owner != file.name && $0.owner.outerClass == file.name.outerClass }
+      })
+    let superclasses = Dictionary(files.map { ($0.name, $0.ancestors.first) }) { first, _ in first }
+    func inherits(_ name: String, from other: String) -> Bool {
+      sequence(first: name) { superclasses[$0] ?? nil }.prefix(files.count + 1).dropFirst().contains(other)
     }
-    return chosen
+    for file in files {
+      for method in file.methods
+      where method.access.contains(.private) && !method.isStatic && !method.isConstructor
+        && used.contains(method.reference)
+      {
+        // As a virtual method it would override its namesake, or be overridden.
+        let relative = files.first { other in
+          other.methods.contains { $0.matches(method.name, method.type) }
+            && (inherits(other.name, from: file.name) || inherits(file.name, from: other.name))
+        }
+        guard let relative else { continue }
+        throw Problem(
+          "a nested class calls the private method \(method.fullName), and \(relative.name.dotted) has one of the same name; rename either, or compile with javac --release 8",
+          at: file.place(of: method))
+      }
+    }
+    return files.map { $0.removingPrivate(from: used) }
   }
 
   /// These names have dots.
@@ -111,4 +136,9 @@ extension Converter {
     }
     return exports
   }
+}
+
+extension String {
+  /// The top-level class that a class is nested in, or else the class itself.
+  fileprivate var outerClass: Substring { prefix { $0 != "$" } }
 }

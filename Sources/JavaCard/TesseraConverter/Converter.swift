@@ -44,6 +44,8 @@ package struct Converter {
   /// Those of an extended file that other files can import, by their names with dots.
   package var publicPackages: [(name: String, identity: CAPFile.Package)] = []
   package var applets: [(name: String, aid: AID)] = []
+  /// Whether it has no applets, even if some of its classes could be ones.
+  var isLibrary: Bool = false
   package var resources: [Resource] = []
   package var target: JavaCardVersion = usualTarget
   package var allowsInt: Bool = false
@@ -115,7 +117,9 @@ package struct Converter {
     let place = packages.map(\.name.dotted).joined(separator: ", ")
 
     let classes = try numberClasses(files, of: packages, path: path)
-    let applets = try Problem.at(place) { try Applets.find(self.applets, among: classes, packageAID: identity.aid) }
+    let applets = try Problem.at(place) {
+      isLibrary ? [] : try Applets.find(self.applets, among: classes, packageAID: identity.aid)
+    }
     for index in packages.indices { packages[index].chooseExports(among: classes, applets: applets.map(\.name)) }
     if isExtended { try checkExports(of: packages, hasApplets: !applets.isEmpty) }
     var (linked, usesInt) = try translate(classes, of: packages, isLibrary: applets.isEmpty, path: path)

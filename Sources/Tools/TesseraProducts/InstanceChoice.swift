@@ -5,8 +5,10 @@ import TesseraRuntime
 import TesseraSupport
 
 /// A plugin's file with the one instance to make of it, written as in `wallet.cap,aid=F00000000102,params=0102`.
+///
+/// Each `library=FILE` names a CAP file to load first, with no instances. A relative path starts at the plugin's folder.
 struct InstanceChoice {
-  private static let keys: [String] = ["aid", "params", "module"]
+  private static let keys: [String] = ["aid", "params", "module", "library"]
 
   let path: String
   /// Each is a key, `=` and a value.
@@ -26,12 +28,17 @@ struct InstanceChoice {
   /// The same as a product file with only that instance.
   func product(of plugin: Plugin) throws(TesseraError) -> Product {
     var values: [String: String] = [:]
+    var libraries: [Plugin] = []
     for setting in settings {
       guard let key = Self.keys.first(where: { setting.hasPrefix($0 + "=") }) else {
         throw .invalid(
-          .wrongArguments, "expected aid=HEX, params=HEX or module=NAME after the file, not \"\(setting.printable)\"")
+          .wrongArguments,
+          "expected aid=HEX, params=HEX, module=NAME or library=FILE after the file, not \"\(setting.printable)\"")
       }
-      guard values.updateValue(String(setting.dropFirst(key.count + 1)), forKey: key) == nil else {
+      let value = String(setting.dropFirst(key.count + 1))
+      if key == "library" {
+        libraries.append(try Plugin(capFile: value.hasPrefix("/") ? value : Path.folderPrefix(of: path) + value))
+      } else if values.updateValue(value, forKey: key) != nil {
         throw .invalid(.wrongArguments, "\(key) is given twice")
       }
     }
@@ -44,7 +51,7 @@ struct InstanceChoice {
     let instance = Product.Instance(installation: installation, role: .standalone, personalization: [], place: path)
     return Product(
       configurationUUID: UUID(uuid: (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)), name: plugin.name,
-      plugins: [plugin], instances: [instance], variableNames: [], hasFile: false)
+      plugins: libraries + [plugin], instances: [instance], variableNames: [], hasFile: false)
   }
 
   private static func module(named name: String?, in plugin: Plugin) throws(TesseraError) -> Module {

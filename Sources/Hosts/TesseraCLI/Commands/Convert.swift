@@ -7,7 +7,7 @@ enum Convert: Subcommand {
   static let summary: String = "Turn Java class files into a CAP file."
   static let operands: String = "CLASSES..."
   static let details: String = """
-    CLASSES are class files, folders of them, or jars. Compile them with `javac -g --release 8`, against the jar that
+    CLASSES are class files, folders of them, or jars. Compile them with `javac -g`, against the jar that
     `tessera api` writes. What Java Card lacks is an error, with its line and its cure.
     """
   static let options: [Option] = [

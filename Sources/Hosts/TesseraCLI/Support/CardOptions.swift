@@ -4,7 +4,7 @@ extension Option {
   static let load: Option = Option(
     name: "--load", value: "WHAT", isRepeatable: true,
     help:
-      "A plugin library, a CAP file, a product file, or a sample: payment, payment-contactless, transit, transit-desfire or badge. FILE,aid=HEX,params=HEX,module=NAME chooses the instance. Repeatable."
+      "A plugin library, a CAP file, a product file, or a sample: payment, payment-contactless, transit, transit-desfire or badge. FILE,aid=HEX,params=HEX,module=NAME,library=FILE chooses the instance. Repeatable."
   )
   static let set: Option = Option(
     name: "--set", value: "NAME=VALUE", isRepeatable: true,

@@ -31,6 +31,18 @@ import TesseraSupport
 
   package subscript<Value>(dynamicMember path: KeyPath<ClassDeclaration, Value>) -> Value { declaration[keyPath: path] }
 
+  /// The same class, in which those of its members are no longer private.
+  package func removingPrivate(from members: Set<Member.Reference>) -> ClassFile {
+    func open(_ member: Member) -> Member {
+      var member = member
+      if members.contains(member.reference) { member.access.remove(.private) }
+      return member
+    }
+    var copy = self
+    (copy.declaration.fields, copy.declaration.methods) = (declaration.fields.map(open), declaration.methods.map(open))
+    return copy
+  }
+
   private mutating func read(_ reader: inout ByteReader) throws {
     _ = try reader.u2()  // its minor version
     version = try reader.u2()

@@ -84,6 +84,14 @@ package struct ConstantTable: Sendable {
     return try Member.Reference(owner: className(owner), name: text(name), type: text(type))
   }
 
+  /// The fields and methods that it names.
+  package var references: [Member.Reference] {
+    constants.indices.compactMap { index in
+      guard case .pair(let owner, _)? = constants[index], case .className? = try? constant(owner) else { return nil }
+      return try? reference(index)
+    }
+  }
+
   func wrong(_ index: Int) -> TesseraError {
     .invalid(.malformedBytes, "the \(kind.rawValue)'s constant \(index) is missing, or of the wrong kind")
   }

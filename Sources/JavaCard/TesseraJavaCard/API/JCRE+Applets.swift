@@ -1,3 +1,4 @@
+import TesseraCAP
 import TesseraISO7816
 import TesseraRuntime
 
@@ -41,6 +42,13 @@ extension JCRE {
   /// An instance's `AID` object itself, or null if the instance has yet to register.
   package func registered(_ instance: Reference) -> Reference {
     instance == machine.called.owner && machine.activity.awaitsRegistration ? 0 : instance
+  }
+
+  /// The AID that the called applet has in its CAP file. If that is made up, its first instance's stands for it.
+  package var moduleAID: AID {
+    let module = services.applet.module
+    guard module.aid.bytes.starts(with: AID.placeholderRID) else { return module.aid }
+    return services.registry.entries.first { $0.module.isBuild(of: module) }?.aid ?? module.aid
   }
 
   /// Makes that object the applet of the instance that is being installed, whose AID must be `aid` unless that is nil.

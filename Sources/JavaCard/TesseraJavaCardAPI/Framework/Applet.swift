@@ -11,7 +11,7 @@ enum AppletObject: APIClass {
     },
     // The API's documentation gives it the applet's own AID. Lenient chips give it the one that it is being installed under.
     Native("register") { (this: Object) throws(Interruption) in
-      let (own, installed) = (this.jcre.services.applet.module.aid, this.jcre.services.applet.aid)
+      let (own, installed) = (this.jcre.moduleAID, this.jcre.services.applet.aid)
       let isPunished =
         own != installed && this.jcre.isInstalling
         && this.jcre.notice(
