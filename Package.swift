@@ -222,7 +222,9 @@ let package: Package = Package(
         "TesseraTrace",
       ]),
     .target(name: "CTesseraHost", path: "SDK/Host", publicHeadersPath: "."),
-    Part.hosts.module("TesseraHost", imports: ["CTesseraHost", "Tessera", "TesseraRuntime", "TesseraSupport"]),
+    Part.hosts.module(
+      "TesseraHost",
+      imports: ["CTesseraHost", "Tessera", "TesseraConverter", "TesseraCrypto", "TesseraRuntime", "TesseraSupport"]),
     Part.hosts.module("TesseraTesting", imports: ["Tessera", "TesseraCrypto", "TesseraSupport"]),
     .executableTarget(
       name: "TesseraCLI",

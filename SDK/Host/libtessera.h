@@ -23,6 +23,13 @@
 extern "C" {
 #endif
 
+/* A bool. The library reads its whole byte, and takes any but zero as true, since some bindings pass true as FF. */
+#ifdef __swift__
+typedef uint8_t tessera_bool;
+#else
+typedef bool tessera_bool;
+#endif
+
 typedef struct tessera_card tessera_card;
 typedef struct tessera_snapshot tessera_snapshot;
 typedef struct tessera_tears tessera_tears;
@@ -50,6 +57,9 @@ const char *tessera_version(void);
 #define TESSERA_CARD_NO_SANDBOX 0x08U  /* With ISOLATED, on a system that cannot set the sandbox up. */
 #define TESSERA_CARD_TRACED 0x10U      /* Start a trace before anything is installed. */
 #define TESSERA_CARD_TIMED 0x20U       /* As tessera_card_start_timing does. */
+#define TESSERA_CARD_CRASH_FAILS                                                                                       \
+  0x40U /* A call in which an isolated plugin crashes gives the error "pluginCrashed".                                 \
+         */
 
 /* All but `size` may be zero. Each list ends with a null pointer. */
 typedef struct tessera_card_options {
@@ -74,6 +84,8 @@ typedef struct tessera_card_options {
 const tessera_error *tessera_card_new(const tessera_card_options *options, tessera_card **card);
 /* Installs more: all of it, or none. The lists are as in the options, and `variables` may be null. */
 const tessera_error *tessera_card_load(tessera_card *card, const char *const *load, const char *const *variables);
+/* Deletes an instance, and its data. Neither it nor another of its package may be selected. */
+const tessera_error *tessera_card_delete(tessera_card *card, const char *aid);
 /* An independent card in the same state. It draws the same random bytes, unless `seed` is not null. If the card has a
  * trace, the fork starts one of its own. */
 const tessera_error *tessera_card_fork(tessera_card *card, const uint64_t *seed, tessera_card **fork);
@@ -114,7 +126,7 @@ const tessera_error *tessera_card_transmit(tessera_card *card, const uint8_t *co
 const tessera_error *tessera_card_expect(tessera_card *card, const char *script);
 const tessera_error *tessera_card_reset(tessera_card *card);
 /* Chooses the interface for the commands and resets that follow. */
-const tessera_error *tessera_card_set_contactless(tessera_card *card, bool is_contactless);
+const tessera_error *tessera_card_set_contactless(tessera_card *card, tessera_bool is_contactless);
 /* Adds to the card's time, which Java Card applets read with SysTime.uptime. It does not wait. A reset or a loss of
  * power makes the time zero, and a card that is out of the reader counts none. */
 const tessera_error *tessera_card_advance_time(tessera_card *card, uint64_t microseconds);
@@ -122,12 +134,12 @@ const tessera_error *tessera_card_advance_time(tessera_card *card, uint64_t micr
 /* ---- Faults ---- */
 
 /* Makes the power fail once, just before or after a coming write. They count from 1, across commands; 0 cancels. */
-const tessera_error *tessera_card_cut_power(tessera_card *card, uint32_t write, bool is_after);
+const tessera_error *tessera_card_cut_power(tessera_card *card, uint32_t write, tessera_bool is_after);
 /* Makes one command go wrong: the next that starts with `pattern`, or with null the very next. Both are as in a script,
  * such as "lose reply" and "90C7". */
 const tessera_error *tessera_card_inject(tessera_card *card, const char *fault, const char *pattern);
 /* Takes the card out of the reader, and its power with it; or puts it back. */
-const tessera_error *tessera_card_set_present(tessera_card *card, bool is_present);
+const tessera_error *tessera_card_set_present(tessera_card *card, tessera_bool is_present);
 
 /* ---- Snapshots and tears ---- */
 
@@ -140,7 +152,7 @@ const tessera_error *tessera_snapshot_free(tessera_snapshot *snapshot);
 
 /* Does something with a card that is only lent to it, and returns whether that worked. It must make the same writes
  * each time, and at least one. Once the power has failed, it may return false. */
-typedef bool (*tessera_scenario)(tessera_card *card, void *context);
+typedef tessera_bool (*tessera_scenario)(tessera_card *card, void *context);
 
 /* Starts to explore each place in a scenario at which the power can fail. The card is not changed. */
 const tessera_error *tessera_tears_new(tessera_card *card, tessera_scenario scenario, void *context,
@@ -175,12 +187,15 @@ const tessera_error *tessera_card_call(tessera_card *card, const char *aid, cons
 const tessera_error *tessera_card_record(tessera_card *card, const char *aid, const char *key, tessera_value *value);
 /* Gives a Java Card applet's field, such as "balance" or "keys[2].id", or nothing if it is null. */
 const tessera_error *tessera_card_field(tessera_card *card, const char *aid, const char *name, tessera_value *value);
+/* Sets such a field to a number, a bool, or all the bytes of its array. In persistent memory, that is one write. */
+const tessera_error *tessera_card_set_field(tessera_card *card, const char *aid, const char *name,
+                                            const tessera_value *value);
 
 /* Starts a trace, in place of any earlier one. It grows for as long as the card is used. */
-const tessera_error *tessera_card_start_trace(tessera_card *card, bool shows_source_lines);
+const tessera_error *tessera_card_start_trace(tessera_card *card, tessera_bool shows_source_lines);
 /* Saves the trace. The path ends in .txt, .jsonl, .pcapng or .html. It replaces only an earlier trace.
  * With .apdu it is a script that replays the card's life, and then PINs and keys are never masked. */
-const tessera_error *tessera_card_write_trace(tessera_card *card, const char *path, bool shows_secrets);
+const tessera_error *tessera_card_write_trace(tessera_card *card, const char *path, tessera_bool shows_secrets);
 
 #define TESSERA_TEXT_TRACE 0U    /* The trace, decoded. */
 #define TESSERA_TEXT_LOGS 1U     /* What the applets have logged. This needs a trace too. */
@@ -188,9 +203,27 @@ const tessera_error *tessera_card_write_trace(tessera_card *card, const char *pa
 #define TESSERA_TEXT_WARNINGS 3U /* The last hundred things that went through but may not be what you meant. */
 #define TESSERA_TEXT_CAVEATS 4U  /* For each budget that the last script has kept with unmeasured operations, which. */
 #define TESSERA_TEXT_SCRIPT 5U   /* The trace as a script, with PINs and keys. It needs TESSERA_CARD_TRACED. */
+/* Why an applet has refused the last command, with its Java stack. An ISOException is explained only under a trace. */
+#define TESSERA_TEXT_REFUSAL 6U
 
 /* Gives lines of printable text, each of which ends in a newline. */
 const tessera_error *tessera_card_text(tessera_card *card, uint32_t which, const char **text);
+
+/* ---- Java Card code from a class path ---- */
+
+/* Gives the folders and jars that have a class or others of its package, in the order in which to search them, each on
+ * a line. The name is such as "com/example/Purse". The text must last until the next call. */
+typedef const char *(*tessera_class_locator)(const char *class_name, void *context);
+
+/* Converts an applet's class, such as "com.example.Purse", with its package and the packages that it uses. Their AIDs
+ * are made up. The CAP files go below the folder `cache`, and are converted again only if a class has changed. If the
+ * classes are not Java Card, the code is "conversionFailed", and the message has a line for each cause.
+ *
+ * Each of `lines` starts with a word, and later releases may add some. "module" has the applet's AID in its file.
+ * "file" has a CAP file's path from `cache`, in the order of loading, with the applet's own last. "class" names one in
+ * those. */
+const tessera_error *tessera_convert_class(const char *class_name, tessera_class_locator locate, void *context,
+                                           const char *cache, const char **lines);
 
 /* ---- Real chips ---- */
 

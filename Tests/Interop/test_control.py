@@ -44,6 +44,14 @@ def test_pcscd_has_seen_a_removal_or_a_return_when_the_answer_comes(reader):
     assert output.index("SW2=0x81") < output.index("SW1=0x90")
 
 
+def test_a_field_is_set_for_a_client_in_another_process(reader, prefix):
+    clients = reader("--load", prefix / "share/tessera/purse.cap")
+    control = Control(Path(clients.environment["PCSCLITE_CSOCK_NAME"]).parent / "control")
+    control("set field", aid="F00000003001", name="balance", value=0x4142)
+    assert control("field", aid="F00000003001", name="balance")["value"] == 0x4142
+    assert "41 42 00 00" in clients.run("opensc-tool -c default -s 00A4040006F00000003001 -s 80CA000004")
+
+
 @pytest.mark.parametrize(
     "line, cause",
     [

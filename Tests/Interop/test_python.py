@@ -124,6 +124,16 @@ def test_hooks_records_and_traces(card, tmp_path):
     assert "Select" in output("tshark", "-r", tmp_path / "é.pcapng")
 
 
+def test_a_field_is_set_and_an_instance_deleted(card):
+    card.set_field(PURSE, "balance", 7)
+    assert pay(card).data == bytes([0, 2, 0, 1])
+    with pytest.raises(tessera.Error, match="from -32768 to 65535"):
+        card.set_field(PURSE, "balance", 65536)
+    card.reset()
+    card.delete(PURSE)
+    assert card.transmit("00A4040006" + PURSE).status == 0x6A82
+
+
 def test_each_tear_leaves_a_whole_payment_or_none(card):
     seen = [(torn.tear, torn.field(PURSE, "balance"), torn.field(PURSE, "payments")) for torn in card.tears(pay)]
     assert {state[1:] for state in seen} == {(100, 0), (95, 1)} and card.field(PURSE, "balance") == 100

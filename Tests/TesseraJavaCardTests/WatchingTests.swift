@@ -177,11 +177,54 @@ import Testing
     ("entries", "it is a java.lang.Object[2]; add .length, or an index such as [0]"),
     ("entries[2]", "a java.lang.Object[2] has no [2]"), ("marks[-1]", "a byte[5] has no [-1]"),
     ("entries[1].id", "what comes before \"id\" is null"), ("total.x", "what comes before \"x\" is no object"),
-    ("pin.tries", "the API's objects have no fields to read"), ("", "has no field \"\""),
+    ("pin.tries", "the API's objects have no fields"), ("", "has no field \"\""),
   ])
   func aWrongNameIsExplained(path: String, reason: String) throws {
     let card = try card()
     #expect(try failure { try card.field(path, of: Self.aid) }.reason.contains(reason))
+  }
+
+  @Test func aScriptSetsFieldsAndTheAppletGoesOnFromThere() throws {
+    let card = try card()
+    try card.setField("Entry.made", of: Self.aid, to: 0xFFFE)
+    try card.expect(
+      script: """
+        set field \(Self.aid) total 0x7FFE
+        set field \(Self.aid) marks 0A0B 0C0D0E
+        set field \(Self.aid) marks[4] -1
+        set field \(Self.aid) scratch[23] 9
+        set field \(Self.aid) entries[0].isUsed TRUE
+        80010200                                -> 9000
+        field \(Self.aid) total                 -> -32768
+        field \(Self.aid) marks                 -> 0101 0C0DFF
+        field \(Self.aid) scratch[23]           -> 9
+        reset
+        field \(Self.aid) scratch[23]           -> 0
+        field \(Self.aid) entries[0].isUsed     -> true
+        field \(Self.aid) Entry.made            -> -2
+        """)
+  }
+
+  @Test func settingAFieldIsOneWriteThatCanBeTorn() throws {
+    let card = try card()
+    try card.cutPower(.beforeWrite(1))
+    #expect(try failure { try card.setField("marks", of: Self.aid, to: [1, 2, 3, 4, 5]) }.code == .powerLost)
+    try card.cutPower(.afterWrite(1))
+    #expect(try failure { try card.setField("total", of: Self.aid, to: 7) }.code == .powerLost)
+    #expect(try ["marks", "total"].map { try card.field($0, of: Self.aid) } == [[0, 0, 0, 0, 0], 7])
+  }
+
+  @Test(arguments: [
+    ("total 65536", "short, so give a number from -32768 to 65535"), ("total true", "give a number"),
+    ("entries[0].id -129", "from -128 to 255"), ("entries[0].isUsed 1", "give true or false"),
+    ("marks 0102", "it is a byte[5], so give 5 bytes"), ("marks.length 4", "cannot change"),
+    ("entries[1] 00", "it is null"), ("pin 00", "the API's objects have no fields"),
+  ])
+  func aValueThatDoesNotSuitItsFieldChangesNothing(words: String, reason: String) throws {
+    let card = try card()
+    let (writes, script) = (card.writeCount, try Script(forCardInUse: "set field \(Self.aid) \(words)"))
+    #expect(try failure { try ScriptRunner(FaultyReader(card)).run(script) }.reason.contains(reason))
+    #expect(card.writeCount == writes)
   }
 
   @Test func fieldsNeedNamesAndJava() throws {

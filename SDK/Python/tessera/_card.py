@@ -139,6 +139,10 @@ class Card:
         """Installs more: all of it, or none."""
         call("card_load", self._pointer, _library.texts(load), settings(variables))
 
+    def delete(self, aid: Bytes) -> None:
+        """Deletes an instance, and its data. It must not be selected."""
+        call("card_delete", self._pointer, to_hex(aid))
+
     def create_image(self, path: Path) -> None:
         """Writes the card to a new file, and keeps it there from now on. `Card(image=path)` opens it again."""
         call("card_create_image", self._pointer, to_text(path))
@@ -378,6 +382,10 @@ class Card:
         result = _library.HookValue()
         call("card_field", self._pointer, to_hex(aid), to_text(name), result)
         return result.read()
+
+    def set_field(self, aid: Bytes, name: str, value: bool | int | bytes) -> None:
+        """Sets such a field to a number, signed or not, a bool, or all the bytes of its array."""
+        call("card_set_field", self._pointer, to_hex(aid), to_text(name), _library.HookValue.of(value))
 
     def start_trace(self, show_lines: bool = False) -> None:
         """Starts a trace, in place of any earlier one. With `show_lines` it has the Java source lines that ran."""

@@ -180,6 +180,7 @@ _handle, _result, _list = c_void_p, POINTER(c_void_p), POINTER(c_char_p)
 _parameters: dict[str, list[Any]] = {
     "card_new": [POINTER(Options), _result],
     "card_load": [_handle, _list, _list],
+    "card_delete": [_handle, c_char_p],
     "card_fork": [_handle, POINTER(c_uint64), _result],
     "card_create_image": [_handle, c_char_p],
     "card_free": [_handle],
@@ -200,6 +201,7 @@ _parameters: dict[str, list[Any]] = {
     "card_call": [_handle, c_char_p, c_char_p, POINTER(HookValue), c_size_t, POINTER(HookValue)],
     "card_record": [_handle, c_char_p, c_char_p, POINTER(HookValue)],
     "card_field": [_handle, c_char_p, c_char_p, POINTER(HookValue)],
+    "card_set_field": [_handle, c_char_p, c_char_p, POINTER(HookValue)],
     "card_start_trace": [_handle, c_bool],
     "card_write_trace": [_handle, c_char_p, c_bool],
     "card_text": [_handle, c_uint32, POINTER(c_char_p)],

@@ -97,6 +97,9 @@ public final class SecureElement: Sendable {
   /// The last hundred things that went through but may not be what you meant, oldest first. Their wording may change.
   public var warnings: [String] { withEngine { $0.incidents.warnings }.map(\.description) }
 
+  /// Why an applet has refused the last command, or failed in it. An `ISOException` is explained only under a trace.
+  package var lastRefusal: String? { withEngine { $0.explanation } }
+
   /// The card's limits and habits.
   public var profile: CardProfile { read(\.profile) }
 
@@ -192,7 +195,7 @@ public final class SecureElement: Sendable {
 
   /// From now on, tells of each crash, and of why and where an applet has failed. Both run with the card locked.
   package func listen(
-    onCrash: @escaping @Sendable (PluginCrash) -> Void, onFailure: @escaping @Sendable (String) -> Void
+    onCrash: @escaping @Sendable (PluginCrash) -> Void, onFailure: (@Sendable (String) -> Void)? = nil
   ) {
     withEngine { ($0.incidents.onCrash, $0.incidents.onFailure) = (onCrash, onFailure) }
   }

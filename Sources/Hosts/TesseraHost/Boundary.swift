@@ -11,6 +11,8 @@ public typealias Failure = UnsafePointer<tessera_error>?
 public typealias Handle = OpaquePointer?
 /// Text that ends in a zero.
 public typealias CString = UnsafePointer<CChar>?
+/// The header's `tessera_bool`: any byte but zero is true.
+public typealias Flag = UInt8
 /// Where the caller wants a result.
 public typealias Out<Value> = UnsafeMutablePointer<Value>?
 
@@ -26,7 +28,14 @@ public typealias Out<Value> = UnsafeMutablePointer<Value>?
 
 /// The same, for a function whose first argument is a card.
 @inline(__always) func answer(for card: Handle, _ body: (HeldCard) throws -> Void) -> Failure {
-  answer { try body(Handles.find(card, as: HeldCard.self)) }
+  answer {
+    let held = try Handles.find(card, as: HeldCard.self)
+    do { try body(held) } catch {
+      held.forgetCrash()
+      throw error
+    }
+    try held.checkForCrash()
+  }
 }
 
 /// - Parameter name: The argument's, as the header has it.

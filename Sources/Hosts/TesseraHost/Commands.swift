@@ -48,8 +48,8 @@ public func tessera_card_expect(_ card: Handle, _ script: CString) -> Failure {
 }
 
 @c @implementation
-public func tessera_card_set_contactless(_ card: Handle, _ isContactless: Bool) -> Failure {
-  answer(for: card) { $0.reader.interface = isContactless ? .contactless : .contact }
+public func tessera_card_set_contactless(_ card: Handle, _ isContactless: Flag) -> Failure {
+  answer(for: card) { $0.reader.interface = isContactless != 0 ? .contactless : .contact }
 }
 
 @c @implementation
@@ -58,9 +58,9 @@ public func tessera_card_advance_time(_ card: Handle, _ microseconds: UInt64) ->
 }
 
 @c @implementation
-public func tessera_card_cut_power(_ card: Handle, _ write: UInt32, _ isAfter: Bool) -> Failure {
+public func tessera_card_cut_power(_ card: Handle, _ write: UInt32, _ isAfter: Flag) -> Failure {
   answer(for: card) {
-    try $0.card.cutPower(write == 0 ? nil : (isAfter ? .afterWrite(Int(write)) : .beforeWrite(Int(write))))
+    try $0.card.cutPower(write == 0 ? nil : (isAfter != 0 ? .afterWrite(Int(write)) : .beforeWrite(Int(write))))
   }
 }
 
@@ -72,6 +72,6 @@ public func tessera_card_inject(_ card: Handle, _ fault: CString, _ pattern: CSt
 }
 
 @c @implementation
-public func tessera_card_set_present(_ card: Handle, _ isPresent: Bool) -> Failure {
-  answer(for: card) { try isPresent ? $0.reader.present() : $0.reader.remove() }
+public func tessera_card_set_present(_ card: Handle, _ isPresent: Flag) -> Failure {
+  answer(for: card) { try isPresent != 0 ? $0.reader.present() : $0.reader.remove() }
 }

@@ -49,7 +49,7 @@ private final class HeldTears: HeldByC, @unchecked Sendable {
       last = model.holding(card)
       let lent = Handles.add(last)
       defer { try? Handles.remove(lent, as: HeldCard.self) }
-      guard scenario(lent, context) else {
+      guard scenario(lent, context) != 0 else {
         throw TesseraError(.scenarioFailed, "the scenario failed while the card had power")
       }
     }

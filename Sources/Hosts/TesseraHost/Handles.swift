@@ -54,5 +54,6 @@ protocol HeldByC: AnyObject, Sendable {
 
 extension TesseraError.Code {
   static let staleHandle: Self = Self("staleHandle")
+  static let conversionFailed: Self = Self("conversionFailed")
   static let scenarioFailed: Self = Self("scenarioFailed")
 }

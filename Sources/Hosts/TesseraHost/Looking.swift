@@ -42,13 +42,25 @@ public func tessera_card_field(_ card: Handle, _ aid: CString, _ name: CString, 
 }
 
 @c @implementation
-public func tessera_card_start_trace(_ card: Handle, _ showsSourceLines: Bool) -> Failure {
-  answer(for: card) { $0.startTrace(showingLines: showsSourceLines) }
+public func tessera_card_set_field(
+  _ card: Handle, _ aid: CString, _ name: CString, _ value: UnsafePointer<tessera_value>?
+)
+  -> Failure
+{
+  answer(for: card) { held in
+    try held.card.setField(
+      text(name, "name"), of: AID(typed: text(aid, "aid")), to: HookValue(given: required(value, "value").pointee))
+  }
 }
 
 @c @implementation
-public func tessera_card_write_trace(_ card: Handle, _ path: CString, _ showsSecrets: Bool) -> Failure {
-  answer(for: card) { try $0.trace.write(to: text(path, "path"), showingSecrets: showsSecrets) }
+public func tessera_card_start_trace(_ card: Handle, _ showsSourceLines: Flag) -> Failure {
+  answer(for: card) { $0.startTrace(showingLines: showsSourceLines != 0) }
+}
+
+@c @implementation
+public func tessera_card_write_trace(_ card: Handle, _ path: CString, _ showsSecrets: Flag) -> Failure {
+  answer(for: card) { try $0.trace.write(to: text(path, "path"), showingSecrets: showsSecrets != 0) }
 }
 
 @c @implementation
@@ -63,6 +75,7 @@ public func tessera_card_text(_ card: Handle, _ which: UInt32, _ text: Out<CStri
       case TESSERA_TEXT_WARNINGS: Lent.lines(held.card.warnings)
       case TESSERA_TEXT_CAVEATS: Lent.lines(held.caveats.withLock { $0 })
       case TESSERA_TEXT_SCRIPT: Lent.text(try held.trace.script.text)
+      case TESSERA_TEXT_REFUSAL: Lent.lines(held.card.lastRefusal.map { [$0] } ?? [])
       default: throw TesseraError.invalid(.outOfRange, "there is no text \(which)")
       }
   }

@@ -33,6 +33,10 @@ public func tessera_card_load(_ card: Handle, _ load: UnsafePointer<CString>?, _
   }
 }
 
+@c @implementation public func tessera_card_delete(_ card: Handle, _ aid: CString) -> Failure {
+  answer(for: card) { try $0.card.delete(AID(typed: text(aid, "aid"))) }
+}
+
 @c @implementation
 public func tessera_card_fork(_ card: Handle, _ seed: UnsafePointer<UInt64>?, _ fork: Out<Handle>) -> Failure {
   fork?.pointee = nil
@@ -76,7 +80,7 @@ public func tessera_card_describe(_ card: Handle, _ info: Out<tessera_card_info>
 extension HeldCard {
   private static let knownFlags: UInt32 =
     TESSERA_CARD_SEEDED | TESSERA_CARD_CONTACTLESS | TESSERA_CARD_ISOLATED | TESSERA_CARD_NO_SANDBOX
-    | TESSERA_CARD_TRACED | TESSERA_CARD_TIMED
+    | TESSERA_CARD_TRACED | TESSERA_CARD_TIMED | TESSERA_CARD_CRASH_FAILS
 
   fileprivate convenience init(_ options: tessera_card_options) throws(TesseraError) {
     func has(_ flag: UInt32) -> Bool { options.flags & flag != 0 }
@@ -106,6 +110,7 @@ extension HeldCard {
       if has(TESSERA_CARD_TRACED) { trace = Trace(of: $0) }
     }
     self.init(
-      card, interface: has(TESSERA_CARD_CONTACTLESS) ? .contactless : .contact, isolation: isolation, trace: trace)
+      card, interface: has(TESSERA_CARD_CONTACTLESS) ? .contactless : .contact, isolation: isolation, trace: trace,
+      crashFails: has(TESSERA_CARD_CRASH_FAILS))
   }
 }

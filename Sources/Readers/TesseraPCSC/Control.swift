@@ -72,7 +72,7 @@ package enum Control {
       ("status", []), ("remove", []), ("present", []), ("reset", []), ("clear", []), ("snapshot", ["name"]),
       ("restore", ["name"]), ("call", ["aid", "hook", "arguments"]), ("record", ["aid", "key"]),
       ("field", ["aid", "name"]), ("inject", ["fault", "on"]), ("advance", ["microseconds"]), ("hazards", []),
-      ("start timing", []), ("total", ["within"]),
+      ("start timing", []), ("total", ["within"]), ("set field", ["aid", "name", "value"]),
     ]
     let verb: (name: String, keys: [String]) = verbs[try request.required("verb").choice(among: verbs.map(\.name))]
     try request.allowKeys(["version", "verb"] + verb.keys)
@@ -90,6 +90,9 @@ package enum Control {
     case "record":
       return try .readRecord(request.required("aid").aid(), key: Array(request.required("key").string().utf8))
     case "field": return try .readField(request.required("aid").aid(), path: request.required("name").string())
+    case "set field":
+      return try .setField(
+        request.required("aid").aid(), path: request.required("name").string(), value: request.required("value").word())
     case "call":
       let arguments: [JSONField] = try request.optional("arguments")?.unlessNull?.elements() ?? []
       return try .call(

@@ -161,6 +161,23 @@ static void test_wrong_arguments(tessera_card *card) {
 }
 
 #ifndef FROZEN_HEADERS
+/* A binding that does not read the header may pass any byte for true. */
+static void test_flags(tessera_card *original) {
+  typedef const tessera_error *(*setter)(tessera_card *, uint8_t);
+  volatile setter set_contactless = (setter)(void (*)(void))tessera_card_set_contactless;
+  volatile setter set_present = (setter)(void (*)(void))tessera_card_set_present;
+  for (int byte = 0; byte <= UINT8_MAX; byte++) {
+    tessera_card *card = NULL;
+    tessera_card_info info = {.size = sizeof info};
+    WORKS(tessera_card_fork(original, NULL, &card));
+    WORKS(set_contactless(card, (uint8_t)byte));
+    WORKS(set_present(card, (uint8_t)byte));
+    WORKS(tessera_card_describe(card, &info));
+    CHECK(info.is_contactless == (byte != 0) && info.is_present == (byte != 0));
+    WORKS(tessera_card_free(card));
+  }
+}
+
 /* The linked applet is native, so it gets no estimate and has no hazards. The card manager gets one. */
 static void test_chips(tessera_card *untimed, const char *product) {
   const char *text = NULL;
@@ -267,6 +284,11 @@ int main(int count, char **arguments) {
   CHECK(info.uptime == INT64_MAX);
   test_chips(card, arguments[1]);
   test_check();
+  test_flags(card);
+  FAILS(tessera_card_set_field(card, AID, "a", NULL), "invalidInput");
+  FAILS(tessera_card_delete(card, "F0000000FFFF"), "noSuchInstance");
+  const char *lines = NULL;
+  FAILS(tessera_convert_class("a.B", NULL, NULL, ".", &lines), "invalidInput");
   const char *script = NULL;
   WORKS(tessera_card_text(card, TESSERA_TEXT_SCRIPT, &script));
   CHECK(strstr(script, "seed 7\nadvance 9223372036854775807 us\n") != NULL);

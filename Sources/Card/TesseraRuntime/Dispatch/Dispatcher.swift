@@ -17,6 +17,7 @@ struct Dispatcher: ~Copyable, Sendable {
   {
     engine.beginOperation()
     engine.recording.hasMovedOn = true
+    if engine.explanation != nil { engine.explanation = nil }
     if !engine.card.channels.isOpen(Channel(basicOf: interface)) { wake(interface) }
     let taker = frameTaker(for: bytes, over: interface)
     engine.trace(.command(interface, Array(copying: bytes), mayBeFrame: taker != nil))

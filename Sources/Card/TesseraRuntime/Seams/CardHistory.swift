@@ -7,6 +7,8 @@ package struct CardHistory: Sendable {
     /// Instances were installed. Those in the dictionary got another AID than their own.
     case install(aliases: [AID: AID])
     case hook(AID, name: String, arguments: [HookValue], hasFailed: Bool)
+    /// A Java Card applet's field was set.
+    case field(AID, path: String, HookValue)
     case advance(Duration)
     /// The power cut that waits from now on, if any.
     case cut(PowerCut?)

@@ -200,7 +200,9 @@ package struct Heap: ~Copyable {
   // MARK: Writing
 
   /// One atomic write. The bytes must fit within the object, and must not lie in the heap itself.
-  mutating func write(_ bytes: Span<UInt8>, at offset: Int, of object: HeapObject, _ kind: CardMemoryWrite = .undoable)
+  package mutating func write(
+    _ bytes: Span<UInt8>, at offset: Int, of object: HeapObject, _ kind: CardMemoryWrite = .undoable
+  )
     throws(HeapError)
   {
     guard object.lifetime == .persistent else {

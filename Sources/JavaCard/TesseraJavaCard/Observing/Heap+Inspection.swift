@@ -22,9 +22,10 @@ extension Heap {
 
   /// Lends the heap of a card that is running no Java.
   package static func inspect<Value, Failure>(
-    _ services: borrowing AppletServices, _ body: (borrowing Heap) throws(Failure) -> Value
+    _ services: borrowing AppletServices, _ body: (inout Heap) throws(Failure) -> Value
   ) throws(Failure) -> Value {
-    try body(Heap(services))
+    var heap = Heap(services)
+    return try body(&heap)
   }
 
   /// Frees the objects that nothing can reach, and returns how many there were.

@@ -27,6 +27,7 @@ package enum Action: Sendable, CustomStringConvertible {
   case call(AID, hook: String, arguments: [String])
   case readRecord(AID, key: [UInt8])
   case readField(AID, path: String)
+  case setField(AID, path: String, value: String)
   /// Makes the card look for faults that a chip would hide, with this filling for memory that is not written.
   case watch(UInt8)
   case measureMemory
@@ -100,6 +101,7 @@ package enum Action: Sendable, CustomStringConvertible {
     case .readField(let aid, let path):
       let value = try reader.card.field(path, of: aid)
       return value == .nothing ? .missing("it is null") : .value(value)
+    case .setField(let aid, let path, let value): try reader.card.setField(path, of: aid, toText: value)
     case .powerOff: try reader.powerDown()
     case .use(let interface): reader.interface = interface
     case .secureMessaging(let isOn): reader.securesCommands = isOn
@@ -145,6 +147,7 @@ package enum Action: Sendable, CustomStringConvertible {
     case .call(let aid, let hook, let arguments): (["call", "\(aid)", hook] + arguments).joined(separator: " ")
     case .readRecord(let aid, let key): "record \(aid) \(Self.word(for: key))"
     case .readField(let aid, let path): "field \(aid) \(path)"
+    case .setField(let aid, let path, let value): "set field \(aid) \(path) \(value)"
     case .inject(let fault, let pattern): "\(fault)" + (pattern.map { " on \($0)" } ?? "")
     case .clearFaults: "clear faults"
     case .advance(let time): "advance \(time.wordsInLargestUnit)"

@@ -146,7 +146,7 @@ final class Bench {
   /// Reads the Java Card heap of a card, which may be the trials' own.
   func inspect<Value: Sendable>(_ card: SecureElement, _ body: (borrowing Heap) -> Value) throws(TesseraError) -> Value
   {
-    try card.manage { rights throws(TesseraError) in try rights.visit(aid) { Heap.inspect($0, body) } }
+    try card.manage { rights throws(TesseraError) in try rights.visit(aid) { Heap.inspect($0) { body($0) } } }
   }
 
   /// What reports call the Java Card objects that there are after a path.

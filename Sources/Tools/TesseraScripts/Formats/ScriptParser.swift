@@ -38,7 +38,7 @@ enum ScriptParser {
     "reset": "reset", "exit": "exit", "power": "power off", "contact": "contact", "contactless": "contactless",
     "remove": "remove, or remove card on PATTERN", "present": "present", "snapshot": "snapshot [NAME]",
     "restore": "restore [NAME]", "restart": "restart", "call": "call AID HOOK [ARGUMENT...]",
-    "record": "record AID KEY", "field": "field AID NAME",
+    "record": "record AID KEY", "field": "field AID NAME", "set": "set field AID NAME VALUE",
     "watch": "watch [BYTE]", "memory": "memory", "search": "search HEX",
     "repeat": "repeat N HEX [then HEX...], with N from 1 to \(repeatLimit)",
     "cut": "cut before|after write N [on PATTERN]", "lose": "lose reply [on PATTERN]",
@@ -162,6 +162,8 @@ enum ScriptParser {
       return .readRecord(
         try AID(typed: rest[0]), key: lower[2].hasPrefix("0x") ? try [UInt8](hex: rest[1]) : Array(rest[1].utf8))
     case "field" where rest.count == 2: return .readField(try AID(typed: rest[0]), path: rest[1])
+    case "set" where rest.count >= 4 && lower[1] == "field":
+      return .setField(try AID(typed: rest[1]), path: rest[2], value: rest[3...].joined(separator: " "))
     case "watch" where rest.count == 1 && rest[0].count == 2: return .watch(try [UInt8](hex: rest[0]).first ?? 0)
     case "search" where !rest.isEmpty: return .search(try [UInt8](hex: rest.joined(separator: " ")))
     case "repeat" where rest.count >= 2:

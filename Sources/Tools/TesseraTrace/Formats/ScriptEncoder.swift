@@ -38,8 +38,9 @@ struct ScriptEncoder: Sendable {
       guard !hasSteps else { return end(because: "something was installed after the first step") }
       return gap == nil ? aliases.sorted { $0.key < $1.key }.map { "install \($0) as \($1)" } : []
     case .hook(let aid, let name, let arguments, let hasFailed):
-      let words = arguments.map { $0.description.isEmpty ? "\"\"" : $0.description }
+      let words = arguments.map(Self.word)
       return step((["call", "\(aid)", name] + words + (hasFailed ? ["-> none"] : [])).joined(separator: " "))
+    case .field(let aid, let path, let value): return step("set field \(aid) \(path) \(Self.word(for: value))")
     case .advance(let time): return step("advance \(time.wholeMicroseconds) us")
     case .cut(let cut):
       let clearing = exchange(&isCutWaiting, with: cut != nil) ? step("clear faults") : []
@@ -89,6 +90,8 @@ struct ScriptEncoder: Sendable {
     }
     return use(interface) + step("\(CommandHeader.spaced(bytes)) -> \(Self.expectation(of: response))")
   }
+
+  private static func word(for value: HookValue) -> String { value.description.isEmpty ? "\"\"" : value.description }
 
   private static func expectation(of response: ResponseAPDU?) -> String {
     guard let response else { return "none" }
