@@ -9,7 +9,10 @@ SWIFT_FILES = Package.swift $(shell find $(SOURCES) -name .build -prune -o -name
 C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 JAVA_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.java' -print)
-C_INCLUDES = -I SDK/C -I SDK/Host -isystem /usr/include/PCSC $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
+JDK = $(realpath $(dir $(realpath $(shell command -v javac)))..)
+JUNIT = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,junit4 junit-jupiter-api junit-jupiter-params junit-platform-commons opentest4j apiguardian-api))
+C_INCLUDES = -I SDK/C -I SDK/Host -isystem /usr/include/PCSC -isystem $(JDK)/include -isystem $(JDK)/include/linux \
+  $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-api .ci/check-docs .ci/check-imports scripts/certify-payment scripts/chips scripts/describe scripts/scale scripts/soak
 RUST_ROOTS := SDK/Rust/src/lib.rs SDK/Templates/rust/src/lib.rs Tests/Rust/src/lib.rs
 PYTEST := .build/interop/clients/bin/python -B -m pytest -q -p no:cacheprovider
@@ -35,14 +38,14 @@ demo:
 install:
 	@! command -v swift > /dev/null || { scripts/packages --install build && $(MAKE) --no-print-directory all; }
 	@scripts/packages --install install
-	@scripts/packages --install java || true
+	@scripts/packages --install java jars || true
 	scripts/install "$(DESTDIR)$(PREFIX)"
 
 uninstall:
 	scripts/install "$(DESTDIR)$(PREFIX)" --remove
 
 package: all
-	@scripts/packages --install install java
+	@scripts/packages --install install java jars
 	@scripts/packages --install package || true
 	scripts/package
 
@@ -107,13 +110,16 @@ scale: all
 	scripts/scale .build/release/tessera
 
 bench: python
-	@scripts/packages measure
+	@scripts/packages measure java jars
 	mkdir -p .build/bench
 	cc -O2 -shared -fPIC -I SDK/C Tests/Benchmarks/echo.c -o .build/bench/echo.so
 	echo "void nothing(void) {}" | cc -O2 -shared -fPIC -x c - -o .build/bench/nothing.so
 	echo | swiftc -O - -o .build/bench/empty
-	[ -z "$$JCARDSIM" ] || javac -Xlint:all,-classfile -Werror -cp "$$JCARDSIM" -d .build/bench/peer Tests/Benchmarks/Peer.java \
-	  Tests/Java/echo/*.java Tests/Java/multiply/*.java
+	cp .build/interop/wheel/share/tessera/maven/tessera/tessera/*/*[0-9].jar .build/bench/tessera.jar
+	cp .build/interop/wheel/share/tessera/maven/tessera/tessera-jcardsim/*/*[0-9].jar .build/bench/tessera-jcardsim.jar
+	javac -cp '.build/bench/*' -d .build/bench/peer Tests/Benchmarks/Peer.java Tests/Java/echo/*.java Tests/Java/multiply/*.java
+	.build/release/tessera convert --debug --package echo --aid F000000001 --output .build/bench/echo.cap .build/bench/peer/echo
+	cc -O2 Tests/Benchmarks/peer.c -o .build/bench/c-peer $$(PKG_CONFIG_PATH=.build/interop/wheel/lib/pkgconfig pkg-config --cflags --libs libtessera)
 	TESSERA_BENCH=1 swift build -c release $(SWIFT_FLAGS) --product Bench
 	.build/release/Bench $(KEYS)
 
@@ -148,7 +154,7 @@ lint-sources:
 	rustc --edition 2021 --crate-type rlib --crate-name tessera --emit metadata --out-dir .build/clippy SDK/Rust/src/lib.rs
 	clippy-driver --edition 2021 --crate-type cdylib -D warnings --emit metadata --out-dir .build/clippy \
 	  --extern tessera=.build/clippy/libtessera.rmeta SDK/Templates/rust/src/lib.rs
-	shellcheck .ci/run .ci/full Tests/Java/build scripts/fuzz scripts/install scripts/package scripts/packages scripts/try-package scripts/wheel
+	shellcheck .ci/run .ci/full Tests/Java/build scripts/fuzz scripts/install scripts/jars scripts/package scripts/packages scripts/try-package scripts/wheel
 	flake8 --max-line-length 120 $(PYTHON_FILES) SDK/Python Tests/Interop Tests/Benchmarks Examples/FareGate Examples/CarKey Examples/Turnstile
 	mypy --strict --scripts-are-modules --cache-dir .build/mypy $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --no-site-packages --cache-dir .build/mypy Examples/FareGate/gate.py Examples/CarKey/car.py \
@@ -161,8 +167,8 @@ lint-java: all
 	@scripts/packages java lint
 	@echo "clang-format and javac on $(words $(JAVA_FILES)) Java files"
 	@clang-format --dry-run --Werror $(JAVA_FILES)
-	@mkdir -p .build/java && .build/release/tessera api .build/java/api.jar
-	@javac -Xlint:all,-path -Werror -cp .build/java/api.jar:/usr/share/java/junit4.jar -d .build/java $(filter-out %/Peer.java Tests/Java/%,$(JAVA_FILES))
+	@mkdir -p .build/java && .build/release/tessera api --target 3.2 .build/java/api.jar
+	@javac -Xlint:all,-path -Werror -cp .build/java/api.jar:$(JUNIT) -d .build/java $(filter-out Tests/Java/%,$(JAVA_FILES))
 
 format:
 	@scripts/packages lint
@@ -173,7 +179,8 @@ format:
 clean:
 	rm -rf .build dist Examples/*/.build Examples/*/build Examples/*/*.so
 
-.build/interop/wheel: .build/interop/clients $(wildcard .build/release/*.so .build/release/tessera-worker SDK/Python/*.py SDK/Python/tessera/*)
+.build/interop/wheel: .build/interop/clients $(wildcard .build/release/*.so .build/release/tessera-worker SDK/Python/*.py SDK/Python/tessera/*) \
+  $(shell find SDK/Java -type f)
 	rm -rf $@ $@.new
 	scripts/install $@.new
 	scripts/wheel $@.new $@.new

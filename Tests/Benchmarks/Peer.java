@@ -9,7 +9,8 @@ import javacard.framework.AID;
 import javacard.framework.Applet;
 
 /**
- * jCardSim's side of the Java Card figures. Its arguments are an applet's class, its AID, a command and the reply.
+ * One side of a Java Card figure. It runs on jCardSim, or on Tessera under jCardSim's names.
+ * Its arguments are an applet's class, its AID, a command and the reply.
  *
  * <p>It makes a card and sends the command once. Then each line of its input, such as "send 1000" or "make 10", asks
  * for that many commands or new cards. After each of these steps it prints "done".

@@ -46,7 +46,11 @@ private let ownLegacyContext: Shared = makeContext(provider: "legacy")
 
 private func makeContext(provider: String) -> Shared {
   let context = OSSL_LIB_CTX_new()
-  OSSL_PROVIDER_load(context, provider)
+  if OSSL_PROVIDER_load(context, provider) == nil {
+    // The jar brings its own OpenSSL, with the provider's file beside it. The system's loader expands this name.
+    OSSL_PROVIDER_set_default_search_path(context, "$ORIGIN")
+    OSSL_PROVIDER_load(context, provider)
+  }
   return Shared(pointer: context)
 }
 

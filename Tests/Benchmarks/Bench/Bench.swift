@@ -8,7 +8,8 @@ import Glibc
 enum Bench {
   static func main() async throws {
     let (figures, keys) = (
-      commandFigures() + cardFigures() + javaCardFigures() + pythonFigures(), CommandLine.arguments.dropFirst()
+      commandFigures() + cardFigures() + javaCardFigures() + javaHostFigures() + pythonFigures(),
+      CommandLine.arguments.dropFirst()
     )
     if let unknown = keys.first(where: { key in !figures.contains { $0.key == key } }) {
       print("there is no figure \(unknown); there are \(figures.map(\.key).joined(separator: " "))")

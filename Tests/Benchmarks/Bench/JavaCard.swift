@@ -19,6 +19,12 @@ private struct Probe {
     command: [0x80, 1, 0, 0, 64] + repeatElement(0xFF, count: 64) + [0],
     reply: Array(repeatElement(0xFF, count: 31)) + [0xFE] + repeatElement(0, count: 31) + [1])
 
+  /// A public applet, of which there are only classes. It is asked for its discovery object.
+  static let piv: Probe = Probe(
+    cap: "", className: "net.cooperi.pivapplet.PivApplet", aid: "A000000308000010000100",
+    command: [0x00, 0xCB, 0x3F, 0xFF, 3, 0x5C, 1, 0x7E, 0],
+    reply: [0x7E, 18, 0x4F, 11, 0xA0, 0, 0, 3, 8, 0, 0, 0x10, 0, 1, 0, 0x5F, 0x2F, 2, 0x40, 0])
+
   var path: String { "\(testData ?? "")/javacard/caps/\(cap).cap" }
 
   func card(_ plugin: Plugin) throws -> SecureElement {
@@ -35,17 +41,22 @@ private struct Probe {
     }
   }
 
-  /// The words that run it on jCardSim.
-  func peerWords(_ options: [String] = []) -> [String] {
+  /// The words that run it on jCardSim, or on other jars with those names.
+  func peerWords(_ options: [String] = [], jars: String = jCardSim ?? "") -> [String] {
     ["/usr/bin/env", "java"] + options
-      + ["-cp", "\(jCardSim ?? ""):\(folder)/peer", "Peer", className, "\(aid)", command.hex, reply.hex + "9000"]
+      + [
+        "-cp", "\(jars):\(folder)/peer:\(pivClasses ?? "")", "Peer", className, "\(aid)", command.hex,
+        reply.hex + "9000",
+      ]
   }
 }
 
+private let ownJars: String = "\(folder)/tessera.jar:\(folder)/tessera-jcardsim.jar"
+private let pivClasses: String? = ProcessInfo.processInfo.environment["PIVAPPLET"]
 private let jCardSim: String? = ProcessInfo.processInfo.environment["JCARDSIM"]
 private let testData: String? = ProcessInfo.processInfo.environment["TESSERA_TEST_DATA"]
 
-/// A running jCardSim, which works when it is asked to. It ends when this is released.
+/// A running `Peer.java` or `peer.c`, which works when it is asked to. It ends when this is released.
 private final class Peer {
   private let stream: UnsafeMutablePointer<FILE>
   private var process: pid_t = 0
@@ -121,6 +132,24 @@ func javaCardFigures() -> [Figure] {
     },
     .ratio("cap_multiply_jit") {
       (try Probe.multiply.sending(), over: try Peer(Probe.multiply.peerWords()).warm("send"))
+    },
+  ]
+}
+
+/// The jars, through jCardSim's names, which cost a little more than the jar's own.
+func javaHostFigures() -> [Figure] {
+  let echo = Figure.difference("java_echo_extra_ns", atMost: 300) {
+    let words = ["\(folder)/c-peer", "\(folder)/echo.cap"]
+    return (try Peer(Probe.echo.peerWords(jars: ownJars)).warm("send"), over: try Peer(words).warm("send"))
+  }
+  guard jCardSim != nil, pivClasses != nil else {
+    print("java_new_card is skipped: it needs JCARDSIM and PIVAPPLET")
+    return [echo]
+  }
+  return [
+    echo,
+    .ratio("java_new_card", atMost: 1) {
+      (try Peer(Probe.piv.peerWords(jars: ownJars)).warm("make"), over: try Peer(Probe.piv.peerWords()).warm("make"))
     },
   ]
 }

@@ -13,13 +13,29 @@ struct Figure {
   static func ratio(
     _ key: String, atMost target: Double? = nil, _ prepare: @escaping () async throws -> (Work, over: Work)
   ) -> Figure {
+    comparing(key, atMost: target, by: /, prepare)
+  }
+
+  /// The same for the nanoseconds by which the one takes longer.
+  static func difference(
+    _ key: String, atMost target: Double, _ prepare: @escaping () async throws -> (Work, over: Work)
+  )
+    -> Figure
+  {
+    comparing(key, atMost: target, by: -, prepare)
+  }
+
+  private static func comparing(
+    _ key: String, atMost target: Double?, by compare: @escaping (Double, Double) -> Double,
+    _ prepare: @escaping () async throws -> (Work, over: Work)
+  ) -> Figure {
     Figure(key: key, target: target) {
       let (work, baseline) = try await prepare()
       let counts = try await (batch(of: work), batch(of: baseline))
       var rounds: [(Double, Double)] = []
       for _ in 1...31 { rounds.append(try await (time(work, counts.0), time(baseline, counts.1))) }
       return (
-        median(rounds.map { $0 / $1 }), "\(duration(median(rounds.map(\.0)))) over \(duration(median(rounds.map(\.1))))"
+        median(rounds.map(compare)), "\(duration(median(rounds.map(\.0)))) over \(duration(median(rounds.map(\.1))))"
       )
     }
   }

@@ -1,0 +1,9 @@
+package bank;
+
+import javacard.framework.Shareable;
+
+public interface Account extends Shareable {
+  short withdraw(byte amount);
+
+  byte[] statement();
+}
