@@ -46,9 +46,9 @@ def test_with_a_jdk_alone_a_planted_bug_is_found_by_its_line(prefix, tmp_path):
     script = """
         tessera apdu --load "$PREFIX/share/tessera/purse.cap" 00A4040006F00000003001 80CA000004
         tessera new applet --lang java; cd applet; make test coverage
-        javac -cp "$PREFIX/share/tessera/javacard-api.jar" -d ../classes src/applet/*.java
-        sed -i 's/JCSystem.*Transaction();//' src/applet/MyApplet.java
-        grep -n 'count = newCount' src/applet/MyApplet.java
+        javac -cp "$PREFIX/share/tessera/javacard-api.jar" -d ../classes src/main/java/applet/*.java
+        sed -i 's/JCSystem.*Transaction();//' src/main/java/applet/MyApplet.java
+        grep -n 'count = newCount' src/main/java/applet/MyApplet.java
         ! make test
     """
     said = alone(prefix, script, tmp_path)

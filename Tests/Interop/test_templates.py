@@ -59,7 +59,7 @@ def test_a_new_project_fits_a_small_chip_and_check_raises_no_alarm_there(project
 def test_a_java_project_has_the_same_targets(project):
     output = passes(project("java"), "test", "check", "sanitize", "usage", "debug")
     assert "10 expectations" in output and "4 instructions; 4 succeeded" in output
-    line = line_of(project("java") / "src/applet/MyApplet.java", "total = newTotal")
+    line = line_of(project("java") / "src/main/java/applet/MyApplet.java", "total = newTotal")
     assert f"1 by applet.MyApplet.add (MyApplet.java:{line})" in output and f"runs MyApplet.java:{line}," in output
 
 
@@ -70,8 +70,18 @@ def test_the_java_project_is_built_again_for_another_target(project):
         assert re.search(f"A0000000620101 {version}", report), report
 
 
-def test_junit_reaches_the_java_applet_through_pcsc(project):
-    assert "OK (2 tests)" in passes(project("java"), "junit")
+def test_the_java_project_passes_under_debians_maven_and_a_torn_total_fails_it(project, tmp_path):
+    folder = shutil.copytree(project("java"), tmp_path / "java", symlinks=True, ignore=shutil.ignore_patterns("build"))
+    # A clone lacks this link.
+    (folder / ".tessera-maven").unlink()
+    command = re.search(r"(mvn --offline .*) test\n", (folder / "README.md").read_text())[1]
+    maven = f"MAVEN={command} --batch-mode -Dmaven.repo.local={tmp_path}/m2 -Dtessera.cache={tmp_path}/cache"
+    # Three plain tests, a cut before and after each of 5 writes, and 14 chips.
+    assert "Tests run: 27, Failures: 0, Errors: 0, Skipped: 0" in passes(folder, "junit", maven)
+    source = folder / "src/main/java/applet/MyApplet.java"
+    source.write_text(re.sub(r"JCSystem\.\w+Transaction\(\);", "", source.read_text()))
+    result = make(folder, "junit", maven)
+    assert result.returncode != 0 and "after a power cut after write 3 of 4" in result.stdout, result.stdout
 
 
 def test_genhtml_reads_the_java_coverage_and_agrees_with_our_summary(project):

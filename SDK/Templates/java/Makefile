@@ -5,13 +5,11 @@ include common.mk
 TARGET ?= 3.0.5
 PACKAGE_AID := F000000001
 APPLET := MyApplet=F00000000101
-SOURCE_ROOT := src
-SOURCES := $(shell find src -name '*.java')
+SOURCE_ROOT := src/main/java
+SOURCES := $(shell find $(SOURCE_ROOT) -name '*.java')
 # A chip is sent no names or source lines, but they would be in the file.
 FLAGS_plain := --debug
-# JUnit 4, and the library through which Java finds PC/SC. These are Debian's paths.
-JUNIT ?= /usr/share/java/junit4.jar
-PCSC_LIBRARY ?= $(firstword $(wildcard /usr/lib/*/libpcsclite.so.1 /usr/lib64/libpcsclite.so.1))
+MAVEN ?= mvn
 
 run := $(TESSERA_PROGRAM) run --load build/plain/product.json test.apdu
 
@@ -36,7 +34,7 @@ $(PROCESSOR): sdk/StringPoolProcessor.java build/api-3.0.4.jar
 	javac -cp build/api-3.0.4.jar -d build/processor $<
 
 # The folders are there so that deleting a source file counts as a change.
-build/%/applet.cap: $(SOURCES) $(shell find src -type d) build/api-$(TARGET).jar $(if $(POOLS),$(PROCESSOR)) build/settings Makefile
+build/%/applet.cap: $(SOURCES) $(shell find $(SOURCE_ROOT) -type d) build/api-$(TARGET).jar $(if $(POOLS),$(PROCESSOR)) build/settings Makefile
 	rm -rf $(@D)/classes
 	mkdir -p $(@D)/classes
 	javac -g -Xlint:all,-options,-processing -encoding UTF-8 $(RELEASE) $(PROCESSING) -cp build/api-$(TARGET).jar -d $(@D)/classes $(SOURCES)
@@ -58,8 +56,9 @@ usage: all
 # There is no such build to make: the machine always checks each index, type and reference.
 sanitize: test
 
-junit: all
-	mkdir -p build/tests
-	javac -Xlint:all,-path -cp $(JUNIT) -d build/tests test/*.java
-	$(TESSERA_PROGRAM) pcsc --load build/plain/product.json -- \
-	  java -Dsun.security.smartcardio.library=$(PCSC_LIBRARY) -cp build/tests:$(JUNIT) org.junit.runner.JUnitCore MyAppletTest
+junit: .tessera-maven
+	$(MAVEN) test
+
+# The jars are installed with the command.
+.tessera-maven:
+	program=$$(command -v $(TESSERA_PROGRAM)) && ln -sfn "$$(dirname "$$(readlink -f "$$program")")/../../share/tessera/maven" $@

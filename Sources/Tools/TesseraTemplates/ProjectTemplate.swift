@@ -45,6 +45,7 @@ package struct ProjectTemplate {
     self.language = language
     replacements = [
       (Self.sampleUUID, UUID().uuidString),
+      ("TESSERA_VERSION", Release.version),
       ("\(length(old)) \(old)", "\(length(new)) \(new)"),
       ("\(length(old))\(old)", "\(length(new))\(new)"),
       ("\(old)", "\(new)"),
@@ -80,6 +81,9 @@ package struct ProjectTemplate {
     for (source, target) in language.libraries { try Self.copy("\(sdk)/\(source)", to: "\(folder)/\(target)") { $0 } }
     // The Makefile runs this link, so that no path has to be spelled in make's syntax.
     try Path.makeLink(at: folder + "/.tessera", to: "\(Library.homeFolder ?? "")/tessera")
+    if language == .java, let jars = Path.resolve("\(Library.homeFolder ?? "")/../../share/tessera/maven") {
+      try Path.makeLink(at: folder + "/.tessera-maven", to: jars)
+    }
   }
 
   /// The AID without its last byte, or with one more if that would be too short.
