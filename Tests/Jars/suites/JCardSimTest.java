@@ -141,10 +141,12 @@ public class JCardSimTest {
     assertEquals("T=1 3B", simulator.getProtocol() + " " + ByteUtil.hexString(simulator.getATR(), 0, 1));
     simulator.changeProtocol("T=CL,TYPE_A,T1");
     assertEquals("81", send(simulator, "800E000008").substring(8, 10));
-    simulator.changeProtocol("T=1");
+    assertEquals("T=CL,TYPE_A,T1", simulator.getProtocol());
+    // GidsApplet's suite goes back to the contacts so.
+    simulator.changeProtocol("T=0");
+    assertEquals("T=1", simulator.getProtocol());
     assertEquals("01", send(simulator, "800E000008").substring(8, 10));
     assertFails(IllegalArgumentException.class, "T=2", () -> simulator.changeProtocol("T=2"));
-    assertFails(IllegalArgumentException.class, "-Dtessera.profile=t0", () -> simulator.changeProtocol("T=0"));
   }
 
   @Test

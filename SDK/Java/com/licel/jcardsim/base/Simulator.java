@@ -37,8 +37,8 @@ public class Simulator implements JavaCardInterface {
   protected final SimulatorRuntime runtime;
   private final Map<AID, Class<? extends Applet>> loaded = new TreeMap<>(AIDUtil.comparator());
   private final StaticFieldGuard staticFields = new StaticFieldGuard();
-  /** As the test has named it. Null until it has. */
-  private String protocol;
+  /** As the test has named it. */
+  private String contactlessProtocol = "T=CL";
   /** The last SELECT by AID that has worked, since a reset. */
   private volatile byte[] lastSelect;
 
@@ -207,28 +207,24 @@ public class Simulator implements JavaCardInterface {
     String name = requireNonNull(protocol, "protocol is null").toUpperCase(Locale.ROOT).replaceAll("\\s", "");
     if (!name.matches("\\*|T=[01]|T=CL(,TYPE_[AB],T[01])?"))
       throw new IllegalArgumentException("there is no protocol " + protocol);
-    boolean wasContactless = card().isContactless();
     boolean isContactless = name.startsWith("T=CL");
-    card().setContactless(isContactless);
-    if (name.matches("T=[01]") && !name.equals(ownProtocol())) {
-      card().setContactless(wasContactless);
-      throw new IllegalArgumentException(
-          "this card does not speak " + name +
-          "; choose one that does, as with -Dtessera.profile=" + (name.equals("T=0") ? "t0" : "standard"));
+    if (isContactless != card().isContactless()) {
+      card().setContactless(isContactless);
+      card().reset();
+      selectAgain();
     }
-    this.protocol = protocol;
-    if (isContactless == wasContactless) return;
-    card().reset();
-    selectAgain();
+    if (isContactless) contactlessProtocol = protocol;
+    // Suites say T=0, which is jCardSim's default, only to go back to the contacts. So it cannot be refused.
+    if (name.matches("T=[01]") && !name.equals(getProtocol())) {
+      Logger.getLogger("tessera").warning("the card is on its contacts, and speaks " + getProtocol() + " there; for " +
+                                          name + ", use -Dtessera.profile=" + (name.equals("T=0") ? "t0" : "standard"));
+    }
   }
 
+  /** Of the protocols that its ATR offers on the contacts, a card speaks the later. */
   @Override
   public synchronized String getProtocol() {
-    return protocol != null ? protocol : ownProtocol();
-  }
-
-  /** Of those that its ATR offers, a card speaks the later. */
-  private String ownProtocol() {
+    if (card().isContactless()) return contactlessProtocol;
     return card().protocols().contains("T=1") ? "T=1" : "T=0";
   }
 

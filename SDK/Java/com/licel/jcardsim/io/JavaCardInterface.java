@@ -26,9 +26,12 @@ public interface JavaCardInterface extends CardInterface {
   /** Sends SELECT, and returns the reply. */
   byte[] selectAppletWithResult(AID aid);
 
-  /** "T=CL" and its longer forms choose the contactless interface. "T=0", "T=1" and "*" choose the contacts. */
+  /**
+   * "T=CL" and its longer forms choose the contactless interface. "T=0", "T=1" and "*" choose the contacts, where the
+   * profile decides the protocol.
+   */
   void changeProtocol(String protocol);
 
-  /** The one that was chosen last, or else the card's own. */
+  /** The one that the card speaks on the interface in use. */
   String getProtocol();
 }
