@@ -10,7 +10,7 @@ C_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.c' -print)
 C_HEADERS = $(shell find $(SOURCES) -name .build -prune -o -name '*.h' -print)
 JAVA_FILES = $(shell find $(SOURCES) -name .build -prune -o -name '*.java' -print)
 JDK = $(realpath $(dir $(realpath $(shell command -v javac)))..)
-JUNIT = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,junit4 junit-jupiter-api junit-jupiter-params junit-platform-commons opentest4j apiguardian-api))
+JUNIT = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,junit4 junit-jupiter-api junit-platform-commons opentest4j apiguardian-api))
 C_INCLUDES = -I SDK/C -I SDK/Host -isystem /usr/include/PCSC -isystem $(JDK)/include -isystem $(JDK)/include/linux \
   $(addprefix -I ,$(shell find $(SOURCES) -name .build -prune -o -name include -print))
 PYTHON_FILES := .ci/check-api .ci/check-docs .ci/check-imports scripts/certify-payment scripts/chips scripts/describe scripts/scale scripts/soak

@@ -4,7 +4,7 @@ import TesseraISO7816
 /// Finds a package's applets, and gives each its AID.
 enum Applets {
   private static let installType: String = "([BSB)V"
-  private static let applet: String = "javacard/framework/Applet"
+  static let superclass: String = "javacard/framework/Applet"
 
   /// With none named, each class that could be one is, and their AIDs count on from the package's: 01, 02 and so on.
   static func find(_ named: [(name: String, aid: AID)], among classes: [OwnClass], packageAID: AID) throws(Problem)
@@ -52,7 +52,7 @@ enum Applets {
   }
 
   private static func extendsApplet(_ own: OwnClass) -> Bool {
-    own.type.ancestors.contains(applet) && !own.type.access.contains(.abstract)
+    own.type.ancestors.contains(superclass) && !own.type.access.contains(.abstract)
   }
 
   private static func isApplet(_ own: OwnClass) -> Bool {

@@ -43,18 +43,11 @@ struct Declarations {
   private mutating func decode(_ method: Member, of file: ClassFile) throws(Problem) -> MethodBody {
     let body = try MethodBody(method, of: file)
     for (index, operation) in body.operations.enumerated() {
-      let types: [JavaType] =
-        switch operation {
-        case .getField(_, let type, _), .putField(_, let type, _), .checkCast(let type), .instanceOf(let type): [type]
-        case .loadElement(let type), .storeElement(let type), .newArray(let type): [type]
-        case .invoke(_, _, let type): type.all
-        default: []
-        }
       try Problem.at(body.place(of: index)) {
         if case .invoke(_, let method, let type) = operation, type.all.contains(where: \.usesInt) {
           try checkCall(withInt: method)
         }
-        try check(types)
+        try check(operation.declaredTypes)
       }
     }
     return body

@@ -30,9 +30,7 @@ extension Heap {
   /// It takes what ``field(at:)`` gives. A number may also be given as unsigned.
   package mutating func setField(at path: String, to value: HookValue) throws(TesseraError) {
     let (holder, offset, contents) = try change(follow(path), to: value)
-    do { try write(contents.span, at: offset, of: holder, .bookkeeping) } catch {
-      throw .corrupt("the heap's records are damaged")
-    }
+    do { try write(contents.span, at: offset, of: holder, .bookkeeping) } catch { throw .corrupt(error.reason) }
   }
 
   private func change(_ found: Found, to value: HookValue) throws(TesseraError) -> (HeapObject, at: Int, [UInt8]) {

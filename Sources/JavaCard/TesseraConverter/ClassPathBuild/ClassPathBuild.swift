@@ -36,7 +36,8 @@ package struct ClassPathBuild {
     func convert(with extras: [String]) throws -> Output {
       try self.convert(ClassSelection(applet: applet, among: classes, admitting: extras.contains))
     }
-    if !selection.extras.isEmpty, let whole = try? self.convert(selection) { return whole }
+    guard !selection.extras.isEmpty else { return try self.convert(selection) }
+    if let whole = try? self.convert(selection) { return whole }
     let least = try convert(with: [])
     let sound = selection.extras.filter { (try? convert(with: [$0])) != nil }
     return sound.isEmpty ? least : (try? convert(with: sound)) ?? least

@@ -15,9 +15,9 @@ package final class ClassPathClasses {
 
   private static let sizeLimit: Int = 16 << 20
 
+  let api: APIDeclarations = APIDeclarations(for: .latest, withConstants: false)
   private let locate: (String) -> [String]
-  private let apiPackages: Set<String> = Set(
-    APIDeclarations(for: .latest, withConstants: false).packages.filter { $0.identity != nil }.map(\.name))
+  private let apiPackages: Set<String>
   /// The folder or jar of each class that is known, by its name with slashes.
   private var homes: [String: String] = [:]
   private var asked: Set<String> = []
@@ -25,7 +25,10 @@ package final class ClassPathClasses {
   private var entries: [String: Entry] = [:]
 
   /// - Parameter locate: Gives the folders and jars that have a class or others of its package, in the order of search.
-  package init(locate: @escaping (String) -> [String]) { self.locate = locate }
+  package init(locate: @escaping (String) -> [String]) {
+    self.locate = locate
+    apiPackages = Set(api.packages.filter { $0.identity != nil }.map(\.name))
+  }
 
   /// Whether the card has that class's package, or else cannot have it. A class path has only stubs of those.
   func isPlatform(_ name: String) -> Bool {
@@ -92,7 +95,8 @@ extension ClassPathClasses.Entry {
         types += try JavaType.all(in: member.type)
         guard member.code != nil else { continue }
         let body = try MethodBody(member, of: file)
-        types += body.operations.flatMap(\.namedTypes) + body.handlers.compactMap { $0.caught.map(JavaType.object) }
+        types += body.operations.flatMap(\.declaredTypes) + body.operations.compactMap(\.namedClass)
+        types += body.handlers.compactMap { $0.caught.map(JavaType.object) }
       } catch {
         isDecodable = false
       }
@@ -102,13 +106,13 @@ extension ClassPathClasses.Entry {
 }
 
 extension Operation {
-  fileprivate var namedTypes: [JavaType] {
+  /// The class whose member it uses, or of which it makes an object.
+  fileprivate var namedClass: JavaType? {
     switch self {
-    case .getField(let field, let type, _), .putField(let field, let type, _): [.object(field.owner), type]
-    case .invoke(_, let method, let type): [(try? JavaType(className: method.owner)) ?? .void] + type.all
-    case .new(let name): [.object(name)]
-    case .newArray(let type), .checkCast(let type), .instanceOf(let type): [type]
-    default: []
+    case .getField(let member, _, _), .putField(let member, _, _), .invoke(_, let member, _):
+      try? JavaType(className: member.owner)
+    case .new(let name): .object(name)
+    default: nil
     }
   }
 }

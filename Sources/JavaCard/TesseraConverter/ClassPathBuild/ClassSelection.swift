@@ -1,5 +1,4 @@
 import TesseraCAP
-import TesseraISO7816
 
 /// Chooses the classes that go on a card with an applet, from a class path that has tests and their libraries too.
 ///
@@ -7,11 +6,7 @@ import TesseraISO7816
 /// applet uses, a library has all its public classes, and any other package all its applets and shareable interfaces.
 /// Of these, one that could not run on a card is left out.
 struct ClassSelection {
-  private static let applet: String = "javacard/framework/Applet"
-  private static let shareable: String = "javacard/framework/Shareable"
-
   private let classes: ClassPathClasses
-  private let api: APIDeclarations = APIDeclarations(for: .latest, withConstants: false)
   /// By name.
   private(set) var chosen: [String: ClassPathClasses.Entry] = [:]
   /// The packages of which another uses more than shareable interfaces.
@@ -54,7 +49,7 @@ struct ClassSelection {
     guard let file = try classes.entry(name)?.file, !file.access.contains(.abstract) else { return false }
     let install = Applets.install(of: name)
     return try file.methods.contains { $0.reference == install && $0.isStatic }
-      && supertypes(of: name).contains(Self.applet)
+      && supertypes(of: name).contains(Applets.superclass)
   }
 
   private func belongs(_ name: String, isLibrary: Bool) throws -> Bool {
@@ -70,13 +65,14 @@ struct ClassSelection {
   }
 
   private func isShareableInterface(_ name: String) throws -> Bool {
-    try classes.entry(name)?.file.access.contains(.interface) == true && supertypes(of: name).contains(Self.shareable)
+    try classes.entry(name)?.file.access.contains(.interface) == true
+      && supertypes(of: name).contains(ClassDeclaration.shareable)
   }
 
   private func supertypes(of name: String) throws -> Set<String> {
     var (found, waiting): (Set<String>, [String]) = ([], [name])
     while let next = waiting.popLast() {
-      let type = try classes.isPlatform(next) ? api[next] : classes.entry(next)?.file.declaration
+      let type = try classes.isPlatform(next) ? classes.api[next] : classes.entry(next)?.file.declaration
       waiting += ((type?.ancestors ?? []) + (type?.interfaces ?? [])).filter { found.insert($0).inserted }
     }
     return found
@@ -89,7 +85,7 @@ struct ClassSelection {
     while let next = waiting.popLast() {
       guard entries[next] == nil else { continue }
       if classes.isPlatform(next) {
-        isWhole = isWhole && api[next] != nil
+        isWhole = isWhole && classes.api[next] != nil
       } else if let entry = try classes.entry(next) {
         entries[next] = entry
         waiting += entry.uses.sorted()

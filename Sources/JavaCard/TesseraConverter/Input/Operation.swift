@@ -46,6 +46,16 @@ enum Operation {
 
   static let anyObject: JavaType = .object("java/lang/Object")
 
+  /// The types of the field, the elements or the method that it uses, or the type that it tests for.
+  var declaredTypes: [JavaType] {
+    switch self {
+    case .getField(_, let type, _), .putField(_, let type, _), .checkCast(let type), .instanceOf(let type): [type]
+    case .loadElement(let type), .storeElement(let type), .newArray(let type): [type]
+    case .invoke(_, _, let type): type.all
+    default: []
+    }
+  }
+
   /// The types of the values that it takes from the stack, with the top one last. Any number counts as an int, unless it
   /// goes to a declared type. The three that only move values have none.
   var operands: [JavaType] {

@@ -255,7 +255,7 @@ package enum HeapError: Error {
   case commitCapacity
   case damaged
 
-  var reason: String {
+  package var reason: String {
     switch self {
     case .noSpace(let reason), .noTransientSpace(let reason): reason
     case .commitCapacity: "the write does not fit the card's commit capacity"
