@@ -55,9 +55,10 @@ package enum Path {
   package static func makeFolders(_ path: String) throws(TesseraError) {
     for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {
       let folder = String(path[..<end])
-      guard exists(folder) || mkdir(folder.forSystem, 0o777) == 0 else {
-        throw .system(SystemError(), "cannot make the folder \(folder)")
-      }
+      if mkdir(folder.forSystem, 0o777) == 0 { continue }
+      let error = SystemError()
+      // The look comes last, since another process may make the folder at any moment.
+      guard exists(folder) else { throw .system(error, "cannot make the folder \(folder)") }
     }
   }
 
